@@ -1,0 +1,162 @@
+"""Everything that the judge can be told. Each input carries the time at which it happened."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import ClassVar
+
+from referee.core.cards import Rank
+
+MIDDLE = "middle"
+"""The name of the shared pile, or of the pool. Every other pile has its seat's name."""
+
+
+class Sense(StrEnum):
+    BUTTONS = "buttons"
+    CAMERA = "camera"
+    MICROPHONE = "microphone"
+
+
+@dataclass(frozen=True)
+class Input:
+    at_ns: int
+    source: ClassVar[Sense] = Sense.BUTTONS
+    """The sense whose progress vouches for this kind. The table's own commands go with buttons."""
+
+
+@dataclass(frozen=True)
+class Progress(Input):
+    """A sense has reported all that happened up to this time."""
+
+    sense: Sense
+
+
+@dataclass(frozen=True)
+class SenseLost(Input):
+    sense: Sense
+
+
+@dataclass(frozen=True)
+class SenseBack(Input):
+    sense: Sense
+
+
+@dataclass(frozen=True)
+class Seen(Input):
+    source: ClassVar[Sense] = Sense.CAMERA
+    pile: str
+
+
+@dataclass(frozen=True)
+class Flip(Seen):
+    """A card is played. The time is its reveal."""
+
+    rank: Rank | None
+    """None if it could not be read."""
+    seat: str | None = None
+    """None if the camera cannot tell, as on a shared pile."""
+    blur_ns: int = 0
+    """How far out the reveal time may be."""
+
+
+@dataclass(frozen=True)
+class Showing(Seen):
+    """This card is on top, though nobody has just played it."""
+
+    rank: Rank | None
+
+
+@dataclass(frozen=True)
+class Cleared(Seen):
+    """The pile's place is empty."""
+
+
+@dataclass(frozen=True)
+class Blocked(Seen):
+    """The pile is hidden, until the next report about it."""
+
+
+@dataclass(frozen=True)
+class Press(Input):
+    seat: str
+    resolution_ns: int = 0
+    """The smallest gap between presses that this input can tell apart."""
+
+
+@dataclass(frozen=True)
+class Stuck(Input):
+    """A button is held down or chattering."""
+
+    seat: str
+
+
+@dataclass(frozen=True)
+class Call(Input):
+    source: ClassVar[Sense] = Sense.MICROPHONE
+    word: str
+    seat: str | None = None
+
+
+@dataclass(frozen=True)
+class Cue(Input):
+    """The lamps light for a slap-off."""
+
+
+@dataclass(frozen=True)
+class Correction(Input):
+    """The table tells the referee something."""
+
+
+@dataclass(frozen=True)
+class Undo(Correction):
+    pass
+
+
+@dataclass(frozen=True)
+class Answer(Correction):
+    """Settles an ``unsure``, or overrules the last verdict: a seat, or one of its choices."""
+
+    choice: str
+
+
+@dataclass(frozen=True)
+class CorrectCard(Correction):
+    pile: str
+    rank: Rank
+
+
+@dataclass(frozen=True)
+class Flinch(Correction):
+    seat: str
+
+
+@dataclass(frozen=True)
+class Recount(Correction):
+    stacks: tuple[tuple[str, int], ...]
+    """Seats with the face-down cards that each really holds."""
+    due: str | None = None
+    """Whose turn it really is."""
+
+
+@dataclass(frozen=True)
+class Leave(Correction):
+    seat: str
+
+
+@dataclass(frozen=True)
+class Pause(Correction):
+    pass
+
+
+@dataclass(frozen=True)
+class Resume(Correction):
+    pass
+
+
+@dataclass(frozen=True)
+class StartClock(Correction):
+    """The table agrees to finish against the clock."""
+
+
+@dataclass(frozen=True)
+class PowerCut(Input):
+    """The referee stopped here without warning, so what was still open cannot be judged."""

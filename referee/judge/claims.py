@@ -1,0 +1,89 @@
+"""Works out what a press was made on: a match, no match, or something in doubt."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from referee.core.inputs import MIDDLE
+from referee.core.table import Table, Turn
+from referee.core.units import ms
+from referee.core.verdicts import Evidence, ShownCard
+from referee.judge.sitting import Race, Sitting
+from referee.rules.matches import Match
+
+SHOWN_CARDS = 3
+
+
+@dataclass(frozen=True)
+class Claim:
+    sure: Match | None
+    maybe: tuple[Match, ...]
+    """Matches that would change the ruling, if only the referee could tell whether they were there."""
+    turn: Turn | None
+    """The turn that the press answers."""
+
+    @property
+    def best(self) -> Match | None:
+        return self.sure or next(iter(self.maybe), None)
+
+
+def _live_matches(sitting: Sitting, at_ns: int, lead_ns: int) -> Iterator[Match]:
+    turns, grace_ns = sitting.table.turns, ms(sitting.rules.grace_ms)
+    for place, turn in enumerate(turns):
+        # How far inside the turn's life the press is, at each end, with that end's blur.
+        ends = [(at_ns + lead_ns - turn.at_ns, turn.blur_ns)]
+        ends += [(cover.at_ns + grace_ns - at_ns, cover.blur_ns) for cover in turns[place + 1 :][:1]]
+        if all(inside_ns >= -blur_ns for inside_ns, blur_ns in ends):
+            clearly = all(inside_ns >= blur_ns for inside_ns, blur_ns in ends)
+            for match in sitting.game.matches(turn, sitting.rules):
+                yield match if clearly else replace(match, sure=False)
+
+
+def _newest(matches: list[Match]) -> Match | None:
+    """The newest sure match, with every pile that shared its rank while the press was in time."""
+    sure = [match for match in matches if match.sure]
+    if not sure:
+        return None
+    newest = max(reversed(sure), key=lambda match: match.made_by.at_ns)
+    same = [match for match in sure if match.made_by.rank is newest.made_by.rank]
+    first_shown = next(match for match in same if match.made_by == newest.made_by)
+    return replace(first_shown, piles=tuple(dict.fromkeys(pile for match in same for pile in match.piles)))
+
+
+def claim_at(sitting: Sitting, at_ns: int) -> Claim:
+    """Lead comes into it only when no earlier match is live."""
+    lead_ns = ms(sitting.rules.lead_ms)
+    matches = list(_live_matches(sitting, at_ns, 0))
+    if not any(match.sure for match in matches):
+        matches = list(_live_matches(sitting, at_ns, lead_ns))
+    sure = _newest(matches)
+    maybe = {
+        frozenset(match.piles): match
+        for match in matches
+        if not match.sure
+        and not (sure and set(match.piles) <= set(sure.piles))
+        and (not sure or set(match.piles) & set(sure.piles) or match.made_by.at_ns >= sure.made_by.at_ns)
+    }
+    shown = [turn for turn in sitting.table.turns if turn.at_ns - turn.blur_ns <= at_ns + lead_ns]
+    return Claim(sure, tuple(maybe.values()), shown[-1] if shown else None)
+
+
+def something_unseen(table: Table, *, watched: bool) -> bool:
+    """Whether the players may be looking at a card that the ledger does not have on top."""
+    waiting = watched and bool(table.pick_ups)
+    return bool(table.blocked or table.swept) or waiting or table.unseen_call_ns is not None
+
+
+def evidence(sitting: Sitting, race: Race, claim: Claim) -> Evidence:
+    presses_ns = {press.seat: press.at_ns for press in race.presses if press.seat}
+    match = claim.best
+    turn = match.turn if match else claim.turn
+    if turn is None:
+        return Evidence(presses_ns)
+    if sitting.game.own_piles:
+        piles = claim.sure.piles if claim.sure and not claim.maybe else turn.piles
+        cards = [(pile, card) for pile in piles for card in turn.piles[pile][-1:]]
+    else:
+        cards = [(MIDDLE, card) for card in turn.piles[MIDDLE][-SHOWN_CARDS:]]
+    shown = tuple(ShownCard(pile, card.rank, card.at_ns) for pile, card in cards)
+    reveal_ns = match.made_by.at_ns if match and not turn.cardless else turn.at_ns
+    return Evidence(presses_ns, reveal_ns, turn.call, turn.heard_ns, shown)

@@ -1,0 +1,96 @@
+"""Collects the presses of a race, and puts them in order."""
+
+from collections.abc import Callable, Collection, Sequence
+
+from referee.core.inputs import Call, Input, Pause, Press, Stuck, Undo
+from referee.core.units import in_ms, ms
+from referee.judge.sitting import Race, Sitting
+
+Closing = Callable[[Sequence[Press]], int]
+"""From the presses so far to the time at which the race closes if no more come."""
+
+
+class Interrupted(Exception):  # noqa: N818 - an ordinary way out, not an error
+    """The table stopped play while a race was open, which voids it."""
+
+
+def _largest_handicap_ns(sitting: Sitting) -> int:
+    return max((ms(each) for seat, each in sitting.rules.handicap_ms if seat in sitting.table.seats), default=0)
+
+
+def closes_after(span_ms: float) -> Closing:
+    return lambda presses: presses[0].at_ns + ms(span_ms)
+
+
+def closing(sitting: Sitting, runners: int, cue_ns: int | None = None) -> Closing:
+    rules, extra_ns = sitting.rules, _largest_handicap_ns(sitting)
+
+    def closes_ns(presses: Sequence[Press]) -> int:
+        limits = [] if cue_ns is None else [cue_ns + ms(rules.slap_off_ms)]
+        if presses and sitting.game.last_collects:
+            limits.append(presses[0].at_ns + ms(rules.longest_race_ms))
+            if len(presses) == runners - 1:
+                limits.append(presses[-1].at_ns + ms(rules.last_hand_ms))
+        elif presses:
+            limits.append(presses[0].at_ns + ms(rules.first_wins_ms))
+        return min(limits) + extra_ns
+
+    return closes_ns
+
+
+def as_press(shout: Call) -> Press:
+    return Press(shout.at_ns, shout.seat or "")
+
+
+def _next_press(sitting: Sitting, until_ns: int, *, spoken: bool) -> Press | None:
+    timeline = sitting.timeline
+    if spoken:
+        words = sitting.game.words(sitting.setup, None)
+        shout = timeline.first(Call, until_ns, lambda call: call.word in words)
+        if shout:
+            timeline.waiting.remove(shout)
+        return as_press(shout) if shout else None
+    found = timeline.first(Input, until_ns, lambda item: isinstance(item, Press | Pause | Stuck | Undo))
+    if found is None:
+        return None
+    if not isinstance(found, Press):
+        raise Interrupted
+    timeline.waiting.remove(found)
+    return found
+
+
+def ordered(sitting: Sitting, presses: Sequence[Press], closed_ns: int, *, spoken: bool) -> Race:
+    rules, handicaps_ms = sitting.rules, dict(sitting.rules.handicap_ms)
+    timed = sorted(((press.at_ns - ms(handicaps_ms.get(press.seat, 0)), press) for press in presses), key=lambda pair: pair[0])
+    tie_ms = rules.voice_tie_ms if spoken else sitting.game.tie_ms if rules.tie_ms is None else rules.tie_ms
+    return Race(
+        presses=tuple(press for _, press in timed),
+        handicapped_ns=tuple(at_ns for at_ns, _ in timed),
+        opened_ns=min((press.at_ns for press in presses), default=closed_ns),
+        closed_ns=closed_ns,
+        tie_ns=max(1, ms(tie_ms), *(press.resolution_ns for press in presses)),
+        spoken=spoken,
+    )
+
+
+def run(sitting: Sitting, first: Sequence[Press], runners: Collection[str], closes_ns: Closing, *, spoken: bool = False) -> Race:
+    """Take presses until everyone has pressed or the race closes. Only a seat's first counts."""
+    presses = list(first)
+    while not set(runners) <= {press.seat for press in presses}:
+        press = _next_press(sitting, closes_ns(presses), spoken=spoken)
+        if press is None:
+            return ordered(sitting, presses, closes_ns(presses), spoken=spoken)
+        if (press.seat in runners or not press.seat) and all(press.seat != p.seat for p in presses):
+            presses.append(press)
+    return ordered(sitting, presses, presses[-1].at_ns, spoken=spoken)
+
+
+def picked(race: Race, runners: Sequence[str], *, last: bool) -> tuple[tuple[str, ...], float | None]:
+    """Who the race picks, which is several seats in a tie, and the margin in milliseconds."""
+    missing = tuple(seat for seat in runners if seat not in race.order)
+    if (last and missing) or not race.presses:
+        return missing, None
+    deciding_ns = race.handicapped_ns[-1 if last else 0]
+    gaps_ns = [abs(at_ns - deciding_ns) for at_ns in race.handicapped_ns]
+    seats = tuple(press.seat for press, gap_ns in zip(race.presses, gaps_ns, strict=True) if gap_ns < race.tie_ns)
+    return seats, in_ms(sorted(gaps_ns)[1]) if len(gaps_ns) > 1 else None

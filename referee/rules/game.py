@@ -1,0 +1,62 @@
+"""A game is a choice of shared parts. The judge knows these parts, and no game by name."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from referee.core.house_rules import ClaimBy, HouseRules
+from referee.core.setup import Setup
+from referee.core.table import Table, Turn
+from referee.core.words import SNAP, SNAP_POOL
+from referee.rules.matches import Match, Pattern, equal_tops, middle_matches
+
+
+def _nothing(*_: object) -> None:
+    pass
+
+
+def _snap_words(_setup: Setup, _match: Match | None) -> tuple[str, ...]:
+    return (SNAP, SNAP_POOL)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    name: str
+    title: str
+    patterns: Callable[[HouseRules], Sequence[Pattern]] | None
+    """What matches on the one middle pile. None gives each seat a pile, and equal tops match."""
+    on_false: Callable[[Table, str, HouseRules], str]
+    """Makes a seat pay for a false snap, and says how."""
+    on_tie: Callable[[Table, Match], str] | None = None
+    """None settles a tie by a slap-off."""
+    last_collects: bool = False
+    counted: bool = False
+    """Each turn has a call, and cardless players keep their turns."""
+    turn_follows_rank: bool = False
+    """Who plays next depends on the cards, so after an unread card the referee cannot know."""
+    tie_ms: float = 2
+    claims: tuple[ClaimBy, ...] = ()
+    """The ways to claim, the default first. Empty where shouting plays no part."""
+    words: Callable[[Setup, Match | None], tuple[str, ...]] = _snap_words
+    """The right words for a match, or with None, every word that is a claim."""
+    settings: tuple[str, ...] = ()
+    """The house rules that only some games have."""
+    clock_s: Callable[[HouseRules], float | None] = lambda rules: rules.clock_s
+    offers_clock: Callable[[HouseRules], bool] = lambda _: False
+    shuffle_after_turns: int | None = None
+    after_card: Callable[[Table, HouseRules], None] = _nothing
+    after_taking: Callable[[Table, str, int | None, HouseRules], None] = _nothing
+    """Given who took the cards and, after a true snap, the number of the turn that made it."""
+    after_settling: Callable[[Table, Sequence[str], HouseRules], None] = _nothing
+    """Given the cardless seats whose last cards can no longer bring them anything."""
+
+    @property
+    def own_piles(self) -> bool:
+        return self.patterns is None
+
+    def matches(self, turn: Turn, rules: HouseRules) -> list[Match]:
+        if self.patterns is None:
+            return equal_tops(turn)
+        return middle_matches(self.patterns(rules), turn, rules)
+
+    def claim_by(self, rules: HouseRules) -> ClaimBy:
+        return rules.claim or next(iter(self.claims), ClaimBy.BUTTON)
