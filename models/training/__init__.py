@@ -1,0 +1,1 @@
+"""Trains the card recogniser from synthetic scenes. ``make train`` runs it."""

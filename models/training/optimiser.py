@@ -1,0 +1,34 @@
+"""Muon for the hidden layers and AdamW for the rest, which suits a budget of CPU minutes."""
+
+import torch
+from torch import nn
+
+
+class Optimiser:
+    def __init__(self, network: nn.Module) -> None:
+        weights = [weight for weight in network.parameters() if weight.ndim > 1]
+        self._hidden = weights[1:-1]
+        # torch's Muon takes matrices only and orthogonalises in bfloat16, which most CPUs emulate.
+        self._momenta = [torch.zeros(weight.shape).flatten(1) for weight in self._hidden]
+        hidden = {id(weight) for weight in self._hidden}
+        rest = [weight for weight in network.parameters() if id(weight) not in hidden]
+        self._adam = torch.optim.AdamW(rest, weight_decay=0.01)
+
+    @torch.no_grad()
+    def step(self, rate: float) -> None:
+        self._adam.param_groups[0]["lr"] = rate
+        self._adam.step()
+        for weight, momentum in zip(self._hidden, self._momenta, strict=True):
+            slope = weight.grad.flatten(1)
+            momentum.mul_(0.95).add_(slope)
+            update = _orthogonalised(slope + 0.95 * momentum) * 0.2 * max(slope.shape) ** 0.5
+            weight.mul_(1 - 0.05 * rate).sub_(rate * update.view(weight.shape))
+
+
+def _orthogonalised(matrix: torch.Tensor) -> torch.Tensor:
+    """Newton-Schulz iteration, with the coefficients published for Muon."""
+    matrix = matrix / (matrix.norm() + 1e-7)
+    for _ in range(4):
+        gram = matrix @ matrix.T
+        matrix = 3.4445 * matrix + (-4.775 * gram + 2.0315 * gram @ gram) @ matrix
+    return matrix

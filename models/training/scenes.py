@@ -1,0 +1,284 @@
+"""Piles on tables, with the answers that each network should give."""
+
+import math
+from collections import deque
+from functools import cache
+from random import Random
+
+import cv2
+import numpy as np
+
+from models.training import faces, surroundings
+from models.training.art import blend
+from models.training.faces import LENGTH_PX, WIDTH_PX, Face
+from referee.core.cards import SUITS, Rank
+from referee.vision import framing
+from referee.vision.framing import Corners, Floats, Image, as_floats, as_image, transformed
+
+SCENE_PX = 128
+OVERSAMPLING = 1.5
+WELL_FRAMED_PX, BADLY_FRAMED_PX, OUT_OF_REACH_PX = 9.0, 15.0, 30.0
+"""The worst corner's error: clean up to the first, unclean past the second, lost past the third."""
+IGNORE = -1
+_UNIT = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
+
+
+@cache
+def _outline(corner_px: int, width_px: int, length_px: int) -> Image:
+    mask = np.zeros((LENGTH_PX, WIDTH_PX), np.uint8)
+    far = (WIDTH_PX - 1 - corner_px, LENGTH_PX - 1 - corner_px)
+    cv2.rectangle(mask, (corner_px, corner_px), far, 255, -1)
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * corner_px + 1,) * 2)
+    return as_image(cv2.resize(cv2.dilate(mask, disc), (width_px, length_px), interpolation=cv2.INTER_AREA))
+
+
+def _lay(sheet: Image, face: Face, corners: Corners, shadow: float, rng: Random) -> Image:
+    """Draw a card, with the faint shadow that is all that parts white from white."""
+    pixels, length_px = face.pixels, float(np.linalg.norm(corners[3] - corners[0]))
+    if length_px < 0.6 * LENGTH_PX:
+        pixels = as_image(cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+    height, width = pixels.shape[:2]
+    warp = cv2.getPerspectiveTransform(as_floats(_UNIT * (width, height) - 0.5), corners)
+    size_px = sheet.shape[1::-1]
+    mask = as_image(cv2.warpPerspective(_outline(face.corner_px, width, height), warp, size_px))
+    soft_px = 3 if length_px < 120 else rng.choice((3, 5))
+    shade = cv2.blur(mask, (soft_px, soft_px), anchor=(rng.randrange(soft_px), rng.randrange(soft_px)))
+    light = cv2.cvtColor(cv2.convertScaleAbs(shade, alpha=-shadow, beta=255), cv2.COLOR_GRAY2BGR)
+    sheet[:] = cv2.multiply(sheet, light, scale=1 / 255)
+    laid = cv2.warpPerspective(pixels, warp, size_px, borderMode=cv2.BORDER_REPLICATE)
+    blend(sheet, as_image(laid), mask)
+    return mask
+
+
+def _lay_paper(sheet: Image, face: Face, rng: Random) -> None:
+    """A napkin or a page, so like the card's own paper that the card has next to no outline."""
+    side_px = max(sheet.shape)
+    centre = [rng.uniform(0.3, 0.7) * side_px for _ in range(2)]
+    corners = framing.rectangle(centre, *(rng.uniform(0.6, 1.5) * side_px for _ in range(2)), rng.uniform(0, 3))
+    colour = face.pixels[95:115, 6:10].max(axis=(0, 1)) * rng.uniform(0.88, 1)
+    cv2.fillConvexPoly(sheet, corners.astype(np.int32), colour.tolist(), cv2.LINE_AA)
+
+
+def _shifted(corners: Corners, across: float, along: float, turn_rad: float, scale: float = 1) -> Corners:
+    """Another card on the same plane, placed in units of this card's width."""
+    flat = framing.rectangle((0, 0), 1, 1.4, 0)
+    moved = framing.rectangle((across, along), scale, 1.4 * scale, turn_rad)
+    return transformed(moved, cv2.getPerspectiveTransform(flat, corners))
+
+
+def _beneath(top: Corners, rng: Random) -> list[Corners]:
+    """The cards under a top card, lowest first: a fan, a neat stack or a heap."""
+    kind, count = rng.random(), rng.randint(1, 4)
+    if kind < 0.35:
+        twist = rng.choice((0.03, 0.15, 0.5))
+        step = (rng.choice((-1, 1)) * rng.uniform(0.1, 0.65), rng.gauss(0, twist / 2), rng.gauss(0, twist))
+        return [_shifted(top, *(part * n for part in step)) for n in range(rng.randint(1, 3), 0, -1)]
+    spread = rng.choice((0.03, 0.08, 0.16, 0.3))
+    twist = rng.choice((spread, spread * 2, 1.0))
+    return [_shifted(top, rng.gauss(0, spread), rng.gauss(0, spread), rng.gauss(0, twist)) for _ in range(count)]
+
+
+class Dealer:
+    """An endless supply of training examples."""
+
+    def __init__(self, seed: int) -> None:
+        self._rng = rng = Random(seed)
+        self._faces = deque((faces.draw_face(rng) for _ in range(300)), maxlen=2000)
+        self._others = deque((self._fresh_other() for _ in range(60)), maxlen=600)
+
+    def _fresh_other(self) -> Face:
+        return self._rng.choice((faces.draw_back, faces.draw_lookalike))(self._rng)
+
+    def _face(self, fresh: float = 0) -> Face:
+        if self._rng.random() >= fresh:
+            return self._rng.choice(self._faces)
+        self._faces.append(faces.draw_face(self._rng))
+        return self._faces[-1]
+
+    def _other(self) -> Face:
+        if self._rng.random() < 0.2:
+            self._others.append(self._fresh_other())
+        return self._rng.choice(self._others)
+
+    def _under(self, top: Face) -> Face:
+        """A card on the same paper as the top one, so that colour cannot part them."""
+        face = self._face()
+        if top.rank is None:
+            return top if self._rng.random() < 0.7 else face
+        papers = [card.pixels[95:115, 6:10].max(axis=(0, 1)).clip(150) for card in (top, face)]
+        gain = papers[0] / papers[1] * self._rng.uniform(0.94, 1.02)
+        return Face(as_image(cv2.transform(face.pixels, np.diag(gain))), face.rank, face.suit, top.corner_px)
+
+    def _framed(self) -> Corners:
+        """Where a card falls in a crop, given the locator's errors."""
+        rng = self._rng
+        error = rng.choices((0.012, 0.03, 0.06, 0.1), (10, 7, 3, 2))[0]
+        scale = math.exp(rng.gauss(0, error))
+        pose = _shifted(framing.CARD_IN_CROP, rng.gauss(0, error), rng.gauss(0, error), rng.gauss(0, error), scale)
+        centre = pose.mean(axis=0)
+        pose = as_floats(centre + (pose - centre) * (math.exp(rng.gauss(0, error)), 1))
+        return as_floats(pose + [[rng.gauss(0, error * 35) for _ in range(2)] for _ in range(4)])
+
+    def _misframed(self) -> Corners:
+        rng = self._rng
+        scale = rng.choice((1, 1, rng.uniform(0.45, 0.72), rng.uniform(1.35, 3.5)))
+        reach = 0.3 * max(1, scale)
+        turn = rng.choice((0, rng.gauss(0, 0.5), math.pi / 2))
+        return _shifted(framing.CARD_IN_CROP, rng.gauss(0, reach), rng.gauss(0, reach * 1.5), turn, scale)
+
+    def crop(self) -> tuple[Image, Floats]:
+        """A crop for the reader, and for each half: rank, suit, clean, and two corner nudges."""
+        rng, kind = self._rng, self._rng.random()
+        width_px, height_px = (round(side * OVERSAMPLING) for side in framing.CROP_SIZE_PX)
+        sheet = surroundings.table(rng, width_px, height_px)
+        face = self._other() if kind < 0.09 else self._face(fresh=0.8)
+        pose = self._misframed() if 0.09 < kind < 0.17 else self._framed()
+        piled = rng.random() < 0.55
+        pile = [(self._under(face), under) for under in (_beneath(pose, rng) if piled else [])]
+        pile.append((face, pose))
+        if 0.17 < kind < 0.33:
+            reach, way = rng.uniform(0.1, 1.1), rng.uniform(0, 2 * math.pi)
+            turn = rng.gauss(0, rng.choice((0.05, 0.3, 1.0)))
+            pile.append((self._under(face), _shifted(pose, reach * math.cos(way), 1.3 * reach * math.sin(way), turn)))
+        if kind > 0.975:
+            pile = []
+        elif rng.random() < 0.08:
+            _lay_paper(sheet, face, rng)
+        shadow = rng.uniform(0.02, 0.5)
+        masks = [_lay(sheet, card, as_floats((at + 0.5) * OVERSAMPLING - 0.5), shadow, rng) for card, at in pile]
+        hidden = np.zeros_like(sheet[..., 0])
+        if rng.random() < 0.17:
+            tip = as_floats([rng.uniform(0, width_px), rng.uniform(0, height_px)])
+            hidden = surroundings.hand(sheet, rng, tip, 112 * OVERSAMPLING, rng.randint(1, 4))
+        if rng.random() < 0.08:  # The edge of the photo.
+            edge = np.rot90(sheet, rng.randrange(4))
+            cut_px = rng.randint(4, 24)
+            edge[:cut_px] = edge[cut_px]
+        answers = [self._half_answer(pile, masks, hidden, half, covered=0.17 < kind < 0.33) for half in (0, 1)]
+        return self._as_seen(surroundings.lit(sheet, rng)), as_floats(answers)
+
+    def _as_seen(self, sheet: Image) -> Image:
+        rng = self._rng
+        scale = rng.choices((rng.uniform(0.36, 0.6), rng.uniform(0.6, 1), 1.0), (2, 3, 4))[0]
+        size_px = [round(side * scale) for side in framing.CROP_SIZE_PX]
+        if rng.random() < 0.2 and scale > 0.6:  # Seen at a slant.
+            side = rng.randrange(2)
+            size_px[side] = round(size_px[side] * rng.uniform(0.45, 0.9))
+        seen = as_image(cv2.resize(sheet, size_px, interpolation=cv2.INTER_AREA))
+        if rng.random() < 0.12:
+            seen = surroundings.smeared(seen, rng, rng.uniform(2, 7) * scale)
+        seen = surroundings.photographed(seen, rng, most_blur_px=0.2 + 1.3 * scale)
+        return as_image(cv2.resize(seen, framing.CROP_SIZE_PX))
+
+    @staticmethod
+    def _half_answer(pile: list[tuple[Face, Corners]], masks: list[Image], hidden: Image, half: int,
+                     *, covered: bool) -> list[float]:  # fmt: skip
+        nothing: list[float] = [IGNORE, IGNORE, 0, 0, 0, 0, 0]
+        if not pile:
+            return nothing
+        rows_px = round(framing.HALF_HEIGHT_PX * OVERSAMPLING)
+        rows = np.s_[-rows_px:] if half else np.s_[:rows_px]
+        top = -1
+        if covered:
+            share = np.count_nonzero(masks[-1][rows] & masks[-2][rows]) / masks[-1][rows].size
+            if 0.005 < share < 0.04:
+                return [IGNORE, IGNORE, IGNORE, 0, 0, 0, 0]
+            top = -2 if share <= 0.005 else -1
+        face, pose = pile[top]
+        if half:
+            pose = as_floats(np.array(framing.CROP_SIZE_PX) - 1 - pose)
+        pose = min((pose, pose[[2, 3, 0, 1]]), key=lambda at: float(abs(at - framing.CARD_IN_CROP).sum()))
+        error_px = framing.apart_px(pose, framing.CARD_IN_CROP)
+        handled = np.count_nonzero(hidden[rows]) / hidden[rows].size
+        if face.rank is None or error_px > OUT_OF_REACH_PX or handled > 0.6:
+            return nothing
+        clean = 1 if error_px < WELL_FRAMED_PX and handled < 0.35 else IGNORE
+        if error_px > BADLY_FRAMED_PX:
+            clean = 0
+        nudges = (pose - framing.CARD_IN_CROP)[:2].ravel() / framing.NUDGE_UNIT_PX
+        return [list(Rank).index(face.rank), SUITS.index(face.suit) if face.suit else IGNORE, clean, *nudges]
+
+    def _pose(self, length_px: float, side_px: int) -> Corners:
+        rng = self._rng
+        turn = rng.uniform(0, math.pi) if rng.random() < 0.7 else rng.gauss(rng.choice((0, 0, math.pi / 2)), 0.08)
+        pose = framing.rectangle((0, 0), length_px * rng.uniform(0.62, 0.75), length_px, turn)
+        if rng.random() < 0.4:
+            squash, lean = rng.uniform(0.45, 1), rng.uniform(0, 0.3) / length_px
+            slant = np.array([[1, 0, 0], [0, squash, 0], [0, -lean, 1]])
+            spin = np.vstack([cv2.getRotationMatrix2D((0, 0), rng.choice((0, rng.uniform(0, 360))), 1), [0, 0, 1]])
+            pose = transformed(pose, spin @ slant)
+        return as_floats(pose + [rng.uniform(0.14, 0.86) * side_px for _ in range(2)])
+
+    def scene(self) -> tuple[Image, Floats]:
+        """A scene for the locator, and its planes: heat, weight, offset and two half-axes."""
+        rng, side_px = self._rng, round(SCENE_PX * OVERSAMPLING)
+        sheet = surroundings.table(rng, side_px, side_px)
+        shortest, longest = framing.LOCATOR_CARD_PX
+        length_px = rng.uniform(shortest - 3, longest + 4) * OVERSAMPLING
+        known_size = rng.random() > 0.08
+        if not known_size:
+            length_px = rng.uniform(1.6, 4) * longest * OVERSAMPLING
+        laid: list[tuple[Face, Corners, Image]] = []
+        shadow = rng.uniform(0.02, 0.5)
+        for place in range(rng.choices((1, 2, 3, 4), (2, 4, 3, 1))[0]):
+            face = self._other() if rng.random() < 0.12 else self._face(fresh=0.1)
+            if not place and rng.random() < 0.12:
+                _lay_paper(sheet, face, rng)
+            pose = self._pose(length_px, side_px)
+            for under in _beneath(pose, rng) if rng.random() < 0.65 else []:
+                card = self._under(face)
+                laid.append((card, under, _lay(sheet, card, under, shadow, rng)))
+            laid.append((face, pose, _lay(sheet, face, pose, shadow, rng)))
+        hidden = np.zeros_like(sheet[..., 0])
+        if rng.random() < 0.3:
+            tip = as_floats(laid[-1][1][rng.randrange(4)] + [rng.gauss(0, 15), rng.gauss(0, 15)])
+            hidden = surroundings.hand(sheet, rng, tip, min(length_px, 120), rng.randint(1, 4))
+        seen = as_image(cv2.resize(sheet, (SCENE_PX, SCENE_PX), interpolation=cv2.INTER_AREA))
+        if rng.random() < 0.15:
+            seen = surroundings.smeared(seen, rng, rng.uniform(2, 9))
+        seen = surroundings.photographed(surroundings.lit(seen, rng), rng, most_blur_px=1.0)
+        return seen, _locator_answer(laid if known_size else [], hidden)
+
+
+def quarter_turned(scene: Image, answer: Floats, turns: int) -> tuple[Image, Floats]:
+    """The same scene on its side, which costs far less than drawing another."""
+    for _ in range(turns):
+        scene, answer = np.rot90(scene), np.rot90(answer, axes=(1, 2)).copy()
+        answer[2:4] = answer[3].copy(), 1 - 1 / framing.LOCATOR_STRIDE_PX - answer[2]
+        answer[4:] *= -1
+    return np.ascontiguousarray(scene), answer
+
+
+def _doubled(axis: Floats) -> list[float]:
+    """A half-axis with its angle doubled, so that it and its opposite are the same answer."""
+    length, turn = math.hypot(*axis) / 16, 2 * math.atan2(axis[1], axis[0])
+    return [length * math.cos(turn), length * math.sin(turn)]
+
+
+def _locator_answer(laid: list[tuple[Face, Corners, Image]], hidden: Image) -> Floats:
+    stride = framing.LOCATOR_STRIDE_PX
+    cells = SCENE_PX // stride
+    planes = np.zeros((8, cells, cells), np.float32)
+    planes[1] = 1
+    ys, xs = np.mgrid[:cells, :cells]
+    above = np.zeros_like(hidden)
+    for face, pose, mask in reversed(laid):
+        area = max(1.0, cv2.contourArea(pose))
+        covered, handled = (np.count_nonzero(mask & over) / area for over in (above, hidden))
+        in_view = np.count_nonzero(mask) / area
+        above |= mask
+        if face.rank is None or covered > 0.15 or handled > 0.6 or in_view < 0.55:
+            continue
+        corners = as_floats((pose + 0.5) / OVERSAMPLING - 0.5)
+        dx, dy = corners[:, 0].mean() / stride - xs, corners[:, 1].mean() / stride - ys
+        heat = np.exp(-(dx**2 + dy**2) / 1.6)
+        if covered > 0.03 or handled > 0.4 or in_view < 0.8:
+            planes[1][(heat > 0.05) & (planes[0] < 0.2)] = 0
+            continue
+        mine = heat > planes[0]
+        planes[0][mine] = heat[mine]
+        planes[1][heat > 0.2] = 1
+        planes[2][mine], planes[3][mine] = dx[mine], dy[mine]
+        across, along = framing.half_axes(corners)
+        planes[4:, mine] = np.array(_doubled(across) + _doubled(along))[:, None]
+    return planes

@@ -1,0 +1,53 @@
+"""Which lamps are lit at any moment. A press looks the same whether or not it was on a match."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from referee.core.units import ms
+from referee.core.verdicts import Outcome, Verdict
+
+PRESS_NS = ms(150)
+
+
+@dataclass(frozen=True)
+class _Show:
+    seats: frozenset[str]
+    from_ns: int
+    until_ns: int
+    blink_ns: int
+
+
+class LampCues:
+    def __init__(self) -> None:
+        self._pressed_ns: dict[str, int] = {}
+        self._show = _Show(frozenset(), 0, 0, 0)
+
+    def press(self, seat: str, now_ns: int) -> None:
+        self._pressed_ns[seat] = now_ns
+
+    def show(self, seats: Collection[str], now_ns: int, for_ms: float = 10**9, blink_ms: float = 0) -> None:
+        self._show = _Show(frozenset(seats), now_ns, now_ns + ms(for_ms), ms(blink_ms))
+
+    def verdict(self, verdict: Verdict, everyone: Collection[str], now_ns: int) -> None:
+        match verdict.outcome:
+            case Outcome.SNAP | Outcome.TAKES | Outcome.ORDER if verdict.player:
+                self.show([verdict.player], now_ns, for_ms=2000)
+            case Outcome.FALSE_SNAP if verdict.player:
+                payers = self._show.seats if self._show.from_ns == now_ns else frozenset()
+                self.show(payers | {verdict.player}, now_ns, for_ms=2000, blink_ms=170)
+            case Outcome.TIE | Outcome.ORDER:
+                self.show(verdict.seats, now_ns, for_ms=600)
+            case Outcome.UNSURE:
+                self.show(everyone, now_ns, for_ms=4000, blink_ms=500)
+            case Outcome.GAME_OVER:
+                self.show(verdict.winners, now_ns, for_ms=6000, blink_ms=300)
+            case Outcome.PAUSED:
+                self.show(verdict.seats or everyone, now_ns, blink_ms=1000)
+            case Outcome.RESUMED | Outcome.UNDO | Outcome.CORRECTION:
+                self.show([], now_ns)
+
+    def lit(self, now_ns: int) -> frozenset[str]:
+        show = self._show
+        on = now_ns < show.until_ns and (not show.blink_ns or (now_ns - show.from_ns) // show.blink_ns % 2 == 0)
+        pressed = {seat for seat, at_ns in self._pressed_ns.items() if show.from_ns < at_ns > now_ns - PRESS_NS}
+        return frozenset(pressed | (show.seats if on else set()))

@@ -1,0 +1,140 @@
+"""Everything that the box can say. Each phrase has a recorded clip, found by its text."""
+
+import re
+from enum import StrEnum
+
+from referee.core.cards import Rank
+from referee.core.words import ANIMALS, SEAT_COLOURS, named
+from referee.rules import GAMES
+
+
+class ToSeat(StrEnum):
+    """Said once for each seat colour, as a whole sentence so that it sounds natural."""
+
+    NAME = "{}."
+    JOINS = "{} is in."
+    DEALS = "{} deals."
+    STARTS = "{} starts."
+    TURN = "{}, it's your turn."
+    PICKS_UP = "{} picks up."
+    TAKES = "{} takes the cards!"
+    FALSE = "Too keen, {}!"
+    WAS_FIRST = "{} was first."
+    WAS_LAST = "{} was last."
+    TAKE_BACK = "{}, take that card back."
+    OUT = "{} is out."
+    WINS = "{} wins!"
+    STUCK = "The {} button is stuck."
+    HAD = "{} had"
+    IS_THE = "{} is the"
+    LAY = "{}, lay a card face up where your pile will go."
+    SHOUT = "{}, give me your best shout."
+    OUT_OF_VIEW = "I can't see where {} plays."
+
+    def of(self, seat: str) -> str:
+        return self.format(named(seat))
+
+
+class Say(StrEnum):
+    JOIN = "Press your button to join. Hold it down to start."
+    NEED_TWO = "We need another player."
+    AGAIN = "Hold your button to play again."
+    UNFINISHED = "There is an unfinished game. Hold your button to carry on, or tap the umpire button for a new game."
+    LAY_MIDDLE = "Now lay a card face up in the middle."
+    PLACES_KNOWN = "Thank you. Pick those cards up."
+    ROLL_CALL = "Let me hear where you sit. When I say your colour, shout snap."
+    NEEDS_ARRAY = "Voice claims need a microphone array, so use your buttons."
+    WARM_UP = "Warm up! Press your button each time the lamps light."
+    WARMED_UP = "I have your handicaps. Hold your button to use them, or tap the umpire button to play level."
+    DEAD_HEAT = "It's a dead heat!"
+    SLAP_OFF = "Slap off! Wait for your lamps."
+    TO_POOL = "Those piles go in the pool."
+    PILE_STAYS = "The pile stays."
+    PICK_UP = "Pick up the pile."
+    YOUR_PILE = "Your pile goes in the pool."
+    TURN_ONE = "Turn a card onto the pool."
+    UNDER = "Put a card under the pile."
+    GIVE = "Give a card to"
+    NOT_SURE = "I'm not sure."
+    WAS_IT = "Was it a match?"
+    DOES_IT_STAND = "I didn't hear the word. Does it stand?"
+    WAS_IT_WRONG = "Was that a mistake?"
+    IS_IT_OVER = "Is the game over?"
+    YES_OR_NO = "Hold your button for yes. Tap the umpire button for no."
+    WHO = "Whoever it was, hold your button."
+    WHICH = "If your card matches the card I missed, hold your button. If nothing matches, tap the umpire button."
+    GOES_BACK = "That card goes back."
+    NOT_YET = "Not yet!"
+    CANNOT = "I can't do that now."
+    RECOUNT = "I've lost count of the cards."
+    SHUFFLE = "No match for ages! Everybody shuffle your own cards."
+    CLOCK_OFFER = "Shall we finish against the clock? Hold your button for yes."
+    CLOCK = "The clock is running."
+    DRAW = "It's a draw."
+    SHARE = "You share the win!"
+    UNDONE = "Undone."
+    CORRECTED = "Thank you. I've changed that."
+    MOVE = "Move"
+    CARDS = "cards"
+    CARD = "card"
+    FROM = "from"
+    TO = "to"
+    THE_MIDDLE = "the middle."
+    STACK = "stack."
+    PILE = "pile."
+    PAUSED = "Paused. Hold your button to carry on."
+    PLAY_ON = "Play on."
+    PASS = "Pass."
+    THE_CALL_WAS = "The call was"
+    THE_CARD_WAS = "The top card was"
+    UNDER_IT = "Under it was"
+    POOL_HAD = "The pool had"
+    UNREAD = "a card I couldn't read."
+    BY = "By"
+    HUNDRED = "hundred"
+    THOUSAND = "thousand"
+    MILLISECONDS = "milliseconds."
+    NOTHING_YET = "There's no verdict yet."
+    NO_CAMERA = "I can't see, so I'll only say who pressed first and last."
+    CAMERA_BACK = "I can see again."
+    NO_MICROPHONE = "I can't hear, so I'll follow the turns."
+    MICROPHONE_BACK = "I can hear again."
+    NO_BUTTONS = "The buttons have stopped working."
+    BUTTONS_BACK = "The buttons work again."
+    TOO_DARK = "It's too dark for me to see well."
+    TOO_FAR = "The camera is too far from the table."
+    BLURRED = "The camera is out of focus."
+    NOT_SAVING = "I can't save this game, but you can play on."
+    RECORDING = "I am recording pictures and sound."
+    PHONE_ASKS = "A phone wants to be the umpire. Tap the umpire button to let it in."
+    PHONE_IN = "That phone is now an umpire."
+    GOODBYE = "Shutting down. Goodbye!"
+
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+).split()
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+
+
+def number(count: int) -> list[str]:
+    for size, word in ((1000, Say.THOUSAND), (100, Say.HUNDRED)):
+        if count >= size:
+            return [*number(count // size), word, *(number(count % size) if count % size else [])]
+    if count < len(_SMALL):
+        return [_SMALL[count]]
+    return [_TENS[count // 10 - 2], *([_SMALL[count % 10]] if count % 10 else [])]
+
+
+def every_phrase() -> list[str]:
+    return [
+        *Say,
+        *(phrase.of(seat) for phrase in ToSeat for seat in SEAT_COLOURS),
+        *dict.fromkeys([*_SMALL, *_TENS, *(rank.word for rank in Rank), *ANIMALS]),
+        *(f"Let's play {game.title}." for game in GAMES.values()),
+    ]
+
+
+def clip_name(phrase: str) -> str:
+    return re.sub("[^a-z]+", "-", phrase.lower().replace("'", "")).strip("-")[:48].rstrip("-")

@@ -1,0 +1,203 @@
+"""The one place where settings, devices, the box and the page are wired together."""
+
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Event as Flag
+from typing import Any
+
+import cv2
+
+from referee.core.inputs import Sense
+from referee.core.setup import Setup
+from referee.devices import camera, microphone, system
+from referee.devices.panel import Panel, pi_factory
+from referee.devices.speaker import Loudspeaker
+from referee.errors import RefereeError
+from referee.files import read_text
+from referee.hearing import model
+from referee.hearing.model import Download
+from referee.hearing.sound import read_blocks
+from referee.home import Home
+from referee.home.remembered import Calibration, Memory
+from referee.home.settings import Settings, load_settings
+from referee.judge.script import Script, parse_script
+from referee.runtime import playback
+from referee.runtime.before_play import get_ready
+from referee.runtime.box import Box, Order
+from referee.runtime.ears import Ears
+from referee.runtime.eyes import Eyes
+from referee.runtime.kit import Kit
+from referee.runtime.loop import Inbox, run_live
+from referee.runtime.playing import Playing
+from referee.runtime.ports import News, Outputs
+from referee.runtime.recorder import Recorder
+from referee.runtime.supervisor import Supervisor
+from referee.vision.recogniser import Recogniser
+
+OFF, AUTO, KEYS, GPIO = "off", "auto", "keys", "gpio"
+SOUND_FILES = (".wav", ".flac", ".ogg", ".oga", ".aiff", ".mp3")
+
+
+def new_box(home: Home, out: Outputs, *, simulated: bool = False) -> Box:
+    home = home.for_demos if simulated else home
+    cv2.setNumThreads(1)
+    settings = Settings() if simulated else load_settings(home.settings)
+    kit = Kit(home, settings, out, simulated=simulated, now_ns=time.monotonic_ns())
+    kit.memory = Memory.load(home.memory, out.on_notice)
+    return Box(kit)
+
+
+def give_eyes(box: Box, calibration: Path | None) -> None:
+    remembered = Calibration.load(calibration, box.kit.out.on_notice).layout if calibration else None
+    box.kit.eyes = Eyes(Recogniser(), remembered)
+
+
+def go_without(box: Box, sense: Sense, why: str) -> None:
+    box.handle(News(sense, why), box.kit.now_ns)
+
+
+def give_ears(box: Box, download: Download | None) -> None:
+    try:
+        box.kit.ears = Ears(model.find(box.kit.settings.sound.speech_model, box.kit.home.speech_model, download))
+    except RefereeError as error:
+        go_without(box, Sense.MICROPHONE, f"Playing without voice. {error}")
+
+
+def give_voice(box: Box, inbox: Inbox, closing_down: ExitStack) -> None:
+    sound = box.kit.settings.sound
+    if sound.speaker != OFF:
+        speaker = Loudspeaker(sound.speaker, sound.volume, lambda why: inbox.send(Order(lambda b: b.kit.warn("speaker", why))))
+        box.kit.out.speaker = speaker
+        closing_down.callback(speaker.finish, 2)
+
+
+@contextmanager
+def table_display(box: Box, inbox: Inbox, port: int | None, keys: Any = None) -> Iterator[Any]:  # noqa: ANN401
+    """Serves the page, and yields the display. ``keys`` is the set of seats played from browsers."""
+    from referee.web.server import serve  # noqa: PLC0415 - half a second that other commands need not wait
+
+    web = box.kit.settings.web
+    with serve(box, inbox.send, lan=web.listen == "lan", port=web.port if port is None else port, key_seats=keys) as display:
+        box.kit.out.on_notice(f"The table display is at {display.address}")
+        yield display
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Each is a device, a recording or ``off``. None leaves it to the settings."""
+
+    camera: str | None = None
+    microphone: str | None = None
+    buttons: str | None = None
+
+    @property
+    def video(self) -> Path | None:
+        name = self.camera or AUTO
+        is_device = name in (AUTO, OFF, "pi") or name.isdecimal() or name.startswith("/dev/")
+        return None if is_device else Path(name)
+
+    @property
+    def sound(self) -> Path | None:
+        name = self.microphone or AUTO
+        return Path(name) if name.lower().endswith(SOUND_FILES) or Path(name).is_file() else None
+
+    def press_log(self) -> Script | None:
+        if self.buttons in (None, AUTO, OFF, KEYS, GPIO):
+            return None
+        return parse_script(read_text(Path(self.buttons)), self.buttons)
+
+
+@dataclass
+class Evening:
+    """``referee play``: real devices, recordings, or a mixture."""
+
+    box: Box
+    sources: Sources
+    download: Download | None = None
+    inbox: Inbox = field(default_factory=Inbox)
+    stop: Flag = field(default_factory=Flag)
+
+    def _must_open(self, capture: Callable[[], Generator[Any, None, None]]) -> None:
+        """A device that was asked for by name on the command line has to be there."""
+        with closing(capture()) as stream:
+            next(stream, None)
+
+    def _camera(self) -> Callable[[], camera.Frames] | None:
+        kit, video = self.box.kit, self.sources.video
+        device = self.sources.camera or kit.settings.camera.device
+        if device == OFF:
+            go_without(self.box, Sense.CAMERA, "The camera is off, so I can only give the order of the presses.")
+            return None
+        capture = (lambda: camera.video_frames(video)) if video else lambda: camera.live_frames(device, kit.settings.camera)
+        if self.sources.camera not in (None, AUTO):
+            self._must_open(capture)
+        give_eyes(self.box, video.with_suffix(".places") if video else kit.home.calibration)
+        kit.keeps_calibration = video is None
+        return capture
+
+    def _microphone(self) -> Callable[[], Generator[Any, None, None]] | None:
+        settings, sound = self.box.kit.settings.sound, self.sources.sound
+        device = self.sources.microphone or settings.microphone
+        if device == OFF:
+            go_without(self.box, Sense.MICROPHONE, "The microphone is off, so I follow the count by turns.")
+            return None
+        capture = (lambda: read_blocks(sound)) if sound else lambda: microphone.live_blocks(device, settings.channels)
+        if self.sources.microphone not in (None, AUTO):
+            self._must_open(capture)
+        give_ears(self.box, self.download)
+        return capture if self.box.kit.ears else None
+
+    def _panel(self, closing_down: ExitStack) -> Panel | None:
+        settings = self.box.kit.settings
+        try:
+            panel = Panel(pi_factory(), settings.button_pins, settings.lamp_pins, self.inbox.send)
+        except RefereeError as error:
+            if self.sources.buttons == GPIO:
+                raise
+            self.box.kit.warn("buttons", f"{error} Meanwhile, keys on the page are the buttons.")
+            return None
+        closing_down.callback(panel.close)
+        self.box.connect_lamps(panel.light)
+        return panel
+
+    def play(self, setup: Setup | None, *, port: int | None = None, record_into: Path | None = None) -> None:
+        box, kit, log = self.box, self.box.kit, self.sources.press_log()
+        with system.only_copy(kit.home.folder), ExitStack() as closing_down:
+            frames, blocks = self._camera(), self._microphone()
+            recordings = [self.sources.video or not frames, self.sources.sound or not blocks, log or self.sources.buttons == OFF]
+            recorded = bool(self.sources.video or self.sources.sound or log)
+            if recorded and setup is None:
+                raise RefereeError("A recording does not say who played. Add --game and --players, or give the press log.")
+            kit.gives_cues = log is None
+            if record_into:
+                kit.recorder = Recorder(record_into, kit.out.on_notice, live=True)
+            if setup and recorded and all(recordings):
+                playback.play_back(box, setup, frames() if frames else (), blocks() if blocks else (), log.inputs if log else ())
+                return
+            give_voice(box, self.inbox, closing_down)
+            panel = self._panel(closing_down) if self.sources.buttons in (None, AUTO, GPIO) else None
+            chores = [system.Watchdog().feed, *([panel.check_levels] if panel else [])]
+            if kit.settings.web.listen != OFF or port is not None:
+                keys = None if panel or log or self.sources.buttons == OFF else set[str]()
+                chores.append(closing_down.enter_context(table_display(box, self.inbox, port, keys)).refresh)
+            kit.out.shut_down = self._shut_down
+            kit.now_ns = start_ns = time.monotonic_ns()
+            senses: list[Supervisor[Any]] = []
+            if frames:
+                senses.append(Supervisor(Sense.CAMERA, playback.paced(frames, start_ns) if self.sources.video else frames, kit.see, self.inbox.send))
+            if blocks:
+                senses.append(Supervisor(Sense.MICROPHONE, playback.paced(blocks, start_ns) if self.sources.sound else blocks, kit.hear, self.inbox.send))
+            if log:
+                chores.append(playback.LoggedPresses(log.inputs, start_ns, self.inbox.send).send_those_due)
+            if setup:
+                box.enter(Playing.start(kit, setup) if recorded else get_ready(kit, setup))
+            else:
+                box.wake()
+            run_live(box, self.inbox, senses, self.stop, chores)
+
+    def _shut_down(self) -> None:
+        system.ask_to_power_off()
+        self.stop.set()

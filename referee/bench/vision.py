@@ -1,0 +1,170 @@
+"""Follows eight piles through simulated flips, for accuracy and for cost."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from random import Random
+
+import cv2
+
+from referee.bench import Figures, percentile
+from referee.core.cards import COUNT, Rank
+from referee.core.inputs import MIDDLE, Flip
+from referee.core.units import NS_PER_S, in_ms, ms
+from referee.core.words import SEAT_COLOURS
+from referee.runtime.eyes import Eyes
+from referee.sim.brushes import PACKS
+from referee.sim.film import Film
+from referee.sim.motions import RealCard
+from referee.sim.tabletop import Tabletop
+from referee.vision.framing import Image
+from referee.vision.layout import Frame
+from referee.vision.pile import Report
+from referee.vision.recogniser import Recogniser
+from referee.vision.tracker import Piles
+
+FULL_SIZE_PX = (2304, 1296)
+FRAME_NS = NS_PER_S // 30
+FLIPS_A_TABLE = 250
+TALLEST_PILE = 30
+DROPPED_FRAMES = 0.01
+MATCHED_WITHIN_NS = ms(290)
+
+
+@dataclass
+class Played:
+    pile: str
+    rank: Rank
+    turned_ns: int
+    rest_ns: int
+    covered: bool
+    """Hidden by a hand until the next card came, so the right report is an unknown card."""
+    reveal_ns: int = 0
+    reports: list[tuple[Flip, int]] = field(default_factory=list)
+
+
+class MessyGame:
+    """Flips with no rules, and between them everything that is not a flip."""
+
+    def __init__(self, seed: int, size_px: tuple[int, int], *, own_piles: bool, slowest_s: float) -> None:
+        self._rng = rng = Random(seed)
+        self.tabletop = Tabletop(Film(size_px, PACKS[seed % len(PACKS)], rng), SEAT_COLOURS, rng)
+        self.piles = (*SEAT_COLOURS, MIDDLE) if own_piles else (MIDDLE,)
+        self._slowest_s = slowest_s
+        self._lying: dict[str, list[RealCard]] = {pile: [] for pile in self.piles}
+        self.played: list[Played] = []
+        self._next_ns = NS_PER_S
+
+    def _play_one(self) -> None:
+        rng, at_ns = self._rng, self._next_ns
+        seat = SEAT_COLOURS[len(self.played) % len(SEAT_COLOURS)]
+        pile = seat if seat in self.piles else MIDDLE
+        lying = self._lying[pile]
+        spare = [RealCard(rank, suit) for rank in COUNT for suit in range(4)] + [RealCard(Rank.JOKER, 0)]
+        spare = [card for card in spare if card not in lying]
+        same_rank = [card for card in spare if lying and card.rank is lying[-1].rank]
+        squarely = bool(same_rank) and rng.random() < 0.08
+        card = rng.choice(same_rank if squarely else spare)
+        gap_ns = ms(rng.uniform(600, 1000 * self._slowest_s))
+        covered = pile == MIDDLE and gap_ns < ms(800) and len(lying) < TALLEST_PILE - 1 and rng.random() < 0.05
+        rest_ns = self.tabletop.flip(card, seat, pile, at_ns, squarely=squarely, covered_until_ns=covered * (at_ns + gap_ns - ms(60)))
+        lying.append(card)
+        self.played.append(Played(pile, card.rank, at_ns, rest_ns, covered))
+        if len(lying) == TALLEST_PILE or (not covered and rng.random() < 0.02):
+            self.tabletop.sweep(pile, seat, at_ns + ms(900))
+            lying.clear()
+            gap_ns = max(gap_ns, ms(1900) * (pile == MIDDLE))
+        elif gap_ns > ms(1500) and rng.random() < 0.4:
+            rng.choice((self.tabletop.nudge, self.tabletop.square_up, self.tabletop.wave_over))(pile, seat, at_ns + ms(750))
+        if rng.random() < 0.05:
+            self.tabletop.thump(at_ns + rng.randrange(gap_ns))
+        if len(self.played) % FLIPS_A_TABLE == FLIPS_A_TABLE // 2:
+            self.tabletop.film.shift_mm = complex(rng.uniform(-18, 18), rng.uniform(-10, 10))
+        self._next_ns += gap_ns
+
+    def frames(self, flips: int) -> Iterator[Frame]:
+        at_ns = 0
+        while len(self.played) < flips or at_ns < self._next_ns + NS_PER_S:
+            at_ns += FRAME_NS
+            if len(self.played) < flips and at_ns > self._next_ns - ms(200):
+                self._play_one()
+            if self._rng.random() >= DROPPED_FRAMES:
+                for played in self.played[-2:]:
+                    played.reveal_ns = played.reveal_ns or at_ns * (at_ns > played.turned_ns)
+                yield Frame(at_ns, self.tabletop.frame(at_ns))
+
+    def claim(self, flip: Flip, now_ns: int) -> bool:
+        """Match a report to the flip that it is nearest to. False if there was none."""
+        near = [p for p in self.played[-12:] if p.pile == flip.pile and abs(p.turned_ns - flip.at_ns) < MATCHED_WITHIN_NS + flip.blur_ns]
+        if near:
+            min(near, key=lambda played: abs(played.turned_ns - flip.at_ns)).reports.append((flip, now_ns))
+        return bool(near)
+
+
+def _baseline(pixels: Image) -> None:
+    blurred = cv2.GaussianBlur(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), (5, 5), 0)
+    cv2.findContours(cv2.threshold(blurred, 150, 255, cv2.THRESH_BINARY)[1], cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+
+
+def _watched(game: MessyGame, recogniser: Recogniser) -> Eyes:
+    eyes = Eyes(recogniser, None)
+    eyes.watch(Piles(game.piles))
+    return eyes
+
+
+def cost(flips: int = 60) -> Figures:
+    """Eight piles at full size with a flip every 0.6 s, in thread CPU time."""
+    game = MessyGame(0, FULL_SIZE_PX, own_piles=True, slowest_s=0.6)
+    eyes, ours_s, baseline_s, frames = _watched(game, Recogniser()), 0.0, 0.0, 0
+    for frame in game.frames(flips):
+        frame = Frame(frame.at_ns, frame.pixels.copy())  # noqa: PLW2901
+        times_s = [time.thread_time()]
+        eyes.see(frame)
+        times_s.append(time.thread_time())
+        _baseline(frame.pixels)
+        if NS_PER_S < frame.at_ns < NS_PER_S + flips * ms(600):
+            ours_s, baseline_s = ours_s + times_s[1] - times_s[0], baseline_s + time.thread_time() - times_s[1]
+            frames += 1
+    return {
+        "ratio": round(ours_s / baseline_s, 3),
+        "frame_ms": round(1000 * ours_s / frames, 2),
+        "baseline_ms": round(1000 * baseline_s / frames, 2),
+    }
+
+
+def accuracy(flips: int, size_px: tuple[int, int] = FULL_SIZE_PX, seed: int = 0) -> Figures:
+    """Half of the flips go to eight piles and half to one, on a new table and pack every 250."""
+    recogniser, tally = Recogniser(), Counter[str]()
+    reveal_frames: list[float] = []
+    read_after_ms: list[float] = []
+    tables = max(2, flips // FLIPS_A_TABLE)
+    for table in range(tables):
+        game = MessyGame(seed + table // 2, size_px, own_piles=table % 2 == 0, slowest_s=2)
+        eyes = _watched(game, recogniser)
+        for frame in game.frames(flips // tables):
+            started_ns = time.thread_time_ns()
+            for event in eyes.see(frame):
+                if isinstance(event, Report) and isinstance(event.seen, Flip):
+                    tally["invented"] += not game.claim(event.seen, frame.at_ns + time.thread_time_ns() - started_ns)
+        for played in game.played:
+            tally["twice"] += len(played.reports) > 1
+            tally["covered"] += played.covered
+            if not played.reports:
+                tally["missed"] += 1
+                continue
+            flip, reported_ns = played.reports[0]
+            if flip.rank is None:
+                tally["covered_unknown" if played.covered else "unknown"] += 1
+            else:
+                tally["right" if flip.rank is played.rank else "wrong"] += 1
+                read_after_ms.append(in_ms(reported_ns - played.rest_ns))
+            reveal_frames.append(abs(flip.at_ns - played.reveal_ns) / FRAME_NS)
+    total = tables * (flips // tables)
+    return {
+        "flips": total,
+        "read_right": round(tally["right"] / (total - tally["covered_unknown"]), 4),
+        **{name: tally[name] for name in ("wrong", "unknown", "missed", "twice", "invented", "covered", "covered_unknown")},
+        "reveal_within_2_frames": round(sum(off <= 2.01 for off in reveal_frames) / max(1, len(reveal_frames)), 4),
+        "rest_to_reading_p95_ms": percentile(read_after_ms, 0.95),
+    }

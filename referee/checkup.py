@@ -1,0 +1,217 @@
+"""``referee doctor``: each check returns what it found, or raises an error that names the mend."""
+
+import os
+import platform
+import queue
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from referee.announce.clips import spoken
+from referee.announce.phrases import Say
+from referee.core.units import NS_PER_S, in_ms
+from referee.devices import camera, microphone, panel, portaudio
+from referee.errors import RefereeError
+from referee.hearing import model
+from referee.home import Home
+from referee.home.pins import UMPIRE, pin_in_words
+from referee.home.settings import Settings, load_settings
+from referee.runtime.buttons import Debouncer, Touch
+from referee.runtime.ports import Edge
+from referee.vision import mat
+from referee.vision.layout import Layout
+from referee.vision.recogniser import Recogniser
+
+BOARD = Path("/proc/device-tree/model")
+SENSORS = Path("/sys/class/hwmon")
+GROUPS = ("gpio", "video", "audio")
+LEAST_FREE_MB = 200
+SLOWEST_FPS = 20
+BUTTON_WAIT_S = 10.0
+SWITCHED_OFF = "Switched off in the settings."
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    ok: bool
+    detail: str
+
+
+def _system() -> str:
+    board = BOARD.read_text().rstrip("\0") if BOARD.exists() else "not a Raspberry Pi"
+    if sys.maxsize < 2**32:
+        raise RefereeError("This is a 32-bit system. Write 64-bit Raspberry Pi OS to the card.")
+    return f"64-bit {platform.system()} {platform.release()}, Python {platform.python_version()}, {board}."
+
+
+def _groups() -> str:
+    if not BOARD.exists() or os.geteuid() == 0:
+        return "No group is needed here."
+    import grp  # noqa: PLC0415 - not on Windows
+
+    mine = {group.gr_name for group in grp.getgrall() if group.gr_gid in os.getgroups()}
+    if missing := ",".join(group for group in GROUPS if group not in mine):
+        raise RefereeError(f"You are not in {missing}. Run 'sudo usermod -aG {missing} $USER', and log in again.")
+    return f"In {', '.join(GROUPS)}."
+
+
+def _clock() -> str:
+    step_ms = 1000 * time.get_clock_info("monotonic").resolution
+    if step_ms > 1:
+        raise RefereeError(f"The clock moves in steps of {step_ms:.0f} ms, too coarse for close races. Use Linux, or Python 3.13.")
+    return f"The monotonic clock moves in steps of {step_ms:.6f} ms."
+
+
+def _lateness(at_ns: int) -> str:
+    late_ns = time.monotonic_ns() - at_ns
+    if abs(late_ns) >= NS_PER_S:
+        raise RefereeError(f"Its stamps are {late_ns / NS_PER_S:.1f} s from the clock. Close other programs, and try again.")
+    return f"stamps {in_ms(late_ns):.0f} ms behind the clock"
+
+
+def _camera(settings: Settings) -> str:
+    if settings.camera.device == "off":
+        return SWITCHED_OFF
+    with closing(camera.live_frames(settings.camera.device, settings.camera)) as frames:
+        first = next(islice(frames, 10, None))
+        last = next(islice(frames, 19, None))
+        lateness = _lateness(last.at_ns)
+    fps, size_px = 20 * NS_PER_S / (last.at_ns - first.at_ns), (last.pixels.shape[1], last.pixels.shape[0])
+    to_frame = mat.find_mat(last.pixels)
+    layout = Layout(size_px, {}) if to_frame is None else Layout.of_mat(to_frame, size_px)
+    if faults := layout.faults(last.pixels):
+        raise RefereeError(faults[0].value)
+    if unseen := layout.out_of_view(layout.places):
+        raise RefereeError(f"The camera misses {', '.join(unseen)}. Move the mat, or raise the camera.")
+    if fps < SLOWEST_FPS:
+        raise RefereeError(f"Only {fps:.0f} frames a second are arriving. Add light, or use another USB port.")
+    return f"{size_px[0]}x{size_px[1]} at {fps:.0f} frames a second, {lateness}, {'mat found' if layout.on_mat else 'no mat in view'}."
+
+
+def _microphone(settings: Settings) -> str:
+    if settings.sound.microphone == "off":
+        return SWITCHED_OFF
+    with closing(microphone.live_blocks(settings.sound.microphone, settings.sound.channels)) as stream:
+        blocks = list(islice(stream, 40))
+        lateness = _lateness(blocks[-1].end_ns)
+    if (level_db := max(block.level_db for block in blocks)) < -90:
+        raise RefereeError("The microphone gives only silence. Unmute it with 'alsamixer'.")
+    return f"{blocks[0].samples.shape[1]} channels, peak {level_db:.0f} dB, {lateness}."
+
+
+def _speaker(settings: Settings) -> str:
+    if settings.sound.speaker == "off":
+        return SWITCHED_OFF
+    device = portaudio.find(settings.sound.speaker, "output")
+    channels = min(2, device["max_output_channels"])
+    with portaudio.stream(device, "output", channels=channels) as stream:
+        stream.write(spoken([Say.PLAY_ON], round(device["default_samplerate"]))[:, None].repeat(channels, axis=1))
+        stream.stop()
+    return f"'{device['name']}' was sent the words \"Play on\"."
+
+
+def _speech_model(home: Home, settings: Settings) -> str:
+    model.find(settings.sound.speech_model, home.speech_model, None)
+    return "Vosk loads it."
+
+
+def _card_model() -> str:
+    Recogniser()
+    return "Both networks load."
+
+
+def _disk(home: Home) -> str:
+    try:
+        home.folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=home.folder).close()
+    except OSError as error:
+        raise RefereeError(f"I cannot write in {home.folder} ({error.strerror}). Check its owner, or set REFEREE_HOME.") from error
+    if (free_mb := shutil.disk_usage(home.folder).free // 2**20) < LEAST_FREE_MB:
+        raise RefereeError(f"Only {free_mb} MB is free. Delete old recordings in {home.recordings}.")
+    return f"{free_mb} MB is free in {home.folder}."
+
+
+def _power() -> str:
+    """The Pi's firmware reports a sagging supply through a sensor called rpi_volt."""
+    for alarm in SENSORS.glob("*/in0_lcrit_alarm"):
+        if (alarm.parent / "name").read_text().strip() == "rpi_volt":
+            if alarm.read_text().strip() != "0":
+                raise RefereeError("The supply voltage is too low. Use the official power supply and its own cable.")
+            return "No under-voltage."
+    return "There is no voltage sensor here."
+
+
+def _gpio() -> str:
+    number, label = panel.header_chip()
+    return f"gpiochip{number} is {label}."
+
+
+def _buttons(settings: Settings) -> str:
+    factory = panel.pi_factory()
+    with closing(panel.Panel(factory, settings.button_pins, settings.lamp_pins, lambda _: None)):
+        time.sleep(0.05)
+        for name, bcm in settings.button_pins.items():
+            if not factory.pin(bcm).state:
+                raise RefereeError(f"The {name} button reads as held down. Move its wire on {pin_in_words(bcm)} from NC to NO.")
+    return f"All {len(settings.button_pins)} pins are free and read as released."
+
+
+def try_a_button(name: str, settings: Settings, board: panel.Panel, edges: queue.Queue[Edge], ask: Callable[[str], None]) -> str:
+    pin, debouncer = pin_in_words(settings.button_pins[name]), Debouncer()
+    board.light(frozenset([name]))
+    ask("Press the umpire button." if name == UMPIRE else f"Press the {name} button if its lamp, and no other, is lit.")
+    give_up_s = time.monotonic() + BUTTON_WAIT_S
+    while time.monotonic() < give_up_s:
+        try:
+            gestures = debouncer.edge(edges.get(timeout=0.02))
+        except queue.Empty:
+            gestures = debouncer.until(time.monotonic_ns())
+        for gesture in gestures:
+            if gesture.touch is Touch.PRESS and gesture.button != name:
+                raise RefereeError(f"That press came in as {gesture.button}. Move {name}'s wire to {pin}.")
+            if gesture.touch is Touch.PRESS:
+                return f"Pressed on {pin}, {_lateness(gesture.at_ns)}."
+    lamp = f" If the lamp was dark, check {pin_in_words(settings.lamp_pins[name])}." if name in settings.lamp_pins else ""
+    raise RefereeError(f"No press came. Check the wires to {pin} and to ground.{lamp}")
+
+
+def _found(check: str, test: Callable[[], str]) -> Finding:
+    try:
+        return Finding(check, True, test())
+    except RefereeError as error:
+        return Finding(check, False, str(error))
+    except Exception as error:  # noqa: BLE001 - a driver's own failure is just what is being looked for
+        return Finding(check, False, f"It failed with {error!r}. Check its cable, and run the installer again.")
+
+
+def checkup(home: Home, ask: Callable[[str], None] | None) -> Iterator[Finding]:
+    """``ask`` shows an instruction. Without it, nothing needs a hand."""
+    settings = Settings()
+    yield _found("settings", lambda: f"{home.settings} is {'sound' if load_settings(home.settings) and home.settings.exists() else 'absent, so the defaults hold'}.")
+    with suppress(RefereeError):
+        settings = load_settings(home.settings)
+    checks: dict[str, Callable[[], str]] = {
+        "system": _system, "groups": _groups, "clock": _clock, "power": _power, "disk": partial(_disk, home),
+        "card model": _card_model, "speech model": partial(_speech_model, home, settings),
+        "camera": partial(_camera, settings), "microphone": partial(_microphone, settings),
+        "speaker": partial(_speaker, settings), "gpio": _gpio,
+    }  # fmt: skip
+    for check, test in checks.items():
+        yield _found(check, test)
+    yield (buttons := _found("buttons", partial(_buttons, settings)))
+    if ask and buttons.ok:
+        edges: queue.Queue[Edge] = queue.Queue()
+        with closing(panel.Panel(panel.pi_factory(), settings.button_pins, settings.lamp_pins, edges.put)) as board:
+            for name in settings.button_pins:
+                yield _found(f"{name} button", partial(try_a_button, name, settings, board, edges, ask))
+                time.sleep(0.5)
+                while not edges.empty():
+                    edges.get()

@@ -1,0 +1,31 @@
+"""The ``referee`` command. Each command has a file, and loads its heavy parts only when it runs."""
+
+import os
+import signal
+import sys
+
+import typer
+
+from referee.cli import bench, demo, doctor, games, hear, judge, model, odds, play, read, replay, score
+from referee.errors import RefereeError
+
+commands = typer.Typer(
+    help="A referee for Snap and Irish Snap.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
+for _command in (
+    play.play, demo.demo, read.read, hear.hear, judge.judge, replay.replay, games.games, odds.odds,
+    bench.bench, score.score, doctor.doctor, model.model,
+):  # fmt: skip
+    commands.command()(_command)
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        commands(prog_name="referee")
+    except RefereeError as error:
+        print(" ".join(str(error).split("\n")), file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,49 @@
+from typing import Annotated
+
+import typer
+
+from referee.cli.model import fetched_model
+from referee.cli.output import AsJson, notice, show_figures
+from referee.core.house_rules import one_of
+from referee.errors import RefereeError
+
+USUAL = ("vision", "buttons", "voices", "verdicts")
+LONG = ("doubt", "kills", "evening", "box", "history")
+
+
+def _measure(name: str, size: int | None) -> dict[str, float | int | None]:
+    import cv2
+
+    from referee.bench import buttons, endurance, verdicts, vision
+
+    cv2.setNumThreads(1)
+    if name == "voices":
+        from referee.bench import voices
+
+        return voices.measure(fetched_model(), size or 200)
+    measures = {
+        "vision": lambda: vision.cost() | vision.accuracy(size or 100),
+        "buttons": lambda: buttons.measure(size or 100),
+        "verdicts": lambda: verdicts.measure(size or 100),
+        "doubt": lambda: endurance.doubt(size or 10_000),
+        "kills": lambda: endurance.kills(size or 200),
+        "evening": lambda: endurance.evening(size or 180),
+        "box": lambda: endurance.whole_box(size or 60),
+        "history": lambda: endurance.history(size or 1000),
+    }
+    return measures[name]()
+
+
+def bench(
+    name: Annotated[str | None, typer.Argument(help=f"{', '.join(USUAL)} (the default four), or {', '.join(LONG)}.")] = None,
+    size: Annotated[int | None, typer.Option(min=2, help="Flips, rounds, calls, races, kills, minutes, seconds or games.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure this machine, on simulated tables."""
+    for each in [one_of(name, USUAL + LONG, "a benchmark")] if name else USUAL:
+        try:
+            show_figures(each, _measure(each, size), as_json=as_json)
+        except RefereeError as error:
+            if name:
+                raise
+            notice(f"Skipping {each}. {error}")

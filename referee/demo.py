@@ -1,0 +1,82 @@
+"""``referee demo``: the real box, wired to the simulated table instead of to devices."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from threading import Event as Flag
+
+from referee import app
+from referee.core.house_rules import ClaimBy, Ending
+from referee.core.setup import Setup
+from referee.core.units import NS_PER_S, seconds
+from referee.devices import system
+from referee.hearing.model import Download
+from referee.home import Home
+from referee.rules import game_named
+from referee.runtime.before_play import get_ready
+from referee.runtime.box import Box
+from referee.runtime.loop import Inbox
+from referee.runtime.ports import Outputs
+from referee.runtime.recorder import Recorder
+from referee.sim.players import Score
+from referee.sim.world import FRAME_NS, World
+
+CLOCK_S = 240
+"""Most of these games can go on for an hour, so the demo plays to a clock unless told otherwise."""
+LONGEST_GAME_NS = seconds(4 * 3600)
+VISITOR_ANSWERS_NS = seconds(8)
+
+
+def against_the_clock(setup: Setup) -> Setup:
+    rules = setup.rules
+    if rules.clock_s or rules.ending is Ending.CLOCK:
+        return setup
+    ending = rules.ending or (Ending.FIRST_OUT if game_named(setup.game).counted else None)
+    return replace(setup, rules=replace(rules, clock_s=CLOCK_S, ending=ending))
+
+
+def simulated_box(home: Home, out: Outputs, seed: int, download: Download | None, record_into: Path | None = None) -> Box:
+    box = app.new_box(home, out, simulated=True)
+    box.kit.rng = Random(seed)
+    app.give_eyes(box, None)
+    app.give_ears(box, download)
+    if record_into:
+        box.kit.recorder = Recorder(record_into, out.on_notice, live=False)
+    return box
+
+
+def headless(box: Box, setup: Setup, seed: int, races: int | None = None) -> Score:
+    kit = box.kit
+    by_voice = game_named(setup.game).claim_by(setup.rules) is ClaimBy.VOICE
+    world = World(box, seed, kit.now_ns, channels=4 if by_voice else 1)
+    world.step()
+    box.enter(get_ready(kit, setup))
+    end_ns = world.now_ns + LONGEST_GAME_NS
+    try:
+        while world.now_ns < end_ns:
+            world.step()
+            if world.players and (world.players.done or (races and world.players.score.races >= races)):
+                break
+    finally:
+        box.phase.leave()
+    return world.players.score if world.players else Score()
+
+
+def with_the_page(box: Box, setup: Setup, seed: int, port: int | None, on_ready: Callable[[str], None], stop: Flag) -> None:
+    kit, inbox = box.kit, Inbox()
+    with system.only_copy(kit.home.folder), ExitStack() as closing_down:
+        app.give_voice(box, inbox, closing_down)
+        world = World(box, seed, time.monotonic_ns(), channels=4)
+        world.answers_after_ns = VISITOR_ANSWERS_NS
+        display = closing_down.enter_context(app.table_display(box, inbox, port, world.visitors))
+        closing_down.callback(lambda: box.phase.leave())
+        world.step()
+        box.enter(get_ready(kit, setup))
+        on_ready(display.address)
+        while not stop.is_set():
+            time.sleep(max(0, world.now_ns + FRAME_NS - time.monotonic_ns()) / NS_PER_S)
+            world.step(inbox.take()[0])
+            display.refresh()

@@ -1,0 +1,165 @@
+"""Frames with their capture times: from a Pi camera, a USB camera or a video file."""
+
+import os
+import time
+from collections.abc import Generator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import cv2
+
+from referee.core.units import NS_PER_S, ms, seconds
+from referee.errors import RefereeError
+from referee.files import read_text
+from referee.home.settings import Camera
+from referee.vision.framing import as_image
+from referee.vision.layout import Frame
+
+Frames = Generator[Frame, None, None]
+FRAME_US = 33_333
+WIDEST_PX = 2304
+USB_SIZE_PX = (1280, 720)
+WAIT_S = 1.0
+NO_PI_CAMERA = "I cannot find a Pi camera. Switch off, and check the ribbon cable at both ends."
+
+
+def _picamera2() -> Any:  # noqa: ANN401
+    os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:ERROR")
+    try:
+        from picamera2 import Picamera2  # noqa: PLC0415
+    except (ImportError, ValueError) as error:
+        raise RefereeError(f"picamera2 will not load ({error}). On a Pi, run the installer again.") from error
+    return Picamera2
+
+
+def full_view_mode(modes: list[dict[str, Any]]) -> dict[str, Any]:
+    """The largest mode that sees the whole sensor at 30 frames a second. The small modes are crops."""
+    quick = [mode for mode in modes if mode.get("fps", 30) >= 29.5] or modes
+
+    def view(mode: dict[str, Any]) -> int:
+        *_, width, height = mode.get("crop_limits", mode["size"])
+        return int(width * height)
+
+    widest = [mode for mode in quick if view(mode) >= 0.95 * max(map(view, quick))]
+    return min(widest, key=lambda mode: abs(mode["size"][0] - WIDEST_PX))
+
+
+def steady_controls(settings: Camera, available: dict[str, Any]) -> dict[str, Any]:
+    """A fixed focus and a short exposure. The gain is left to follow the light."""
+    wanted = {
+        "FrameDurationLimits": (FRAME_US, FRAME_US),
+        "ExposureTime": round(settings.exposure_ms * 1000),
+        "AfMode": 0,
+        "LensPosition": 1 / settings.height_m,
+    }
+    return {name: value for name, value in wanted.items() if name in available}
+
+
+def _as_bgr(pixels: Any, layout: str, size_px: tuple[int, int]) -> Any:  # noqa: ANN401
+    """ "RGB888" is already B, G, R in memory. A camera may still hand back its own format."""
+    if layout == "RGB888":
+        return pixels
+    if layout in ("NV12", "YUV420"):
+        return cv2.cvtColor(pixels, cv2.COLOR_YUV2BGR_NV12 if layout == "NV12" else cv2.COLOR_YUV2BGR_I420)[:, : size_px[0]]
+    raise RefereeError(f"This camera gives {layout} pictures. For a USB camera, set camera.device to its number.")
+
+
+def pi_frames(settings: Camera) -> Frames:
+    picamera2 = _picamera2()
+    ribbon = [found["Num"] for found in picamera2.global_camera_info() if "usb" not in found["Id"]]
+    if not ribbon:
+        raise RefereeError(NO_PI_CAMERA)
+    try:
+        camera = picamera2(ribbon[0])
+    except RuntimeError as error:
+        raise RefereeError("The Pi camera is in use. Stop the other program, or the snap-referee service.") from error
+    try:
+        mode = full_view_mode(camera.sensor_modes)
+        scale = min(1, WIDEST_PX / mode["size"][0])
+        size_px = tuple(round(side * scale / 2) * 2 for side in mode["size"])
+        camera.configure(
+            camera.create_video_configuration(
+                main={"size": size_px, "format": "RGB888"},
+                raw=None,
+                sensor={"output_size": mode["size"]} | ({"bit_depth": mode["bit_depth"]} if "bit_depth" in mode else {}),
+                controls=steady_controls(settings, camera.camera_controls),
+                buffer_count=4,
+            )
+        )
+        camera.start()
+        stream, offset_ns = camera.camera_configuration()["main"], None
+        while True:
+            request = camera.capture_request(wait=WAIT_S if offset_ns is not None else 5 * WAIT_S)
+            try:
+                pixels, facts = request.make_array("main"), request.get_metadata()
+            finally:
+                request.release()
+            if offset_ns is None:
+                behind_ns = time.monotonic_ns() - facts["SensorTimestamp"]
+                offset_ns = behind_ns if abs(behind_ns) >= NS_PER_S else 0
+            # The stamp marks the end of the first row's exposure.
+            at_ns = facts["SensorTimestamp"] + offset_ns - facts.get("ExposureTime", 0) * 500
+            yield Frame(at_ns, _as_bgr(pixels, stream["format"], stream["size"]))
+    except TimeoutError:
+        camera.cancel_all_and_flush()
+        raise RefereeError("The Pi camera has stopped sending pictures. Check its ribbon cable.") from None
+    finally:
+        camera.close()
+
+
+def _quiet_capture(source: int | str) -> cv2.VideoCapture:
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    with suppress(AttributeError):
+        cv2.utils.logging.setLogLevel(0)  # type: ignore[attr-defined,unused-ignore]
+    return cv2.VideoCapture(source)
+
+
+def usb_frames(device: int | str) -> Frames:
+    capture = _quiet_capture(device)
+    try:
+        if not capture.isOpened():
+            raise RefereeError(f"I cannot open camera {device}. Plug one in, name another, or use '--camera off'.")
+        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, USB_SIZE_PX[0])
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, USB_SIZE_PX[1])
+        while (taken := capture.read())[0]:
+            # Video4Linux gives the driver's monotonic stamp here. Other systems give something else.
+            now_ns, stamp_ns = time.monotonic_ns(), ms(capture.get(cv2.CAP_PROP_POS_MSEC))
+            yield Frame(stamp_ns if 0 <= now_ns - stamp_ns < NS_PER_S else now_ns - FRAME_US * 1000, as_image(taken[1]))
+        raise RefereeError(f"Camera {device} has stopped sending pictures. Check its cable.")
+    finally:
+        capture.release()
+
+
+def live_frames(device: str, settings: Camera) -> Frames:
+    """``auto`` is a Pi camera if there is one, and otherwise the first USB camera."""
+    if device == "auto":
+        with suppress(RefereeError):
+            if any("usb" not in found["Id"] for found in _picamera2().global_camera_info()):
+                device = "pi"
+    if device == "pi":
+        yield from pi_frames(settings)
+    else:
+        yield from usb_frames(0 if device == "auto" else int(device) if device.isdecimal() else device)
+
+
+def video_frames(path: Path) -> Frames:
+    """Timed from zero, by the ``.times`` file beside it if there is one."""
+    if not path.is_file():
+        raise RefereeError(f"{path}: there is no such video. Give a file, a camera's number, 'pi' or 'off'.")
+    stamps = path.with_suffix(".times")
+    try:
+        times_ns = iter([seconds(float(word)) for word in read_text(stamps).split()] if stamps.exists() else [])
+    except (ValueError, OverflowError):
+        raise RefereeError(f"{stamps}: this should hold one time a line. Mend or delete it.") from None
+    capture = _quiet_capture(str(path))
+    try:
+        read, pixels = capture.read()
+        if not read:
+            raise RefereeError(f"{path}: this is not a video that I can read. Save it as MP4 or AVI.")
+        while read:
+            yield Frame(next(times_ns, ms(capture.get(cv2.CAP_PROP_POS_MSEC))), as_image(pixels))
+            read, pixels = capture.read()
+    finally:
+        capture.release()

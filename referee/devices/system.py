@@ -1,0 +1,61 @@
+"""The box's dealings with its operating system: systemd, and being the only copy."""
+
+import os
+import socket
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from referee.errors import RefereeError
+
+SHUTDOWN_REQUEST = "shutdown"
+
+
+class Watchdog:
+    """Fed from the game loop itself, so systemd restarts the box if that loop ever stops."""
+
+    def __init__(self) -> None:
+        self._address = os.environ.get("NOTIFY_SOCKET", "")
+        self._fed_s: float | None = None
+
+    def feed(self) -> None:
+        if not self._address or (self._fed_s is not None and time.monotonic() - self._fed_s < 1):
+            return
+        message = b"READY=1\nWATCHDOG=1" if self._fed_s is None else b"WATCHDOG=1"
+        self._fed_s = time.monotonic()
+        with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as line:
+            line.setblocking(False)
+            line.sendto(message, "\0" + self._address[1:] if self._address[0] == "@" else self._address)
+
+
+def ask_to_power_off() -> None:
+    """The service has no privileges. A path unit watches for this file, and does the rest."""
+    if folder := os.environ.get("RUNTIME_DIRECTORY"):
+        (Path(folder) / SHUTDOWN_REQUEST).touch()
+
+
+@contextmanager
+def only_copy(folder: Path) -> Iterator[None]:
+    """Two copies must not share one folder of games. The lock dies with its process."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl  # noqa: PLC0415
+
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    handle = os.open(folder if folder.is_dir() else tempfile.gettempdir(), os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise RefereeError(
+                f"Another referee is already running with {folder}. Close it, or on the box run "
+                "'sudo systemctl stop snap-referee'."
+            ) from None
+        yield
+    finally:
+        os.close(handle)

@@ -1,0 +1,64 @@
+"""Reads text as people save it, and writes files so that a pulled plug leaves the old or the new."""
+
+import codecs
+import os
+from pathlib import Path
+
+from referee.errors import RefereeError
+
+LARGEST_TEXT_MB = 16
+
+
+def _decoded(raw: bytes) -> str:
+    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return raw.decode("utf-32")
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return raw.decode("utf-16")
+    if 0 in raw[:2] and len(raw) % 2 == 0:
+        return raw.decode("utf-16-be" if raw[0] == 0 else "utf-16-le")
+    try:
+        return raw.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252")
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, UTF-16 or Windows' own encoding, with any line ends."""
+    not_text = RefereeError(f"{path}: this is not a text file. Save it as plain text, in UTF-8.")
+    try:
+        with path.open("rb") as file:
+            raw = file.read(LARGEST_TEXT_MB * 2**20 + 1)
+        if len(raw) > LARGEST_TEXT_MB * 2**20:
+            raise RefereeError(f"{path}: this is over {LARGEST_TEXT_MB} MB. Check that it is the right file.")
+        text = _decoded(raw).rstrip("\x1a")
+    except OSError as error:
+        raise RefereeError(f"{path}: {error.strerror}. Check the name, and that you may read it.") from error
+    except UnicodeDecodeError:
+        raise not_text from None
+    if "\0" in text:
+        raise not_text
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a new or renamed file's name survive a power cut. Windows has no way to."""
+    if os.name == "posix":
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def replace_file(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    sync_folder(path.parent)

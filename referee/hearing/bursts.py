@@ -1,0 +1,74 @@
+"""Cuts sound into bursts of speech.
+
+Vosk's own end-pointer waits half a second or more, and never fires during a brisk count. Ending a
+burst here, and making Vosk finish it, gets a word to the judge far sooner.
+"""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from referee.hearing.levels import frames
+
+OPENS_DB = 7.0
+"""Above the room's level."""
+FADED_DB = 24.0
+"""Below the burst's peak."""
+QUIET_FRAMES = frames(0.15)
+SHORTEST_WORD_FRAMES = frames(0.42)
+LONGEST_FRAMES = frames(1.6)
+VOWEL_DB, VALLEY_DB = 8.0, 14.0
+"""Below the loudest vowel: still a vowel, and a dip deep enough to part two words."""
+QUIETEST_ROOM_DB = -48.0
+
+
+@dataclass
+class Burst:
+    start: int
+    levels_db: list[float] = field(default_factory=list)
+    voiced_db: list[float] = field(default_factory=list)
+    last_vowel: int = 0
+    last_loud: int = 0
+    """Both counted from the start."""
+
+
+class Bursts:
+    def __init__(self) -> None:
+        self.open: Burst | None = None
+        self._recent_db = deque([QUIETEST_ROOM_DB] * frames(0.1), maxlen=frames(2.5))
+        self._room_db = QUIETEST_ROOM_DB
+
+    def add(self, frame: int, level_db: float, voiced_db: float) -> range | None:
+        """Take the next frame, and return the frames of a burst if this ends one."""
+        self._recent_db.append(level_db)
+        if frame % 20 == 0:
+            self._room_db = max(QUIETEST_ROOM_DB, float(np.percentile(self._recent_db, 20)))
+        if self.open is None and level_db > self._room_db + OPENS_DB:
+            self.open = Burst(frame)
+        burst = self.open
+        if burst is None:
+            return None
+        age, loudest_vowel_db = len(burst.levels_db), max(burst.voiced_db, default=voiced_db)
+        burst.levels_db.append(level_db)
+        burst.voiced_db.append(voiced_db)
+        if voiced_db > loudest_vowel_db - VOWEL_DB:
+            dipped = min(burst.voiced_db[burst.last_vowel :]) < loudest_vowel_db - VALLEY_DB
+            if dipped and age > SHORTEST_WORD_FRAMES:
+                return self._split(burst, burst.last_vowel)
+            burst.last_vowel = age
+        if age > LONGEST_FRAMES:
+            return self._split(burst, age // 2)
+        if level_db > max(self._room_db + OPENS_DB - 1, max(burst.levels_db) - FADED_DB):
+            burst.last_loud = age
+        if age - burst.last_loud < QUIET_FRAMES:
+            return None
+        self.open = None
+        return range(burst.start, frame)
+
+    def _split(self, burst: Burst, after: int) -> range:
+        """End the burst at its quietest moment, and open the next one there."""
+        cut = after + int(np.argmin(burst.levels_db[after:]))
+        rest = len(burst.levels_db) - cut - 1
+        self.open = Burst(burst.start + cut, burst.levels_db[cut:], burst.voiced_db[cut:], rest, rest)
+        return range(burst.start, burst.start + cut)

@@ -1,0 +1,1 @@
+"""Saved games: one append-only file of JSON lines each."""

@@ -1,0 +1,102 @@
+"""The evening's leaderboard, and races as a spreadsheet."""
+
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from referee.core.units import in_ms
+from referee.core.verdicts import Outcome, Verdict
+from referee.core.words import named
+from referee.errors import RefereeError
+from referee.journal.format import Heading
+from referee.journal.replay import SavedGame, open_journal, standing
+from referee.journal.store import Store, Summary
+
+EVENING_GAP = timedelta(hours=4)
+MOST_GAMES_AN_EVENING = 60
+QUICKEST_HUMAN_MS = 100
+"""A press sooner than this after the reveal was a guess, so it sets no record."""
+
+
+@dataclass
+class Standing:
+    seat: str = ""
+    games: int = 0
+    wins: int = 0
+    false_snaps: int = 0
+    reactions_ms: list[float] = field(default_factory=list)
+
+
+def name_of(heading: Heading, seat: str) -> str:
+    return heading.names.get(seat) or named(seat)
+
+
+def reactions_ms(verdict: Verdict) -> dict[str, float]:
+    reveal_ns = verdict.evidence.reveal_ns
+    if reveal_ns is None:
+        return {}
+    return {seat: round(in_ms(at_ns - reveal_ns), 1) for seat, at_ns in verdict.evidence.presses_ns.items()}
+
+
+def _same_evening(later: Heading, earlier: Heading) -> bool:
+    try:
+        gap = abs(datetime.fromisoformat(later.started) - datetime.fromisoformat(earlier.started))
+    except (ValueError, TypeError):
+        return later.boot == earlier.boot
+    return gap < EVENING_GAP
+
+
+def saved_games(store: Store, numbers: Iterable[int]) -> Iterator[tuple[int, SavedGame]]:
+    for number in numbers:
+        with suppress(RefereeError):
+            yield number, open_journal(store.journal(number), verdicts_only=True)
+
+
+def evening(store: Store) -> dict[str, Standing]:
+    """By name, over the newest game and those that led up to it with no long break."""
+    games: list[Summary] = []
+    for summary in store.summaries(most=MOST_GAMES_AN_EVENING):
+        if games and not _same_evening(games[-1].heading, summary.heading):
+            break
+        games.append(summary)
+    winners = {summary.number: summary.winners for summary in games}
+    board: dict[str, Standing] = defaultdict(Standing)
+    for number, game in saved_games(store, reversed(winners)):
+        players = {seat: board[name_of(game.heading, seat)] for seat in game.heading.setup.seats}
+        for seat, player in players.items():
+            player.seat = seat
+            player.games += winners[number] is not None
+            player.wins += seat in (winners[number] or ())
+        for verdict in standing(game.verdicts):
+            if verdict.outcome is Outcome.FALSE_SNAP and verdict.player in players:
+                players[verdict.player].false_snaps += 1
+            elif verdict.outcome in (Outcome.SNAP, Outcome.TIE):
+                for seat, reaction_ms in reactions_ms(verdict).items():
+                    if seat in players and reaction_ms >= QUICKEST_HUMAN_MS:
+                        players[seat].reactions_ms.append(reaction_ms)
+    return dict(sorted(board.items(), key=lambda entry: (-entry[1].wins, entry[1].false_snaps)))
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{cell}" if cell.lstrip()[:1] in tuple("=+-@") or cell[:1] in ("\t", "\r") else cell
+
+
+def races_csv(store: Store) -> str:
+    """A row for each press. It starts with a byte-order mark, so that Excel reads names as UTF-8."""
+    text = io.StringIO()
+    sheet = csv.writer(text)
+    sheet.writerow(["game_number", "started", "game", "simulated", "race", "outcome", "seat", "name", "place", "reaction_ms", "decided"])
+    for number, game in saved_games(store, reversed(store.numbers())):
+        heading = game.heading
+        for race, verdict in enumerate(standing(game.verdicts), start=1):
+            for place, seat in enumerate(verdict.order, start=1):
+                sheet.writerow([
+                    number, _as_text(heading.started), heading.setup.game, heading.simulated, race, verdict.outcome,
+                    _as_text(seat), _as_text(name_of(heading, seat)), place, reactions_ms(verdict).get(seat), seat == verdict.player,
+                ])  # fmt: skip
+    return "\ufeff" + text.getvalue()

@@ -1,0 +1,138 @@
+"""The camera's side of the box: finding the places, following the piles, and saying what is wrong.
+
+``see`` runs on the camera's thread. The other methods only leave an order for it to pick up.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import cv2
+
+from referee.core.inputs import Progress, Sense
+from referee.core.units import ms, seconds
+from referee.vision import mat
+from referee.vision.framing import Image, as_floats, as_image
+from referee.vision.knocks import KnockWatch
+from referee.vision.layout import Fault, Frame, Layout
+from referee.vision.pile import Report
+from referee.vision.recogniser import Recogniser
+from referee.vision.stills import read_cards
+from referee.vision.tracker import Piles, Tracker
+
+KNOCK_CHECK_NS = ms(400)
+SEARCH_NS = seconds(1)
+HEALTH_CHECK_NS = seconds(30)
+PREVIEW_NS = ms(100)
+PREVIEW_WIDTH_PX = 960
+
+
+@dataclass(frozen=True)
+class View:
+    """What the camera knows about the table."""
+
+    layout: Layout
+    faults: tuple[Fault, ...]
+
+
+Sight = Report | Progress | View
+
+
+class Eyes:
+    def __init__(self, recogniser: Recogniser, remembered: Layout | None) -> None:
+        self._recogniser, self._layout = recogniser, remembered
+        self._orders: deque[Callable[[Frame], list[Sight] | None]] = deque()
+        self._piles: Piles | None = None
+        self._tracker: Tracker | None = None
+        self._learning: str | None = None
+        self._knocks = KnockWatch()
+        self._due_ns = dict.fromkeys(("search", "knock", "health", "preview"), -1)
+        self._faults: tuple[Fault, ...] | None = None
+        self._previews_wanted = 0
+        self.preview: Image | None = None
+
+    def watch(self, piles: Piles | None) -> None:
+        """Follow these piles from the next frame on, taking whatever lies there as already played."""
+        self._orders.append(partial(self._watch, piles))
+
+    def learn(self, pile: str | None) -> None:
+        """The next card to appear away from the known places marks this pile's place."""
+        self._orders.append(lambda _: setattr(self, "_learning", pile))
+
+    def forget_places(self) -> None:
+        self._orders.append(lambda frame: self._settle(Layout(frame.pixels.shape[1::-1], {}), frame))
+
+    def report_tops(self) -> None:
+        self._orders.append(lambda frame: [*map(Report, self._tracker.on_show(frame.at_ns))] if self._tracker else None)
+
+    def want_preview(self) -> None:
+        self._previews_wanted = 20
+
+    def _watch(self, piles: Piles | None, _: Frame) -> None:
+        self._piles, self._tracker = piles, None
+
+    def _is_due(self, chore: str, at_ns: int, every_ns: int) -> bool:
+        if at_ns < self._due_ns[chore]:
+            return False
+        self._due_ns[chore] = at_ns + every_ns
+        return True
+
+    def _settle(self, layout: Layout, frame: Frame) -> list[Sight]:
+        self._layout, self._faults = layout, tuple(layout.faults(frame.pixels))
+        self._due_ns["health"] = frame.at_ns + HEALTH_CHECK_NS
+        if self._tracker and self._piles and all(pile in layout.places for pile in self._piles.names):
+            self._tracker.relocate(layout)
+        return [View(layout, self._faults)]
+
+    def _look_for_a_taught_card(self, layout: Layout, frame: Frame, pile: str) -> list[Sight]:
+        scale = min(1.0, PREVIEW_WIDTH_PX / frame.pixels.shape[1])
+        for card in read_cards(self._recogniser, _resized(frame.pixels, scale)):
+            corners = as_floats(card.corners / scale)
+            if layout.pile_at(corners.mean(axis=0)) is None:
+                self._learning = None
+                return self._settle(layout.with_place(pile, corners), frame)
+        return []
+
+    def _keep_the_layout(self, frame: Frame) -> list[Sight]:
+        size_px = (frame.pixels.shape[1], frame.pixels.shape[0])
+        layout = self._layout if self._layout and self._layout.size_px == size_px else Layout(size_px, {})
+        shift_px = self._knocks.shift_px(frame.pixels) if self._is_due("knock", frame.at_ns, KNOCK_CHECK_NS) else None
+        searching = self._tracker is None and self._is_due("search", frame.at_ns, SEARCH_NS)
+        if searching or (shift_px is not None and layout.on_mat):
+            to_frame = mat.find_mat(frame.pixels)
+            if to_frame is not None:
+                found = Layout.of_mat(to_frame, size_px)
+                moved = not layout.on_mat or any(abs(found.places[p] - at).max() > 4 for p, at in layout.places.items())
+                if moved or self._faults is None:
+                    return self._settle(found, frame)
+                shift_px = None
+        if shift_px is not None and layout.places:
+            return self._settle(layout.shifted(shift_px), frame)
+        if searching and self._learning and (taught := self._look_for_a_taught_card(layout, frame, self._learning)):
+            return taught
+        if layout is not self._layout or self._faults is None:
+            return self._settle(layout, frame)
+        if self._is_due("health", frame.at_ns, HEALTH_CHECK_NS if self._tracker else 2 * SEARCH_NS):
+            faults = tuple(layout.faults(frame.pixels))
+            return self._settle(layout, frame) if faults != self._faults else []
+        return []
+
+    def see(self, frame: Frame) -> list[Sight]:
+        sights: list[Sight] = []
+        while self._orders:
+            sights += self._orders.popleft()(frame) or []
+        sights += self._keep_the_layout(frame)
+        layout, piles = self._layout, self._piles
+        if self._tracker is None and layout and piles and all(pile in layout.places for pile in piles.names):
+            self._tracker = Tracker(self._recogniser, layout, piles)
+        if self._previews_wanted and self._is_due("preview", frame.at_ns, PREVIEW_NS):
+            self._previews_wanted -= 1
+            self.preview = _resized(frame.pixels, min(1.0, PREVIEW_WIDTH_PX / frame.pixels.shape[1]), cv2.INTER_LINEAR)
+        if self._tracker is None:
+            return [*sights, Progress(frame.at_ns, Sense.CAMERA)]
+        return [*sights, *self._tracker.see(frame), Progress(self._tracker.reported_ns, Sense.CAMERA)]
+
+
+def _resized(pixels: Image, scale: float, how: int = cv2.INTER_AREA) -> Image:
+    return as_image(cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=how))

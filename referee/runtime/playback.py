@@ -1,0 +1,63 @@
+"""Feeds recordings to the box: as fast as it can take them, or at their own pace beside live devices."""
+
+import heapq
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from dataclasses import replace
+from typing import TypeVar
+
+from referee.core.inputs import Input, Progress, Sense
+from referee.core.setup import Setup
+from referee.core.units import NS_PER_S, seconds
+from referee.hearing.sound import Block
+from referee.runtime.box import Box, Event
+from referee.runtime.playing import Playing
+from referee.vision.layout import Frame
+
+RUNS_ON_NS = seconds(3)
+Timed = TypeVar("Timed", Frame, Block)
+
+
+def play_back(box: Box, setup: Setup, frames: Iterable[Frame], blocks: Iterable[Block], presses: Iterable[Input]) -> None:
+    kit, now_ns = box.kit, 0
+    kit.now_ns = 0
+    box.enter(Playing.start(kit, setup))
+    streams: list[Iterable[Frame | Block | Input]] = [frames, blocks, sorted(presses, key=lambda item: item.at_ns)]
+    try:
+        for item in heapq.merge(*streams, key=lambda item: item.at_ns):
+            now_ns = item.at_ns
+            events = kit.see(item) if isinstance(item, Frame) else kit.hear(item) if isinstance(item, Block) else [item]
+            for event in events:
+                box.handle(event, now_ns)
+            box.tick(now_ns)
+        if kit.eyes and kit.view and not kit.view.layout.places:
+            kit.warn("places", "The video shows no mat, and has no .places file beside it, so no card was followed.")
+        for sense in Sense:
+            box.handle(Progress(now_ns + RUNS_ON_NS * (not kit.eyes), sense), now_ns)
+    finally:
+        box.phase.leave()
+
+
+def paced(capture: Callable[[], Generator[Timed, None, None]], start_ns: int) -> Callable[[], Generator[Timed, None, None]]:
+    def at_its_own_pace() -> Generator[Timed, None, None]:
+        opened_ns = time.monotonic_ns()
+        with closing(capture()) as stream:
+            for item in stream:
+                at_ns = start_ns + item.at_ns
+                if at_ns > opened_ns - NS_PER_S:
+                    time.sleep(max(0, at_ns - time.monotonic_ns()) / NS_PER_S)
+                    yield replace(item, at_ns=at_ns)
+
+    return at_its_own_pace
+
+
+class LoggedPresses:
+    def __init__(self, presses: Iterable[Input], start_ns: int, send: Callable[[Event], None]) -> None:
+        self._coming = deque(sorted((replace(item, at_ns=start_ns + item.at_ns) for item in presses), key=lambda item: item.at_ns))
+        self._send = send
+
+    def send_those_due(self) -> None:
+        while self._coming and self._coming[0].at_ns < time.monotonic_ns() + NS_PER_S // 10:
+            self._send(self._coming.popleft())

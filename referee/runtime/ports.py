@@ -1,0 +1,51 @@
+"""What the game loop needs from devices, and what they may send it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from referee.core.inputs import Sense
+from referee.core.verdicts import Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    button: str
+    at_ns: int
+    down: bool
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    """A sense has started or stopped working."""
+
+    sense: Sense
+    trouble: str | None
+
+
+class Speaker(Protocol):
+    def say(self, phrases: Sequence[str], *, at_once: bool) -> None:
+        """Returns at once. ``at_once`` cuts off whatever is being said."""
+
+    def was_speaking(self, at_ns: int) -> bool: ...
+
+
+class Silent:
+    def say(self, phrases: Sequence[str], *, at_once: bool) -> None:
+        pass
+
+    def was_speaking(self, at_ns: int) -> bool:  # noqa: ARG002
+        return False
+
+
+def _ignore(*_: object) -> None:
+    pass
+
+
+@dataclass
+class Outputs:
+    light: Callable[[frozenset[str]], None] = _ignore
+    speaker: Speaker = Silent()  # noqa: RUF009 - it has no state
+    verdict_listeners: list[Callable[[Verdict], None]] = field(default_factory=list)
+    on_notice: Callable[[str], None] = _ignore
+    shut_down: Callable[[], None] = _ignore

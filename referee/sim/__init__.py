@@ -1,0 +1,1 @@
+"""A simulated table. It makes pixels, samples and pin edges, and never tells the referee the truth."""

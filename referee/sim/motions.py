@@ -1,0 +1,129 @@
+"""How cards and hands move over the mat, in millimetres."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from random import Random
+
+from referee.core.cards import Rank
+from referee.core.units import NS_PER_S, ms
+from referee.vision.mat import PLACES_MM
+
+STACK_AWAY_MM = 108
+
+
+@dataclass(frozen=True, slots=True)
+class RealCard:
+    rank: Rank
+    suit: int
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    card: RealCard | None
+    """None shows the back."""
+    at_mm: complex
+    turn_rad: float
+    squash: float = 1
+    """How much of its length shows while it is being turned over."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hand:
+    tip_mm: complex
+    towards_player: complex
+    seat: str
+
+
+@dataclass(frozen=True)
+class Motion:
+    start_ns: int
+    end_ns: int
+    cards: Callable[[int], list[Placed]]
+    hand: Callable[[int], Hand]
+
+
+def place_mm(pile: str) -> complex:
+    return complex(*PLACES_MM[pile])
+
+
+def outwards(seat: str) -> complex:
+    return place_mm(seat) / abs(place_mm(seat))
+
+
+def stack_of(seat: str) -> Placed:
+    way = outwards(seat)
+    return Placed(None, place_mm(seat) + way * STACK_AWAY_MM, math.atan2(way.imag, way.real))
+
+
+def landing(card: RealCard, seat: str, pile: str, rng: Random, spread_mm: float) -> Placed:
+    way = outwards(seat)
+    off_mm = complex(rng.gauss(0, spread_mm), rng.gauss(0, spread_mm))
+    off_mm *= min(1, 32 / max(abs(off_mm), 1))
+    return Placed(card, place_mm(pile) + off_mm, math.atan2(way.imag, way.real) + math.pi / 2 + rng.gauss(0, spread_mm / 45))
+
+
+def _share(at_ns: int, start_ns: int, span_ns: int) -> float:
+    return min(1.0, max(0.0, (at_ns - start_ns) / span_ns))
+
+
+def flip(rest: Placed, seat: str, turned_ns: int, rng: Random, *, covered_until_ns: int = 0) -> tuple[Motion, int]:
+    """A card is carried in, turned over on the way, and slides to rest. Also gives when it stops."""
+    way = outwards(seat)
+    fall_ns, turning_ns = ms(rng.uniform(170, 300)), ms(rng.uniform(70, 110))
+    travel_mm, twist_rad = rng.uniform(45, 75), rng.gauss(0, 0.2)
+    grip_mm = way * rng.uniform(24, 40) + way * 1j * rng.uniform(-22, 22)
+    rest_ns = turned_ns + fall_ns
+    let_go_ns = covered_until_ns or rest_ns + ms(rng.choice((-60, -30, 0, 40, 120)))
+
+    def card_at(at_ns: int) -> Placed:
+        left = (1 - _share(at_ns, turned_ns, fall_ns)) ** 2
+        carried_mm = max(0, turned_ns - at_ns) / NS_PER_S * 420
+        return Placed(
+            rest.card if at_ns > turned_ns else None,
+            rest.at_mm + way * (travel_mm * left + carried_mm),
+            rest.turn_rad + twist_rad * left,
+            max(0.03, math.sin(math.pi / 2 * min(1, abs(at_ns - turned_ns) / turning_ns))),
+        )
+
+    def hand_at(at_ns: int) -> Hand:
+        held = card_at(min(at_ns, let_go_ns))
+        tip_mm = held.at_mm + grip_mm * held.squash + way * 150 * _share(at_ns, let_go_ns, ms(170))
+        if covered_until_ns:
+            tip_mm -= way * 125 * _share(at_ns, rest_ns - ms(90), ms(50)) * (1 - _share(at_ns, let_go_ns, ms(170)))
+        return Hand(tip_mm, way, seat)
+
+    end_ns = max(rest_ns, let_go_ns + ms(170))
+    return Motion(turned_ns - ms(140), end_ns, lambda at_ns: [card_at(at_ns)] * (at_ns < rest_ns), hand_at), rest_ns
+
+
+def slide(cards: list[Placed], targets: list[Placed], seat: str, start_ns: int, span_ns: int) -> Motion:
+    """A hand pushes cards from where they lie to somewhere else."""
+    way = outwards(seat)
+
+    def cards_at(at_ns: int) -> list[Placed]:
+        done = 0.5 - math.cos(math.pi * _share(at_ns, start_ns, span_ns)) / 2
+        return [
+            replace(a, at_mm=a.at_mm + (b.at_mm - a.at_mm) * done, turn_rad=a.turn_rad + (b.turn_rad - a.turn_rad) * done)
+            for a, b in zip(cards, targets, strict=True)
+        ]
+
+    def hand_at(at_ns: int) -> Hand:
+        away = 1 - _share(at_ns, start_ns - ms(150), ms(150)) + _share(at_ns, start_ns + span_ns, ms(150))
+        return Hand(cards_at(at_ns)[-1].at_mm + way * (8 + 150 * away), way, seat)
+
+    def moving(at_ns: int) -> list[Placed]:
+        return cards_at(at_ns) if start_ns <= at_ns < start_ns + span_ns else []
+
+    return Motion(start_ns - ms(150), start_ns + span_ns + ms(150), moving, hand_at)
+
+
+def wave(pile: str, seat: str, start_ns: int, span_ns: int) -> Motion:
+    """A hand passes right over a pile."""
+    way = outwards(seat)
+
+    def hand_at(at_ns: int) -> Hand:
+        reach = math.sin(math.pi * _share(at_ns, start_ns, span_ns))
+        return Hand(place_mm(pile) + way * (130 - 210 * reach), way, seat)
+
+    return Motion(start_ns, start_ns + span_ns, lambda _: [], hand_at)

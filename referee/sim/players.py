@@ -1,0 +1,316 @@
+"""Simulated players, with human reactions and slips, who keep score of the referee."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import Protocol
+
+from referee.core.house_rules import ClaimBy
+from referee.core.inputs import MIDDLE, Answer, CorrectCard, Correction, Pause, Recount, Resume
+from referee.core.setup import Setup
+from referee.core.table import Table
+from referee.core.units import ms, seconds
+from referee.core.verdicts import NO, NO_SNAP, PLAY_ON, RACE_OUTCOMES, WAS_SNAP, YES, Outcome, Verdict
+from referee.core.words import SNAP
+from referee.sim.motions import RealCard
+from referee.sim.real_cards import RealCards
+
+REACHING_NS = ms(350)
+"""From deciding to play to the face showing."""
+PATIENCE_NS = seconds(8)
+MISSED_MATCH, FALSE_SLAP, MISCOUNT, ASLEEP, TOO_QUICK = 0.04, 0.02, 0.01, 0.02, 0.3
+
+
+class Stage(Protocol):
+    """Where the players' deeds become something that a referee can notice."""
+
+    def flip(self, card: RealCard, seat: str, pile: str, at_ns: int) -> None: ...
+    def sweep(self, pile: str, seat: str, at_ns: int, *, pool_top: RealCard | None = None) -> None: ...
+    def set_out(self, piles: Mapping[str, list[RealCard]]) -> None: ...
+    def say(self, seat: str, word: str, at_ns: int) -> None: ...
+    def slap(self, seat: str, at_ns: int) -> None: ...
+    def tell(self, correction: Correction) -> None: ...
+
+
+@dataclass
+class Score:
+    races: int = 0
+    agreed: int = 0
+    unsure: int = 0
+    wrong: int = 0
+    """Counts a race that got no verdict, and a game given to the wrong winner."""
+    recounts: int = 0
+    mistakes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class _Truth:
+    outcome: Outcome
+    seats: list[str]
+    piles: list[str]
+    by_ns: int
+    scored: bool = False
+
+
+def reaction_ns(rng: Random, typical_ms: float) -> int:
+    return ms(typical_ms * math.exp(rng.gauss(0, 0.18)))
+
+
+class Players:
+    def __init__(self, setup: Setup, stage: Stage, ledger: Callable[[], Table], rng: Random, now_ns: int) -> None:
+        """``ledger`` is what the table display shows, which the players may follow after a correction."""
+        self.real, self._stage, self._ledger, self._rng = RealCards(setup, rng), stage, ledger, rng
+        self.game, self._rules = self.real.game, setup.rules
+        self.typical_ms = {seat: rng.uniform(380, 520) for seat in setup.seats}
+        self.visitors: set[str] = set()
+        """Seats whose buttons a person is pressing. The players cannot know the truth of those races."""
+        self.answers_after_ns = ms(800)
+        self.score, self.done = Score(), False
+        self._next_ns: int | None = now_ns + seconds(2)
+        self._truth: _Truth | None = None
+        self._later: list[tuple[int, Callable[[int], None]]] = []
+        self._slap_off: tuple[list[str], int] | None = None
+        self._time_up_ns: int | None = None
+        self._careful = True
+        self._paused = False
+
+    def advance(self, now_ns: int) -> None:
+        due, self._later = ([deed for deed in self._later if (deed[0] <= now_ns) is wanted] for wanted in (True, False))
+        for _, deed in due:
+            deed(now_ns)
+        if self.done or self._paused:
+            return
+        if self._truth and now_ns > self._truth.by_ns and not self._slap_off and not self._ledger().asking:
+            self._mark(None)
+            self._play_on(now_ns)
+        if self._next_ns is not None and now_ns >= self._next_ns:
+            self._next_ns = None
+            self._take_turn(now_ns + REACHING_NS)
+
+    def _play_on(self, now_ns: int, after_s: float = 1.5) -> None:
+        self._truth, self._next_ns, self._careful = None, now_ns + seconds(after_s), True
+
+    def _lay(self, seat: str, at_ns: int, *, may_miscount: bool) -> bool:
+        """Says whether it was a cardless call."""
+        card, call = self.real.take_turn(seat), self.real.call
+        if card:
+            self._stage.flip(card, seat, self.real.pile_of(seat), at_ns)
+        if call and not self._rules.silent:
+            if may_miscount and card and self._rng.random() < MISCOUNT:
+                call = self._rng.choice(self._rules.pack.count)
+            self._stage.say(seat, call.word, at_ns + ms(self._rng.gauss(30, 50)))
+        return card is None
+
+    def _take_turn(self, at_ns: int) -> None:
+        real, rng, seat = self.real, self._rng, self.real.next_player()
+        if self.game.own_piles and (piles := real.matching_piles()):
+            self._race(piles, at_ns)
+            return
+        if seat is None or (self._time_up_ns and at_ns > self._time_up_ns - seconds(2)):
+            return
+        if not real.stacks[seat] and real.piles[seat]:
+            real.turn_over(seat)
+            self._stage.sweep(seat, seat, at_ns)
+            at_ns += ms(1100)
+        if self._time_up_ns is None and (clock_s := self.game.clock_s(self._rules)):
+            self._time_up_ns = at_ns + seconds(clock_s)
+        cardless = self._lay(seat, at_ns, may_miscount=not self._careful)
+        piles, careful = real.matching_piles(cardless=cardless), self._careful
+        self._careful = bool(piles)
+        on_a_knife_edge = real.challenge_won_by or not all(map(real.held, real.seats))
+        if piles and (self.game.own_piles or on_a_knife_edge or rng.random() > MISSED_MATCH):
+            self._race(piles, at_ns)
+        elif winner := real.challenge_won_by:
+            self._truth = _Truth(Outcome.TAKES, [winner], [MIDDLE], at_ns + PATIENCE_NS)
+            self._later.append((at_ns + seconds(2.5), self._take_an_unannounced_pile))
+        elif not (piles or careful or on_a_knife_edge) and rng.random() < FALSE_SLAP and (bots := self._bots()):
+            slapper = rng.choice(bots)
+            self._claim(slapper, at_ns + reaction_ns(rng, self.typical_ms[slapper]), self._word())
+            self._truth = _Truth(Outcome.FALSE_SNAP, [slapper], [], at_ns + PATIENCE_NS)
+        else:
+            self._next_ns = at_ns + ms(rng.uniform(800, 1500)) - REACHING_NS
+
+    def _take_an_unannounced_pile(self, now_ns: int) -> None:
+        if winner := self.real.challenge_won_by:
+            self._collect([MIDDLE], winner, now_ns + ms(200))
+
+    def _bots(self) -> list[str]:
+        return [seat for seat in self.real.seats if seat not in self.visitors]
+
+    def _word(self) -> str:
+        animal = self.real.setup.animals[self.real.last_player]
+        return SNAP if SNAP in self.game.words(self.real.setup, None) else animal
+
+    def _claim(self, seat: str, at_ns: int, word: str | None) -> None:
+        by_voice = self.game.claim_by(self._rules) is ClaimBy.VOICE
+        if not by_voice:
+            self._stage.slap(seat, at_ns)
+        if self.game.claims and word:
+            self._stage.say(seat, word, at_ns + ms(0 if by_voice else self._rng.uniform(20, 120)))
+
+    def _race(self, piles: list[str], at_ns: int, runners: list[str] | None = None) -> None:
+        real, rng, last = self.real, self._rng, self.game.last_collects
+        runners = runners or [seat for seat in real.seats if real.held(seat) or not self.game.claims]
+        bots = [seat for seat in runners if seat not in self.visitors]
+        asleep = rng.choice(bots) if len(bots) > 1 and rng.random() < ASLEEP * len(bots) else None
+        times_ns = {seat: at_ns + reaction_ns(rng, self.typical_ms[seat]) for seat in bots if seat != asleep}
+        by_voice = self.game.claim_by(self._rules) is ClaimBy.VOICE
+        if by_voice:  # The slower players hear that they are beaten, and keep quiet.
+            times_ns = dict(sorted(times_ns.items(), key=lambda pair: pair[1])[:2])
+        for place, seat in enumerate(sorted(times_ns, key=times_ns.__getitem__)):
+            self._claim(seat, times_ns[seat], self._word() if by_voice or not place else None)
+        next_seat, cover_ns = real.next_player(), at_ns + ms(520)
+        too_quick = last and next_seat and len(real.stacks[next_seat]) > 1 and not self._slap_off
+        if next_seat and too_quick and max(times_ns.values(), default=0) > cover_ns + ms(130) and rng.random() < TOO_QUICK:
+            self._lay(next_seat, cover_ns, may_miscount=False)
+        handicaps_ms = dict(self._rules.handicap_ms)
+        fair_ns = {seat: each - ms(handicaps_ms.get(seat, 0)) for seat, each in times_ns.items()}
+        tie_ms = self._rules.voice_tie_ms if by_voice else self._rules.tie_ms or self.game.tie_ms
+        deciding_ns = (max if last else min)(fair_ns.values(), default=0)
+        picked = [asleep] if last and asleep else [seat for seat, each in fair_ns.items() if abs(each - deciding_ns) < ms(tie_ms)]
+        outcome = Outcome.SNAP if len(picked) == 1 or self._slap_off else Outcome.TIE
+        self._truth, self._slap_off = _Truth(outcome, picked, piles, at_ns + PATIENCE_NS), None
+
+    def see_lamps(self, lit: frozenset[str], now_ns: int) -> None:
+        if self._slap_off and lit >= set(self._slap_off[0]) and now_ns > self._slap_off[1]:
+            self._race([MIDDLE], now_ns, self._slap_off[0])
+
+    def _mark(self, verdict: Verdict | None) -> None:
+        truth = self._truth
+        if self.visitors or (truth and truth.scored):
+            return
+        self.score.races += 1
+        if verdict and verdict.outcome is Outcome.UNSURE:
+            self.score.unsure += 1
+        elif verdict and truth and self._agrees(verdict, truth):
+            self.score.agreed += 1
+        else:
+            self.score.wrong += 1
+            self.score.mistakes.append(f"{verdict} where the truth was {truth}")
+        if truth:
+            truth.scored = True
+
+    @staticmethod
+    def _agrees(verdict: Verdict, truth: _Truth) -> bool:
+        if verdict.outcome is Outcome.ORDER:
+            return truth.outcome is Outcome.FALSE_SNAP or set(verdict.seats) <= set(truth.seats)
+        if verdict.outcome is Outcome.TIE:
+            return truth.outcome is Outcome.TIE and set(verdict.seats) == set(truth.seats)
+        return verdict.outcome is truth.outcome and verdict.player in truth.seats
+
+    def _true_winners(self, now_ns: int) -> set[str]:
+        real = self.real
+        if self._time_up_ns and now_ns >= self._time_up_ns:
+            best = (min if self.game.last_collects else max)(map(real.held, real.seats))
+            return {seat for seat in real.seats if real.held(seat) == best}
+        if self.game.last_collects:
+            return {seat for seat in real.seats if not real.held(seat)}
+        return {seat for seat in real.seats if real.held(seat)} or set(real.seats)
+
+    def _answer(self, verdict: Verdict, now_ns: int) -> None:
+        truth, real = self._truth, self.real
+        if not self._ledger().asking:
+            return
+        unread = [card.pile for card in verdict.evidence.cards if card.rank is None and real.piles[card.pile]]
+        if self.game.own_piles and unread:
+            self._stage.tell(CorrectCard(now_ns, unread[0], real.piles[unread[0]][-1].rank))
+        elif verdict.topic == "game-over":
+            self._stage.tell(Answer(now_ns, YES if set(verdict.seats) <= self._true_winners(now_ns) else NO))
+        else:
+            false = truth and truth.outcome is Outcome.FALSE_SNAP
+            wanted = ([NO_SNAP] if false else [*truth.piles * (verdict.topic == "which-pile"), WAS_SNAP, *truth.seats]) if truth else []
+            self._stage.tell(Answer(now_ns, next((key for key in wanted if key in verdict.choices), PLAY_ON)))
+
+    def _pay(self, seat: str, at_ns: int) -> None:
+        real = self.real
+        if self.game.last_collects:
+            self._collect([MIDDLE], seat, at_ns)
+        elif real.piles[seat]:
+            self._to_pool([seat], at_ns)
+        elif real.stacks[seat] and self.game.own_piles:
+            real.piles[MIDDLE].append(real.stacks[seat].popleft())
+            self._stage.flip(real.piles[MIDDLE][-1], seat, MIDDLE, at_ns)
+        elif real.stacks[seat]:
+            (real.stacks[real.last_player] if self.game.name == "slapjack" else real.buried).append(real.stacks[seat].popleft())
+
+    def _collect(self, piles: list[str], seat: str, at_ns: int) -> None:
+        self.real.collect(piles, seat)
+        for pile in piles:
+            self._stage.sweep(pile, seat if pile == MIDDLE else pile, at_ns)
+
+    def _to_pool(self, piles: list[str], at_ns: int) -> None:
+        for place, pile in enumerate(pile for pile in piles if pile != MIDDLE):
+            self.real.to_pool(pile)
+            self._stage.sweep(pile, pile, at_ns + place * ms(300), pool_top=self.real.piles[MIDDLE][-1])
+
+    def _move_cards(self, verdict: Verdict, now_ns: int) -> None:
+        truth, at_ns = self._truth, now_ns + ms(500)
+        piles = truth.piles if truth and truth.piles else self.real.matching_piles() or [MIDDLE] * (not self.game.own_piles)
+        outcome, player = verdict.outcome, verdict.player
+        if outcome is Outcome.ORDER and truth:  # A blind referee leaves the cards to the players.
+            outcome, player = (Outcome.SNAP if truth.piles else Outcome.FALSE_SNAP), truth.seats[0]
+        if outcome is Outcome.FALSE_SNAP and player:
+            self._pay(player, at_ns)
+        elif outcome is Outcome.TIE and self.game.own_piles:
+            self._to_pool(piles, at_ns)
+        elif outcome is Outcome.TIE and self.game.on_tie is None:
+            self._truth, self._next_ns, self._slap_off = None, None, (list(verdict.seats), now_ns + ms(800))
+            return
+        elif player:
+            self._slap_off = None
+            self._collect(piles, player, at_ns)
+        self._play_on(now_ns, 1.5 + 0.3 * len(piles))
+        self._later.append((now_ns + ms(1300), self._check_the_counts))
+
+    def _check_the_counts(self, now_ns: int) -> None:
+        ledger, real = self._ledger(), self.real
+        if self.done or ledger.blind or ledger.asking or all(ledger.held(seat) == real.held(seat) for seat in real.stacks) and not ledger.counts_doubted:
+            return
+        if self.visitors:
+            self._stage.tell(Pause(now_ns))
+            self._later.append((now_ns + ms(300), self._tidy))
+        else:
+            self.score.recounts += 1
+            stacks = tuple((seat, max(0, real.held(seat) - len(ledger.piles[seat]))) for seat in real.stacks)
+            self._stage.tell(Recount(now_ns, stacks, real.due))
+
+    def _tidy(self, now_ns: int) -> None:
+        self.real.arrange_as(self._ledger())
+        self._stage.set_out(self.real.piles)
+        self._later.append((now_ns + seconds(2), lambda at_ns: self._stage.tell(Resume(at_ns))))
+
+    def hear(self, verdict: Verdict, now_ns: int) -> None:
+        outcome = verdict.outcome
+        answered = self._ledger().paused_ns is None
+        if (outcome in RACE_OUTCOMES and not verdict.replaces) or outcome is Outcome.TAKES:
+            self._mark(verdict)
+        if outcome is Outcome.UNSURE:
+            self._next_ns = None
+            self._later.append((now_ns + self.answers_after_ns, lambda at_ns: self._answer(verdict, at_ns)))
+        elif (outcome in RACE_OUTCOMES or outcome is Outcome.TAKES) and answered:
+            self._move_cards(verdict, now_ns)
+        elif outcome is Outcome.GAME_OVER:
+            self.done = True
+            if not (self.visitors or set(verdict.winners) <= self._true_winners(now_ns)):
+                self._truth = None
+                self._mark(verdict)
+        elif outcome is Outcome.PAUSED:
+            self._paused, self.done, self._truth, self._slap_off, self._later = True, False, None, None, []
+            if verdict.topic in ("tidy", "power"):
+                self._later.append((now_ns + ms(500), self._tidy))
+        elif outcome is Outcome.RESUMED or (outcome is Outcome.CORRECTION and verdict.replaces):
+            self._paused, self._time_up_ns = False, self._ledger().time_up_ns and now_ns + (self._ledger().time_up_ns or 0) - verdict.at_ns
+            slap_off = self._ledger().slap_off
+            self._play_on(now_ns)
+            if slap_off:
+                self._next_ns, self._slap_off = None, (list(slap_off.seats), now_ns + ms(800))
+            self._later.append((now_ns + ms(1300), self._check_the_counts))
+        elif outcome is Outcome.OUT:
+            self.real.seats = [seat for seat in self.real.seats if seat not in verdict.seats or self.real.held(seat)]
+        elif outcome is Outcome.UNDO:
+            self.done = False
+            self._play_on(now_ns)
+        elif outcome is Outcome.SHUFFLE:
+            for seat in self.real.seats:
+                self._rng.shuffle(self.real.stacks[seat])

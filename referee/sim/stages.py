@@ -1,0 +1,83 @@
+"""Two ways to put the players' deeds before a referee."""
+
+import heapq
+from collections.abc import Callable, Mapping
+from itertools import count
+from random import Random
+
+from referee.core.inputs import MIDDLE, Call, Cleared, Correction, Flip, Input, Press, Showing
+from referee.core.units import ms
+from referee.sim.motions import RealCard
+from referee.sim.pins import Switches
+from referee.sim.room import Room
+from referee.sim.tabletop import Tabletop
+
+
+class Rendered:
+    """As pixels, samples and pin edges."""
+
+    def __init__(self, tabletop: Tabletop, room: Room, switches: Switches, tell: Callable[[Correction], None]) -> None:
+        self._tabletop, self._room, self._switches, self._tell = tabletop, room, switches, tell
+
+    def flip(self, card: RealCard, seat: str, pile: str, at_ns: int) -> None:
+        self._room.knock(seat, self._tabletop.flip(card, seat, pile, at_ns), 0.02)
+
+    def sweep(self, pile: str, seat: str, at_ns: int, *, pool_top: RealCard | None = None) -> None:
+        self._tabletop.sweep(pile, seat, at_ns, to_pool=pool_top is not None)
+
+    def set_out(self, piles: Mapping[str, list[RealCard]]) -> None:
+        self._tabletop.set_out(dict(piles))
+
+    def say(self, seat: str, word: str, at_ns: int) -> None:
+        self._room.say(seat, word, at_ns)
+
+    def slap(self, seat: str, at_ns: int) -> None:
+        self._switches.press(seat, at_ns)
+        self._room.knock(seat, at_ns, 0.06)
+        self._tabletop.thump(at_ns)
+
+    def tell(self, correction: Correction) -> None:
+        self._tell(correction)
+
+
+class Reported:
+    """As the reports of senses that are right or silent. It tries the judge alone, very quickly."""
+
+    def __init__(self, rng: Random, *, own_piles: bool, unreadable: float = 0, unheard: float = 0) -> None:
+        self._rng, self._own_piles, self._unreadable, self._unheard = rng, own_piles, unreadable, unheard
+        self._coming: list[tuple[int, int, Input]] = []
+        self._tickets = count()
+
+    def add(self, item: Input) -> None:
+        heapq.heappush(self._coming, (item.at_ns, next(self._tickets), item))
+
+    def until(self, now_ns: int) -> list[Input]:
+        items = []
+        while self._coming and self._coming[0][0] <= now_ns:
+            items.append(heapq.heappop(self._coming)[2])
+        return items
+
+    def flip(self, card: RealCard, seat: str, pile: str, at_ns: int) -> None:
+        rank = None if self._rng.random() < self._unreadable else card.rank
+        if self._own_piles and pile == MIDDLE:
+            self.add(Showing(at_ns, pile, rank))
+        else:
+            self.add(Flip(at_ns, pile, rank, seat if self._own_piles else None))
+
+    def sweep(self, pile: str, seat: str, at_ns: int, *, pool_top: RealCard | None = None) -> None:  # noqa: ARG002
+        self.add(Cleared(at_ns + ms(200), pile))
+        if pool_top:
+            self.add(Showing(at_ns + ms(400), MIDDLE, pool_top.rank))
+
+    def set_out(self, piles: Mapping[str, list[RealCard]]) -> None:
+        """Nothing is reported while play is paused."""
+
+    def say(self, seat: str, word: str, at_ns: int) -> None:
+        if self._rng.random() >= self._unheard:
+            self.add(Call(at_ns, word, seat))
+
+    def slap(self, seat: str, at_ns: int) -> None:
+        self.add(Press(at_ns, seat))
+
+    def tell(self, correction: Correction) -> None:
+        self.add(correction)

@@ -1,0 +1,102 @@
+"""The simulated table around a real box: the box gets only frames, sound and pin edges."""
+
+import time
+from collections.abc import Sequence
+from random import Random
+
+from referee.core.inputs import Correction, Sense
+from referee.core.units import NS_PER_S, ms, seconds
+from referee.core.verdicts import Verdict
+from referee.core.words import SEAT_COLOURS, SNAP
+from referee.devices.panel import Panel
+from referee.runtime.before_play import RollCall, WarmUp
+from referee.runtime.box import Box, Event
+from referee.runtime.playing import Playing
+from referee.sim.brushes import PACKS
+from referee.sim.film import Film
+from referee.sim.pins import Switches
+from referee.sim.players import Players, reaction_ns
+from referee.sim.room import Room
+from referee.sim.stages import Rendered
+from referee.sim.tabletop import Tabletop
+from referee.vision.layout import Frame
+
+FRAME_NS = NS_PER_S // 30
+DEMO_SIZE_PX = (1280, 720)
+
+
+class World:
+    def __init__(self, box: Box, seed: int, now_ns: int, *, size_px: tuple[int, int] = DEMO_SIZE_PX, channels: int = 1, with_mat: bool = True) -> None:
+        self.box, self.now_ns = box, now_ns
+        self._rng = rng = Random(seed)
+        settings = box.kit.settings
+        self.tabletop = Tabletop(Film(size_px, PACKS[seed % len(PACKS)], rng, with_mat=with_mat), SEAT_COLOURS, rng)
+        self.room = Room(rng, now_ns, channels)
+        self.switches = Switches(settings.button_pins, settings.lamp_pins, rng)
+        self._events: list[Event] = []
+        self._panel = Panel(self.switches.factory, settings.button_pins, settings.lamp_pins, self._events.append, lambda: self.now_ns)
+        box.connect_lamps(self._panel.light)
+        self.players: Players | None = None
+        self.visitors: set[str] = set()
+        self.answers_after_ns = ms(800)
+        self.unplugged: set[Sense] = set()
+        self.referee_cpu_s = 0.0
+        self._playing: Playing | None = None
+        self._verdicts: list[Verdict] = []
+        self._lit, self._lit_ns = frozenset[str](), 0
+        box.kit.out.verdict_listeners.append(self._verdicts.append)
+
+    def _tell(self, correction: Correction) -> None:
+        self._events.append(correction)
+
+    def _seat_the_players(self, playing: Playing) -> Players:
+        self.tabletop.set_out({})
+        stage = Rendered(self.tabletop, self.room, self.switches, self._tell)
+        return Players(playing.live.heading.setup, stage, lambda: playing.live.state.table, self._rng, self.now_ns + seconds(1))
+
+    def _react_to_the_lamps(self, lit: frozenset[str]) -> None:
+        phase, fresh = self.box.phase, sorted(lit - self._lit - self.visitors)
+        if isinstance(phase, WarmUp) and len(fresh) > 1 and phase.round and self.now_ns > self._lit_ns + seconds(1):
+            self._lit_ns = self.now_ns
+            for seat in fresh:
+                self.switches.press(seat, self.now_ns + reaction_ns(self._rng, 230 + 35 * SEAT_COLOURS.index(seat)))
+        elif isinstance(phase, RollCall) and lit and (fresh or self.now_ns > self._lit_ns + seconds(9)):
+            self._lit_ns = self.now_ns
+            self.room.say(min(lit), SNAP, self.now_ns + seconds(0.7))
+        self._lit = lit
+
+    def _let_the_players_act(self) -> None:
+        phase, lit = self.box.phase, self.switches.lit
+        if phase is not self._playing and (self._playing or isinstance(phase, Playing)):
+            self._playing = phase if isinstance(phase, Playing) else None
+            self.players = self._seat_the_players(self._playing) if self._playing else None
+            if not self._playing:
+                self.tabletop.set_out({})
+        self._react_to_the_lamps(lit)
+        verdicts, self._verdicts[:] = list(self._verdicts), []
+        if self.players:
+            self.players.visitors, self.players.answers_after_ns = self.visitors, self.answers_after_ns
+            for verdict in verdicts:
+                self.players.hear(verdict, self.now_ns)
+            self.players.see_lamps(lit, self.now_ns)
+            self.players.advance(self.now_ns)
+
+    def step(self, from_outside: Sequence[Event] = ()) -> None:
+        """Let one frame's time pass."""
+        kit = self.box.kit
+        self.now_ns += FRAME_NS
+        self.switches.until(self.now_ns)
+        frame = Frame(self.now_ns, self.tabletop.frame(self.now_ns)) if kit.eyes else None
+        block = self.room.until(self.now_ns)
+        started_s = time.thread_time()
+        if frame and Sense.CAMERA not in self.unplugged:
+            self._events += kit.see(frame)
+        if Sense.MICROPHONE not in self.unplugged:
+            self._events += kit.hear(block)
+        self._panel.check_levels()
+        for event in (*self._events, *from_outside):
+            self.box.handle(event, self.now_ns)
+        self._events.clear()
+        self.box.tick(self.now_ns)
+        self.referee_cpu_s += time.thread_time() - started_s
+        self._let_the_players_act()

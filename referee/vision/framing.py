@@ -1,0 +1,92 @@
+"""The pictures that the two networks take. Training and play share this, so they cannot drift."""
+
+import cv2
+import numpy as np
+import numpy.typing as npt
+
+Image = npt.NDArray[np.uint8]
+"""Rows, columns and B, G, R."""
+Floats = npt.NDArray[np.float32]
+Corners = Floats
+"""Four x, y points, clockwise on the screen. The first two span a short edge of the card."""
+
+LOCATOR_STRIDE_PX = 8
+LOCATOR_CARD_PX = (36, 68)
+"""The card lengths that the locator knows."""
+
+CROP_SIZE_PX = (96, 128)
+HALF_HEIGHT_PX = 72
+CARD_IN_CROP = np.array([[8, 8], [88, 8], [88, 120], [8, 120]], np.float32)
+NUDGE_UNIT_PX = 8.0
+"""The reader gives its corrections to the corners in this unit."""
+
+
+def as_image(pixels: object) -> Image:
+    """Name the type of an OpenCV result, which its stubs leave vague."""
+    return np.asarray(pixels, np.uint8)
+
+
+def as_floats(values: object) -> Floats:
+    return np.asarray(values, np.float32)
+
+
+def transformed(points: Floats, homography: npt.ArrayLike) -> Floats:
+    moved = cv2.perspectiveTransform(points.reshape(-1, 1, 2), np.asarray(homography, np.float64))
+    return as_floats(moved).reshape(points.shape)
+
+
+def rectangle(centre: npt.ArrayLike, width_px: float, length_px: float, turn_rad: float) -> Corners:
+    cos, sin = np.cos(turn_rad), np.sin(turn_rad)
+    across, along = np.array([cos, sin]) * width_px / 2, np.array([-sin, cos]) * length_px / 2
+    return parallelogram(centre, across, along)
+
+
+def parallelogram(centre: npt.ArrayLike, across: npt.ArrayLike, along: npt.ArrayLike) -> Corners:
+    u, v = as_floats(across), as_floats(along)
+    if u[0] * v[1] - u[1] * v[0] < 0:
+        u = -u
+    return as_floats(as_floats(centre) + np.array([-u - v, u - v, u + v, v - u]))
+
+
+def half_axes(corners: Corners) -> tuple[Floats, Floats]:
+    """From the centre to the middle of a long edge, and to the middle of a short edge."""
+    a, b, c, d = corners
+    return (b + c - a - d) / 4, (c + d - a - b) / 4
+
+
+def poses_near(corners: Corners) -> list[Corners]:
+    """Where a card may really lie, if the locator took part of its neighbour for it."""
+    centre, (across, along) = corners.mean(axis=0), half_axes(corners)
+    across = as_floats(np.array([along[1], -along[0]]) * 0.71) if np.hypot(*across) > 0.5 * np.hypot(*along) else across
+    shifts = (0.45 * along, 0.45 * across, -0.45 * along, -0.45 * across)
+    turned = parallelogram(centre, along * 0.71, across / 0.71)
+    return [*(parallelogram(centre + shift, across, along) for shift in shifts), parallelogram(centre, across, along), turned]
+
+
+def apart_px(first: Corners, second: Corners) -> float:
+    """How far the worst corner moves between two poses. A card is the same either way up."""
+    return min(
+        float(np.sqrt(((first - other) ** 2).sum(axis=1).max()))
+        for other in (second, second[[2, 3, 0, 1]])
+    )
+
+
+def _levelled(picture: Image, least_contrast: float) -> Floats:
+    """Planes with the colour cast and the exposure taken out."""
+    mean, spread = (value.reshape(3, 1, 1) for value in cv2.meanStdDev(picture))
+    scale = mean + 8
+    contrast = float((spread / scale).mean()) + least_contrast
+    planes = np.ascontiguousarray(picture.transpose(2, 0, 1), np.float32)
+    planes -= as_floats(mean)
+    planes *= as_floats(1 / (scale * contrast))
+    return planes
+
+
+def locator_input(picture: Image) -> Floats:
+    return _levelled(picture, least_contrast=0.15)
+
+
+def reader_input(crop: Image) -> Floats:
+    """Both ends of a straightened card, each the right way up."""
+    planes = _levelled(crop, least_contrast=0.04)
+    return np.stack([planes[:, :HALF_HEIGHT_PX], planes[:, ::-1, ::-1][:, :HALF_HEIGHT_PX]])

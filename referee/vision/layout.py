@@ -1,0 +1,85 @@
+"""Where each pile lies in the camera's frame."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+
+import cv2
+import numpy as np
+
+from referee.vision import mat
+from referee.vision.framing import Corners, Floats, Image, as_floats, half_axes, rectangle, transformed
+
+SMALLEST_CARD_PX = 70
+DARKEST_LEVEL = 55
+SOFTEST_EDGE_CARDS = 0.045
+"""The widest that a printed edge may be smeared, in card lengths."""
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    at_ns: int
+    """The middle of the exposure."""
+    pixels: Image
+
+
+class Fault(Enum):
+    TOO_FAR = "The camera is too far away. Lower it until the table fills the picture."
+    TOO_DARK = "The table is too dark. Add a lamp."
+    BLURRED = "The picture is blurred. Clean the lens, and check the focus or camera.height_m."
+
+
+@dataclass(frozen=True)
+class Layout:
+    size_px: tuple[int, int]
+    places: Mapping[str, Corners]
+    """For each pile, a square on the table around its centre, one card length a side."""
+    on_mat: bool = False
+
+    @classmethod
+    def of_mat(cls, to_frame: Floats, size_px: tuple[int, int]) -> "Layout":
+        side_mm = mat.CARD_MM[1]
+        places = {pile: transformed(rectangle(at, side_mm, side_mm, 0), to_frame) for pile, at in mat.PLACES_MM.items()}
+        return cls(size_px, places, on_mat=True)
+
+    def with_place(self, pile: str, card: Corners) -> "Layout":
+        length_px = 2 * float(np.linalg.norm(half_axes(card)[1]))
+        return Layout(self.size_px, {**self.places, pile: rectangle(card.mean(axis=0), length_px, length_px, 0)})
+
+    def shifted(self, by_px: Floats) -> "Layout":
+        return Layout(self.size_px, {pile: as_floats(at + by_px) for pile, at in self.places.items()}, self.on_mat)
+
+    def card_px(self, pile: str) -> float:
+        return float(cv2.contourArea(self.places[pile]) ** 0.5)
+
+    def pile_at(self, point_px: Floats) -> str | None:
+        """The pile that a card centred here would touch."""
+        for pile, square in self.places.items():
+            if np.linalg.norm(square.mean(axis=0) - point_px) < self.card_px(pile):
+                return pile
+        return None
+
+    def out_of_view(self, piles: Iterable[str]) -> list[str]:
+        return [
+            pile
+            for pile in piles
+            if pile not in self.places or (self.places[pile] < 0).any() or (self.places[pile] > self.size_px).any()
+        ]
+
+    def faults(self, pixels: Image) -> list[Fault]:
+        if not self.places:
+            return [Fault.TOO_DARK] * bool(np.percentile(pixels[::16, ::16], 98) < DARKEST_LEVEL)
+        card_px = min(map(self.card_px, self.places))
+        x, y, width, height = cv2.boundingRect(np.concatenate(list(self.places.values())).clip(0))
+        grey = pixels[y : y + height, x : x + width, 1]
+        if card_px < SMALLEST_CARD_PX or not grey.size:
+            return [Fault.TOO_FAR]
+        scale = SMALLEST_CARD_PX / card_px
+        small = as_floats(cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+        if np.percentile(small, 99.5) < DARKEST_LEVEL:
+            return [Fault.TOO_DARK]
+        # The height of the strongest edges over their slope is their width.
+        height_of_edges = np.percentile(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((9, 9))), 99.8)
+        slope = np.percentile(np.maximum(abs(np.diff(small, axis=0))[:, 1:], abs(np.diff(small))[1:]), 99.9)
+        blurred = height_of_edges > 40 and height_of_edges > slope * SOFTEST_EDGE_CARDS * SMALLEST_CARD_PX
+        return [Fault.BLURRED] * bool(blurred)

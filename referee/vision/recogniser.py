@@ -1,0 +1,142 @@
+"""The two networks: the locator finds uncovered cards, and the reader names them."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.core.cards import SUITS, Rank
+from referee.errors import RefereeError
+from referee.shipped import shipped
+from referee.vision import framing
+from referee.vision.framing import CARD_IN_CROP, Corners, Floats, Image, as_floats, as_image
+
+LEAST_RANK_CHANCE = 0.97
+LEAST_CLEAN_CHANCE = 0.6
+"""A card is named only above both of these, in photos and in play alike."""
+
+SETTLED_NUDGE_PX = 5.0
+_RANKS = list(Rank)
+_CLEAN = len(Rank) + len(SUITS)
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """Where the locator thinks an uncovered face is."""
+
+    corners: Corners
+    heat: float
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    rank: Rank
+    rank_chance: float
+    ends_agree: bool
+    """Each end alone gives this rank, as it may not with a finger on one."""
+    suit_chances: Floats
+    clean_chance: float
+    """That this is one card, with no other card on it."""
+    corners: Corners
+    crop: Image
+
+    @property
+    def clean(self) -> bool:
+        return self.clean_chance >= LEAST_CLEAN_CHANCE
+
+    @property
+    def sure(self) -> bool:
+        return self.clean and self.rank_chance >= LEAST_RANK_CHANCE
+
+    @property
+    def confidence(self) -> float:
+        return self.rank_chance * self.clean_chance
+
+
+def _load(name: str) -> cv2.dnn.Net:
+    path = shipped(f"models/{name}.onnx")
+    try:
+        return cv2.dnn.readNetFromONNX(np.fromfile(path, np.uint8))
+    except cv2.error as error:
+        raise RefereeError(f"{path} is damaged. Install snap-referee again.") from error
+
+
+def _chances(scores: Floats) -> Floats:
+    weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return as_floats(weights / weights.sum(axis=-1, keepdims=True))
+
+
+def _sigmoid(scores: Floats) -> Floats:
+    return as_floats(0.5 + 0.5 * np.tanh(scores / 2))
+
+
+def _half_axis(doubled: Floats) -> Floats:
+    turn = np.arctan2(doubled[1], doubled[0]) / 2
+    return as_floats(16 * np.hypot(*doubled) * np.array([np.cos(turn), np.sin(turn)]))
+
+
+def straightened(picture: Image, corners: Corners) -> Image:
+    """Cut a card out for the reader, averaging pixels first where it is much larger than the crop."""
+    length_px = 2 * float(np.linalg.norm(framing.half_axes(corners)[1]))
+    factor = int(np.clip(round(length_px / 125), 1, 8))
+    size_px = [side * factor for side in framing.CROP_SIZE_PX]
+    warp = cv2.getPerspectiveTransform(corners, as_floats((CARD_IN_CROP + 0.5) * factor - 0.5))
+    crop = cv2.warpPerspective(picture, warp, size_px, borderMode=cv2.BORDER_REPLICATE)
+    return as_image(cv2.resize(crop, framing.CROP_SIZE_PX, interpolation=cv2.INTER_AREA))
+
+
+class Recogniser:
+    """One thread's copy of the networks."""
+
+    def __init__(self) -> None:
+        self._locator, self._reader = _load("locator"), _load("reader")
+
+    def locate(self, picture: Image, least_heat: float = 0.25) -> list[Sighting]:
+        """Faces 36 to 68 px long, likeliest first."""
+        planes = framing.locator_input(picture)
+        short_y, short_x = (-side % 16 for side in picture.shape[:2])
+        if short_y or short_x:
+            planes = np.pad(planes, ((0, 0), (0, short_y), (0, short_x)), mode="edge")
+        self._locator.setInput(planes[None])
+        found = self._locator.forward()[0]
+        heat = _sigmoid(as_floats(found[0]))
+        peaks = (heat >= least_heat) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8)))
+        sightings = []
+        for row, column in zip(*np.nonzero(peaks), strict=True):
+            cell = as_floats(found[1:, row, column])
+            centre = (cell[:2] + np.array([column, row])) * framing.LOCATOR_STRIDE_PX
+            corners = framing.parallelogram(centre, _half_axis(cell[2:4]), _half_axis(cell[4:]))
+            if cv2.contourArea(corners) > 100:
+                sightings.append(Sighting(corners, float(heat[row, column])))
+        return sorted(sightings, key=lambda sighting: -sighting.heat)
+
+    def read(self, picture: Image, corners: Corners, tries: int = 3) -> Reading:
+        """Read a card, moving the corners to where the reader says they are until it is content."""
+        reading, nudge_px = self._read_once(picture, corners)
+        for _ in range(tries - 1):
+            settled = nudge_px < SETTLED_NUDGE_PX and (reading.sure or nudge_px < 1.5)
+            if settled or not cv2.isContourConvex(reading.corners):
+                break
+            reading, nudge_px = self._read_once(picture, reading.corners)
+        return reading
+
+    def _read_once(self, picture: Image, corners: Corners) -> tuple[Reading, float]:
+        crop = straightened(picture, corners)
+        self._reader.setInput(framing.reader_input(crop))
+        ends = as_floats(self._reader.forward())
+        ranks = _chances(ends[:, : len(Rank)])
+        # The two ends vote. The floor lets two confident ends that disagree come out as doubt.
+        votes = (ranks + 1e-3).prod(axis=0)
+        nudges = ends[:, _CLEAN + 1 :].reshape(4, 2) * framing.NUDGE_UNIT_PX
+        nudges[2:] *= -1
+        from_crop = cv2.getPerspectiveTransform(CARD_IN_CROP, corners)
+        reading = Reading(
+            rank=_RANKS[int(votes.argmax())],
+            rank_chance=float(votes.max() / votes.sum()),
+            ends_agree=bool(ranks[:, votes.argmax()].min() > 0.5),
+            suit_chances=_chances(ends[:, len(Rank) : _CLEAN].sum(axis=0)),
+            clean_chance=float(_sigmoid(ends[:, _CLEAN]).min()),
+            corners=framing.transformed(as_floats(CARD_IN_CROP + nudges), from_crop),
+            crop=crop,
+        )
+        return reading, float(abs(nudges).max())

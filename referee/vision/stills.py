@@ -1,0 +1,69 @@
+"""Reads every uncovered card in one picture, whatever their size."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import cv2
+
+from referee.vision import framing
+from referee.vision.framing import Corners, Image, as_floats, as_image
+from referee.vision.recogniser import Reading, Recogniser
+
+LONGEST_SIDE_PX = 2000
+"""Larger pictures are shrunk to this, where a card 2% of the picture's length can still be found."""
+PYRAMID_STEP = 1.4
+MARGIN_PX = 16
+TOUCHING = 0.2
+"""Two uncovered cards cannot overlap, so readings that share more than this are rivals."""
+SEARCHED_HEAT, MOST_SEARCHES = 0.45, 40
+MOST_SIGHTINGS_A_LEVEL = 80
+
+
+def _shrunk(picture: Image, scale: float) -> Image:
+    size_px = [max(1, round(side * scale)) for side in picture.shape[1::-1]]
+    smoothing = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+    return as_image(cv2.resize(picture, size_px, interpolation=smoothing))
+
+
+def _candidates(recogniser: Recogniser, picture: Image) -> Iterator[tuple[float, Corners]]:
+    level = picture
+    while max(level.shape[:2]) >= framing.LOCATOR_CARD_PX[0] + 8:
+        padded = as_image(cv2.copyMakeBorder(level, *[MARGIN_PX] * 4, cv2.BORDER_REPLICATE))
+        back = as_floats(picture.shape[1::-1]) / as_floats(level.shape[1::-1])
+        for sighting in recogniser.locate(padded, least_heat=0.15)[:MOST_SIGHTINGS_A_LEVEL]:
+            yield sighting.heat, as_floats((sighting.corners - MARGIN_PX + 0.5) * back - 0.5)
+        level = _shrunk(level, 1 / PYRAMID_STEP)
+
+
+def overlap(first: Corners, second: Corners) -> float:
+    """The share of the smaller card that the two have in common."""
+    shared, _ = cv2.intersectConvexConvex(first, second)
+    return shared / max(1.0, min(cv2.contourArea(first), cv2.contourArea(second)))
+
+
+def _one_card_each(readings: list[Reading]) -> list[Reading]:
+    """Of the readings in one spot, the best stands, unless another as sure names a different rank."""
+    kept: list[Reading] = []
+    # A picture printed on a card can pass for a small card, so the outer one goes first.
+    for reading in sorted(readings, key=lambda card: -card.confidence * cv2.contourArea(card.corners) ** 0.25):
+        if all(overlap(reading.corners, other.corners) < TOUCHING for other in kept):
+            kept.append(reading)
+
+    def disputed(card: Reading) -> bool:
+        rivals = (other for other in readings if other.sure and other.rank is not card.rank)
+        return any(overlap(card.corners, other.corners) > TOUCHING and other.confidence > card.confidence - 0.02 for other in rivals)
+
+    return [card for card in kept if card.sure and not disputed(card)]
+
+
+def read_cards(recogniser: Recogniser, picture: Image) -> list[Reading]:
+    """The cards that the recogniser is sure of, from left to right."""
+    scale = min(1.0, LONGEST_SIDE_PX / max(picture.shape[:2]))
+    picture = _shrunk(picture, scale)
+    candidates = sorted(_candidates(recogniser, picture), key=lambda candidate: -candidate[0])
+    readings = [reading for _, at in candidates if (reading := recogniser.read(picture, at)).clean]
+    for heat, at in candidates[:MOST_SEARCHES]:
+        if heat > SEARCHED_HEAT and all(overlap(at, card.corners) < 0.6 for card in readings if card.sure):
+            readings += [card for pose in framing.poses_near(at) if (card := recogniser.read(picture, pose)).sure]
+    found = [replace(card, corners=as_floats(card.corners / scale)) for card in _one_card_each(readings)]
+    return sorted(found, key=lambda card: float(card.corners[:, 0].mean()))

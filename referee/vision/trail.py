@@ -1,0 +1,70 @@
+"""The path of a face that is not the known top card, from the first frame that showed it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.core.units import ms
+from referee.vision.framing import Corners, Floats
+from referee.vision.windows import CARD_PX, CENTRE
+
+REACH_PX = 0.72 * CARD_PX
+"""How far from its place's centre a card can rest and still be on the pile."""
+AT_REST_PX = 0.05 * CARD_PX
+FLIGHT_PX = 0.24 * CARD_PX
+BREAKS_NS = ms(150)
+SOONEST_NEXT_CARD_NS = ms(330)
+
+
+def centre_of(corners: Corners) -> Floats:
+    return np.asarray(corners.sum(axis=0) / 4)
+
+
+def distance_px(first: Floats, second: Floats) -> float:
+    return float(np.hypot(*(first - second)))
+
+
+@dataclass
+class Trail:
+    reveal_ns: int
+    first: Floats
+    corners: Corners
+    at_ns: int
+    from_outside: bool
+    """It began away from the card that was on top, so it is not that card being pushed."""
+    steps: int = 1
+    moved_px: float = np.inf
+    """In the last step."""
+
+    @property
+    def centre(self) -> Floats:
+        return centre_of(self.corners)
+
+    @property
+    def on_the_pile(self) -> bool:
+        return distance_px(self.centre, CENTRE) < REACH_PX
+
+    @property
+    def at_rest(self) -> bool:
+        return self.moved_px < AT_REST_PX
+
+    @property
+    def flew_in(self) -> bool:
+        return self.from_outside and distance_px(self.first, self.centre) > FLIGHT_PX
+
+    @property
+    def landed(self) -> bool:
+        return self.flew_in and self.steps > 2 and self.on_the_pile and self.moved_px < FLIGHT_PX
+
+    def is_broken(self, at_ns: int) -> bool:
+        return at_ns - self.at_ns > BREAKS_NS
+
+    def is_overtaken_by(self, corners: Corners, at_ns: int) -> bool:
+        """Whether a face that shows after a gap, or far from a card at rest, must be another card."""
+        jumped = distance_px(centre_of(corners), self.centre) > FLIGHT_PX
+        waited = at_ns - self.reveal_ns > SOONEST_NEXT_CARD_NS
+        return jumped and waited and (self.is_broken(at_ns) or self.at_rest)
+
+    def extend(self, corners: Corners, at_ns: int) -> None:
+        self.moved_px = distance_px(centre_of(corners), self.centre)
+        self.corners, self.at_ns, self.steps = corners, at_ns, self.steps + 1

@@ -1,0 +1,66 @@
+"""A small, square-on view of one pile's place, and cheap ways to compare such views."""
+
+import cv2
+import numpy as np
+
+from referee.vision.framing import Corners, Floats, Image, as_floats, as_image, rectangle, transformed
+
+WINDOW_PX = 96
+CARD_PX = 42
+CENTRE = as_floats([WINDOW_PX / 2 - 0.5] * 2)
+GLANCE_PX = 16
+"""Cells along the side of a glance, which shows only whether anything has changed."""
+LOOK_PX = (14, 20)
+_LOOK_CORNERS = rectangle([side - 0.5 for side in LOOK_PX], 2 * LOOK_PX[0], 2 * LOOK_PX[1], 0)
+
+
+class Window:
+    def __init__(self, place: Corners) -> None:
+        self._to_frame = cv2.getPerspectiveTransform(rectangle(CENTRE, CARD_PX, CARD_PX, 0), place)
+        self._dense = self.sampling_points(2 * WINDOW_PX)
+        self._dense_map = cv2.convertMaps(self._dense, None, cv2.CV_16SC2, nninterpolation=True)[0]
+
+    def sampling_points(self, side: int) -> Floats:
+        steps = (np.arange(side) + 0.5) * WINDOW_PX / side - 0.5
+        return transformed(as_floats(np.stack(np.meshgrid(steps, steps), axis=-1)), self._to_frame)
+
+    def view(self, pixels: Image) -> Image:
+        """Four of the frame's pixels for each of the view's: far cheaper than averaging them all."""
+        dense = cv2.remap(pixels, self._dense_map, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+        return as_image(cv2.resize(dense, (WINDOW_PX, WINDOW_PX), interpolation=cv2.INTER_AREA))
+
+    def in_frame(self, corners: Corners) -> Corners:
+        return transformed(corners, self._to_frame)
+
+    def from_frame(self, corners: Corners) -> Corners:
+        return transformed(corners, np.linalg.inv(self._to_frame))
+
+
+def look_of(view: Image, corners: Corners) -> Floats:
+    """A coarse picture of what lies at a pose, with the light's brightness and colour taken out."""
+    warp = cv2.getAffineTransform(corners[:3], _LOOK_CORNERS[:3])
+    cut = cv2.warpAffine(view, warp, (2 * LOOK_PX[0], 2 * LOOK_PX[1]), borderMode=cv2.BORDER_REPLICATE)
+    look = as_floats(cv2.resize(cut, LOOK_PX, interpolation=cv2.INTER_AREA))[1:-1, 1:-1]
+    return as_floats(look / (as_floats(cv2.mean(look)[:3]) + 4))
+
+
+def compare(view: Image, corners: Corners, known: Floats) -> tuple[bool, bool]:
+    """Whether most of a card's print is still where it was, and whether all of it is."""
+    now = look_of(view, corners)
+    ratio = now[..., 1] / (known[..., 1] + 0.1)
+    light = np.partition(ratio.ravel(), ratio.size // 2)[ratio.size // 2] * 1.1
+    change = abs(now / (light + 1e-3) - known).max(axis=2)
+    ink = known[..., 1] < 0.82
+    kept_ink = (change[ink] < 0.25).mean() if ink.any() else 1
+    return bool(kept_ink > 0.5 and (change < 0.25).mean() > 0.62), bool(change.max() < 0.22)
+
+
+def is_bare(glance: Floats, bare: Floats, corners: Corners) -> bool:
+    """Whether the spot where a card lay looks as it did with no card, in whatever light."""
+    spot = np.zeros((GLANCE_PX, GLANCE_PX), np.uint8)
+    cv2.fillConvexPoly(spot, (corners * GLANCE_PX / WINDOW_PX - 0.5).round().astype(np.int32), 1)
+    ratios = np.log((glance[spot > 0] + 12) / (bare[spot > 0] + 12))
+    if not len(ratios):
+        return False
+    light = float(np.median(ratios))
+    return abs(light) < 0.55 and float(np.percentile(abs(ratios - light).max(axis=1), 90)) < 0.14

@@ -1,0 +1,51 @@
+// Builds elements. Text only ever goes in as text nodes, so a player's name cannot become markup.
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name.startsWith("--")) element.style.setProperty(name, value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...children.flat(3).filter((child) => child || child === 0));
+  return element;
+}
+
+export const h = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
+export const svg = (tag, attributes, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+export const button = (label, onclick, attributes) => h("button", { type: "button", onclick, ...attributes }, label);
+export const panel = (title, ...children) => h("section", { class: "panel" }, h("h2", {}, title), children);
+export const capital = (word) => word[0].toUpperCase() + word.slice(1);
+
+/** A place that is redrawn only when its data changes, and that keeps the keyboard's focus. */
+export function slot(element, draw) {
+  let drawn;
+  element.show = (data) => {
+    const key = JSON.stringify(data ?? null);
+    if (key === drawn) return;
+    drawn = key;
+    const focused = element.contains(document.activeElement) && document.activeElement.dataset.keep;
+    element.replaceChildren();
+    fill(element, {}, [draw(data)]);
+    if (focused) element.querySelector(`[data-keep="${CSS.escape(focused)}"]`)?.focus();
+  };
+  return element;
+}
+
+export function ask(title, ...children) {
+  const dialog = document.querySelector("dialog");
+  dialog.replaceChildren();
+  fill(dialog, {}, [h("h2", { id: "dialog-title" }, title), children, button("Cancel", () => dialog.close())]);
+  dialog.showModal();
+}
+
+export const closeDialog = () => document.querySelector("dialog").close();
+
+let toastTimer;
+export function toast(message) {
+  const place = document.querySelector("#toast");
+  place.textContent = message;
+  place.hidden = false;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (place.hidden = true), 7000);
+}

@@ -1,0 +1,58 @@
+"""Renders the box's phrases and the simulated players' calls with public-domain Piper voices."""
+
+from pathlib import Path
+
+import numpy as np
+import soundfile
+import soxr
+from huggingface_hub import hf_hub_download
+from piper import PiperVoice, SynthesisConfig
+
+from referee.announce.phrases import clip_name, every_phrase
+from referee.core.words import CALLS
+from referee.hearing.sound import RATE_HZ, Samples
+
+VOICES = {
+    "cori": "en/en_GB/cori/high/en_GB-cori-high",
+    "john": "en/en_US/john/medium/en_US-john-medium",
+    "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium",
+}
+CHATTER = (
+    "Did you see what happened after lunch? I could not stop laughing all afternoon.",
+    "Pass me the crisps, please, and mind that glass of lemonade by your elbow.",
+    "We should really leave before the last bus, or somebody will have to ring for a lift.",
+    "That is so unfair, you always sit nearest the middle and your arms are longer.",
+    "My sister says the match on Saturday was cancelled because the pitch was flooded.",
+    "Whose turn is it now? Hurry up, I have been waiting for ages over here.",
+)
+
+
+def _voice(name: str) -> PiperVoice:
+    model, settings = (hf_hub_download("rhasspy/piper-voices", f"{VOICES[name]}.onnx{end}") for end in ("", ".json"))
+    return PiperVoice.load(model, settings)
+
+
+def _spoken(voice: PiperVoice, text: str) -> Samples:
+    steady = SynthesisConfig(noise_scale=0.4, noise_w_scale=0.3)
+    gap = np.zeros(voice.config.sample_rate // 5, np.float32)
+    sound = np.concatenate([part for chunk in voice.synthesize(text, steady) for part in (chunk.audio_float_array, gap)])
+    loud = np.flatnonzero(abs(sound) > 0.015 * abs(sound).max())
+    return np.asarray(0.7 * sound[loud[0] : loud[-1] + 200] / abs(sound).max(), np.float32)
+
+
+def _write(path: Path, voice: PiperVoice, text: str, rate_hz: int) -> None:
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        sound = soxr.resample(_spoken(voice, text), voice.config.sample_rate, rate_hz)
+        soundfile.write(path, sound, rate_hz, compression_level=0.7)
+
+
+if __name__ == "__main__":
+    for name in ("john", "ljspeech", "cori"):
+        speaker, folder = _voice(name), Path("referee/sim/voices") / name
+        for word in CALLS:
+            _write(folder / f"{clip_name(word)}.ogg", speaker, f"{word.capitalize()}!", RATE_HZ)
+        for place, sentence in enumerate(CHATTER):
+            _write(folder / f"chatter-{place}.ogg", speaker, sentence, RATE_HZ)
+    for phrase in every_phrase():
+        _write(Path("referee/announce/clips") / f"{clip_name(phrase)}.ogg", speaker, phrase, 22_050)
