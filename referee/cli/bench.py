@@ -14,7 +14,7 @@ LONG = ("doubt", "kills", "evening", "box", "history")
 def _measure(name: str, size: int | None) -> dict[str, float | int | None]:
     import cv2
 
-    from referee.bench import buttons, endurance, verdicts, vision
+    from referee.bench import buttons, endurance, kills, verdicts, vision
 
     cv2.setNumThreads(1)
     if name == "voices":
@@ -26,7 +26,7 @@ def _measure(name: str, size: int | None) -> dict[str, float | int | None]:
         "buttons": lambda: buttons.measure(size or 100),
         "verdicts": lambda: verdicts.measure(size or 100),
         "doubt": lambda: endurance.doubt(size or 10_000),
-        "kills": lambda: endurance.kills(size or 200),
+        "kills": lambda: kills.measure(size or 200),
         "evening": lambda: endurance.evening(size or 180),
         "box": lambda: endurance.whole_box(size or 60),
         "history": lambda: endurance.history(size or 1000),

@@ -1,8 +1,8 @@
 """Turns a stream of sound into timed calls. It keeps three seconds of sound, in memory only."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from pathlib import Path
+from functools import cache, lru_cache
 
 import numpy as np
 import vosk
@@ -13,8 +13,10 @@ from referee.core.words import CALLS, SNAP, SNAP_POOL
 from referee.hearing import levels
 from referee.hearing.bursts import Bursts
 from referee.hearing.levels import HOP, WINDOW, frames
-from referee.hearing.sound import NS_PER_SAMPLE, RATE_HZ, Block, Samples, read_blocks
-from referee.hearing.words import Decoder
+from referee.hearing.sound import NS_PER_SAMPLE, RATE_HZ, Block, Samples
+from referee.hearing.talk import Said, is_in_a_sentence, runs_into_talk
+from referee.hearing.words import Decoder, Word, pitch_hz
+from referee.hearing.vocabulary import EAGER, WARY, expecting, grammar
 
 KEPT_FRAMES = frames(3)
 LEAD_IN_FRAMES = frames(0.15)
@@ -24,25 +26,18 @@ LEVEL_AND_VOICED = np.array([[1, 1], [2, 1], [4, 0]], np.float32)
 SMOOTHING_FRAMES = 5
 JUMP_NS = ms(25)
 """A block that starts further than this from where the last one ended means that sound was lost."""
-TALK_GAP_FRAMES = frames(0.15)
-TALK_WITHIN_DB = 7.0
+DUE_WITHIN_NS, SNAP_WITHIN_NS = ms(400), ms(1500)
+CHILD_HZ = (200, 480)
 POOL_WAIT_FRAMES = frames(0.3)
-SOUND_BEFORE_S, SOUND_AFTER_S = 0.35, 0.2
+SOUND_BEFORE_S, SOUND_AFTER_S = 0.5, 0.25
 
 
 @dataclass(frozen=True, slots=True)
 class Heard:
     call: Call
+    said: Said
     sound: Samples
     """Every channel around the onset, which falls ``SOUND_BEFORE_S`` into it."""
-
-
-@dataclass(frozen=True, slots=True)
-class _Said:
-    text: str
-    start: int
-    end: int
-    level_db: float
 
 
 class Listener:
@@ -50,8 +45,12 @@ class Listener:
 
     def __init__(self, model: vosk.Model, calls: Collection[str] = CALLS) -> None:
         self._calls = frozenset(calls)
-        self._decoder = Decoder(model, sorted(self._calls))
-        self.due_word: str | None = None
+        self._wary = Decoder(model, grammar(self._calls, WARY))
+        self._eager = cache(lambda: Decoder(model, grammar(self._calls, EAGER)))
+        self._expecting = lru_cache(32)(lambda due: Decoder(model, expecting(self._calls, due)))
+        self.due: Collection[tuple[str, int]] = ()
+        """Calls that the game expects, each with the time at which its card showed."""
+        self._transcript: list[Said] | None = None
         self._start_afresh(0, 1)
 
     def _start_afresh(self, at_ns: int, channels: int) -> None:
@@ -61,8 +60,8 @@ class Listener:
         self._first, self._end_ns = 0, at_ns
         self._bursts = Bursts()
         self._decoded_until = 0
-        self._before: _Said | None = None
-        self._held_snap: _Said | None = None
+        self._before: Said | None = None
+        self._held_snap: Said | None = None
 
     @property
     def _next(self) -> int:
@@ -101,6 +100,16 @@ class Listener:
             heard += self._release_snap(SNAP)
         return heard
 
+    def calls_in(self, recording: Iterable[Block]) -> list[Call]:
+        """With no game to go by, but the whole of each sentence to hand."""
+        self._transcript = transcript = []
+        self._start_afresh(0, 1)
+        heard = [(each.call, each.said) for block in recording for each in self.hear(block)]
+        heard += [(each.call, each.said) for each in self.finish()]
+        self._transcript = None
+        place_of = {said: place for place, said in enumerate(transcript)}
+        return [call for call, said in heard if not is_in_a_sentence(place_of[said], transcript, self._calls)]
+
     def finish(self) -> list[Heard]:
         """The sound has stopped: give whatever was still being said."""
         burst, self._bursts.open = self._bursts.open, None
@@ -113,25 +122,41 @@ class Listener:
             return []
         sound = self._sound[(origin - self._first) * HOP : (burst.stop - self._first) * HOP]
         said = []
-        for word in self._decoder.words(_nearest_channel(sound)):
+        for word in self._words(_nearest_channel(sound), burst):
             start, end = origin + word.start // HOP, origin + word.end // HOP
             power = self._power[start - self._first : max(end, start + 1) - self._first].sum(axis=1)
-            said.append(_Said(word.text, start, end, float(levels.decibels(power).max(initial=-99))))
+            said.append(Said(word.text, start, end, float(levels.decibels(power).max(initial=-99))))
         return self._calls_among(said)
 
-    def _is_talk(self, word: _Said, neighbour: _Said | None) -> bool:
-        """A call stands alone or among other calls. Next to other words as loud, it is part of a sentence."""
-        if neighbour is None or neighbour.text in self._calls or neighbour.text in ("pool", "[unk]"):
-            return False
-        gap = max(word.start - neighbour.end, neighbour.start - word.end)
-        return gap < TALK_GAP_FRAMES and neighbour.level_db > word.level_db - TALK_WITHIN_DB
+    def _words(self, sound: Samples, burst: range) -> list[Word]:
+        """Listen warily first. If that finds no call, listen eagerly for the due call, or in a
+        recording for a child's.
 
-    def _calls_among(self, said: list[_Said]) -> list[Heard]:
+        The first listen knows nothing of what is due, so a miscount is heard as what it is.
+        """
+        words = self._wary.words(sound)
+        calls = sum(word.text in self._calls for word in words)
+        if self._transcript is not None:
+            a_child = calls < len(words) and CHILD_HZ[0] < pitch_hz(sound) < CHILD_HZ[1]
+            again = self._eager().words(sound) if a_child else words
+            return again if sum(word.text in self._calls for word in again) > calls else words
+        start_ns, end_ns = self._time_ns(burst.start), self._time_ns(burst.stop)
+        due = {word for word, at_ns in self.due if start_ns - (SNAP_WITHIN_NS if word == SNAP else DUE_WITHIN_NS) < at_ns < end_ns}
+        if not due or any(word.text in due for word in words):
+            return words
+        again = self._expecting(frozenset(due)).words(sound)
+        return again if any(word.text in self._calls for word in again) and (not calls or any(word.text in due for word in again)) else words
+
+    def _calls_among(self, said: list[Said]) -> list[Heard]:
         heard = []
         for place, word in enumerate(said):
             heard += self._release_snap(SNAP_POOL if word.text in ("pool", "pull", "cool") else SNAP)
             after = said[place + 1] if place + 1 < len(said) else None
-            if word.text in self._calls and not (self._is_talk(word, self._before) or self._is_talk(word, after)):
+            if self._transcript is not None:
+                self._transcript.append(word)
+            shouted_over = word.text == SNAP and any(due == SNAP for due, _ in self.due)
+            in_talk = self._transcript is None and not shouted_over and any(runs_into_talk(word, other, self._calls) for other in (self._before, after))
+            if word.text in self._calls and not in_talk:
                 if word.text == SNAP and SNAP_POOL in self._calls:
                     self._held_snap = word
                 else:
@@ -143,17 +168,12 @@ class Listener:
         held, self._held_snap = self._held_snap, None
         return [self._timed(text, held)] if held else []
 
-    def _timed(self, text: str, word: _Said) -> Heard:
+    def _timed(self, text: str, word: Said) -> Heard:
         start = max(word.start - self._first, frames(SOUND_BEFORE_S))
-        onset = levels.onset_frame(self._power, start - frames(0.05), start + frames(0.1))
+        onset = levels.onset_frame(self._sound, self._power, start)
         sample = onset * HOP + WINDOW // 2
         around = np.s_[max(0, sample - round(SOUND_BEFORE_S * RATE_HZ)) : sample + round(SOUND_AFTER_S * RATE_HZ)]
-        return Heard(Call(self._time_ns(self._first + onset), text), self._sound[around].copy())
-
-
-def calls_in_recording(listener: Listener, path: Path) -> list[Call]:
-    heard = [each for block in read_blocks(path) for each in listener.hear(block)]
-    return [each.call for each in heard + listener.finish()]
+        return Heard(Call(self._time_ns(self._first + onset), text), word, self._sound[around].copy())
 
 
 def _nearest_channel(sound: Samples) -> Samples:

@@ -6,7 +6,7 @@ that sound like calls, for talk to land on. Homophones of calls (to, for, ate, w
 
 from collections.abc import Collection
 
-from referee.core.words import CALLS
+from referee.core.words import CALLS, SNAP, SNAP_POOL
 
 EVERYDAY = (
     "a about after again all always am and any are around as ask at away back bad be because bed been big boy "
@@ -20,16 +20,26 @@ EVERYDAY = (
 )
 NEAR_MISSES = (
     "snack slap snip snag snail sniff snow stamp step stack strap sap nap map cap clap tap trap "
-    "face race case tree free floor door fine mine line sick heaven eleven late hen pen "
+    "face race case tree free floor door follow forward before fine mine line sick heaven eleven late hen pen "
     "black jam green clean kitchen ring sing pull cool pool"
 )
-SOUNDS_THE_SAME = {"sick": "six", "tree": "three", "free": "three", "heaven": "seven"}
-"""Calls as they come out with a lost hiss or in a child's mouth."""
-CALL_WEIGHT = 40
-"""Vosk makes a language model by counting the phrases that it is given, so repeats add weight."""
+SOUNDS_THE_SAME = {"sick": "six", "free": "three", "heaven": "seven"}
+"""Calls as they come out with a lost hiss, or in a child's mouth."""
+WARY, EAGER = 100, 3000
+"""How much likelier a call is than another word. Vosk counts the phrases given, so repeats add weight."""
+DUE_WEIGHT = 60
+SNAP_WEIGHT = 10
+"""A false "snap" stops the game, so it is listened for eagerly only just after a card."""
 
 
-def grammar(calls: Collection[str]) -> list[str]:
-    others = [*EVERYDAY.split(), *NEAR_MISSES.split(), *(word for word in CALLS if word not in calls)]
-    weighted = [word for word in calls for _ in range(CALL_WEIGHT if "snap" not in word else CALL_WEIGHT // 10)]
+def grammar(calls: Collection[str], call_weight: int) -> list[str]:
+    others = [*EVERYDAY.split(), *NEAR_MISSES.split(), *(word for word in CALLS if word not in calls and word != SNAP_POOL)]
+    weighted = [word for word in sorted(calls) for _ in range(SNAP_WEIGHT if SNAP in word else call_weight)]
     return [*weighted, *others, *["[unk]"] * 10]
+
+
+def expecting(calls: Collection[str], due: Collection[str]) -> list[str]:
+    """The due call is likelier than the others, but any of them can still win."""
+    if SNAP in due:  # With no count to compete against, it needs everyday words to lose to.
+        return grammar(calls, WARY) + [SNAP] * EAGER
+    return [*sorted(calls), *sorted(due) * DUE_WEIGHT, "[unk]"]

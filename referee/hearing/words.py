@@ -1,21 +1,17 @@
-"""Real Vosk, given one burst at a time, at a steady loudness and in a grown-up's register."""
+"""Real Vosk, given one burst at a time and at a steady loudness."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import soxr
 import vosk
 
 from referee.hearing.sound import RATE_HZ, Samples
-from referee.hearing.vocabulary import SOUNDS_THE_SAME, grammar
+from referee.hearing.vocabulary import SOUNDS_THE_SAME
 
-PEAK = 0.4
+PEAK = 0.25
 PAD = RATE_HZ // 10
-HIGH_VOICE_HZ = 215
-CHILD_STRETCH = 1.16
-"""The model learnt from adults. Slowing a high voice down moves its formants to where theirs are."""
 _HISS = np.random.default_rng(0).normal(0, 3e-4, 4 * RATE_HZ).astype(np.float32)
 
 
@@ -43,15 +39,14 @@ def pitch_hz(sound: Samples) -> float:
 
 
 class Decoder:
-    def __init__(self, model: vosk.Model, calls: Collection[str]) -> None:
-        self._vosk = vosk.KaldiRecognizer(model, RATE_HZ, json.dumps(grammar(calls)))
+    def __init__(self, model: vosk.Model, phrases: Sequence[str]) -> None:
+        self._vosk = vosk.KaldiRecognizer(model, RATE_HZ, json.dumps(phrases))
         self._vosk.SetWords(True)
         self._fed = 0
 
-    def words_in(self, burst: Samples, stretch: float) -> list[Word]:
-        sound = soxr.resample(burst, RATE_HZ, RATE_HZ * stretch) if stretch != 1 else burst
-        sound = np.pad(sound * (PEAK / max(1e-3, abs(sound).max())), PAD)
-        sound += _HISS[: len(sound)]
+    def words(self, burst: Samples) -> list[Word]:
+        sound = np.pad(burst * (PEAK / max(1e-3, abs(burst).max())), PAD)
+        sound += _HISS[: len(sound)]  # The model has never met perfect silence.
         ended = self._vosk.AcceptWaveform((sound * 32767).astype(np.int16).tobytes())
         results = [*([self._vosk.Result()] if ended else []), self._vosk.FinalResult()]
         # Vosk's word times run on from one burst to the next.
@@ -59,11 +54,8 @@ class Decoder:
         return [
             Word(
                 SOUNDS_THE_SAME.get(word["word"], word["word"]),
-                *(max(0, round((word[edge] * RATE_HZ - origin) / stretch)) for edge in ("start", "end")),
+                *(max(0, round(word[edge] * RATE_HZ) - origin) for edge in ("start", "end")),
             )
             for result in results
             for word in json.loads(result).get("result", [])
         ]
-
-    def words(self, burst: Samples) -> list[Word]:
-        return self.words_in(burst, CHILD_STRETCH if pitch_hz(burst) > HIGH_VOICE_HZ else 1)

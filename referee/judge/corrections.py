@@ -224,6 +224,8 @@ def on_correction(sitting: Sitting, correction: Correction) -> None:
             _refuse(sitting, "The game is over.")
         case Flinch() | Leave() if correction.seat not in table.seats:
             _refuse(sitting, f"{named(correction.seat)} is not in this game.")
+        case Leave() if len(table.seats) == 1:
+            _refuse(sitting, "Everyone else is already out.")
         case Flinch() if not any(table.piles.values()):
             sitting.announce(Outcome.WARNING, f"Careful, {named(correction.seat)}.", topic="early")
         case Flinch():

@@ -119,7 +119,7 @@ VERBS: dict[str, Callable[[_Line], Input]] = {
 
 
 def _event(words: list[str], setup: Setup) -> Input:
-    line = _Line(seconds(number(words[0], LATEST_S, "s")), words[1:], setup)
+    line = _Line(seconds(number(words[0].replace(",", "."), LATEST_S, "s")), words[1:], setup)
     item = VERBS[one_of(line.word("what happened"), VERBS, "something that can happen")](line)
     if line.words:
         raise RefereeError(f"'{line.words[0]}' is one word too many. Remove it, or put # before it.")
@@ -148,6 +148,8 @@ class _Reader:
 
     def read(self) -> Script:
         for words in self._each(lambda word: word[0].isalpha()):
+            if words[0] in VERBS:
+                raise RefereeError(f"'{words[0]}' needs a time before it. Start the line with the seconds.")
             one_of(words[0].replace("_", "-"), (*HEADINGS, *SETTING_NAMES), "a heading or a time")
         games = [game_named(" ".join(words)) for words in self._only("game")]
         seats: tuple[str, ...] = ()

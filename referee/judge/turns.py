@@ -149,6 +149,7 @@ def on_flip(sitting: Sitting, flip: Flip) -> None:
         return
     _write_off_swept_piles(table)
     extras, table.extras = table.extras, ()
+    was_due = flip.seat is not None and _in_turn(sitting, flip.seat)
     if sitting.setup.watched:  # The camera never saw them taken back, and real cards prevail.
         for extra in extras:
             lay_during_a_race(sitting, extra)
@@ -160,7 +161,7 @@ def on_flip(sitting: Sitting, flip: Flip) -> None:
         sitting.announce(Outcome.WARNING, reason, topic="recount")
     elif table.slap_off:
         lay(sitting, flip, seat)
-    elif _in_turn(sitting, seat) or table.counts_doubted or table.rival_count:
+    elif was_due or _in_turn(sitting, seat) or table.counts_doubted or table.rival_count:
         _imply_cardless_calls(sitting, flip.at_ns)
         lay(sitting, flip, seat)
     else:

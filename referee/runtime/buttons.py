@@ -13,7 +13,7 @@ from referee.core.units import ms, seconds
 from referee.runtime.ports import Edge
 
 LOW_TO_CONFIRM_NS = ms(3)
-SPIKE_ENDS_NS = ms(6)
+SPIKE_ENDS_NS = ms(10)
 QUIET_RELEASE_NS = ms(20)
 HOLD_NS = ms(900)
 NEXT_TAP_NS = ms(350)

@@ -12,6 +12,7 @@ from referee.core.cards import Rank
 from referee.core.house_rules import ClaimBy
 from referee.core.inputs import Call, Progress, Sense
 from referee.core.setup import Setup
+from referee.core.units import ms
 from referee.core.words import SNAP, SNAP_POOL
 from referee.hearing import placing
 from referee.hearing.listener import Heard, Listener
@@ -26,6 +27,8 @@ class Placed:
     seat: str
 
 
+ONE_RACE_NS = ms(700)
+"""Placing one shout places all that overlap it, so their words are not placed again."""
 Sound = Call | Progress | Placed
 
 
@@ -47,7 +50,8 @@ class Ears:
         self._places_shouts = False
         self._learning: tuple[str, Callable[[int], bool]] | None = None
         self.patterns: dict[str, placing.Pattern] = {}
-        self.due_word: str | None = None
+        self._due: tuple[tuple[str, int], ...] = ()
+        self._last_placed = ("", 0)
         self.channels = 0
         self.level_db = -100.0
 
@@ -56,11 +60,15 @@ class Ears:
         return self.channels >= placing.FEWEST_CHANNELS
 
     def listen_for(self, words: Collection[str]) -> None:
-        self._wanted, self._learning, self._places_shouts = frozenset(words), None, False
+        self._wanted, self._learning, self._places_shouts, self._due = frozenset(words), None, False, ()
 
     def follow(self, setup: Setup) -> None:
         self.listen_for(calls_in(setup))
         self._places_shouts = game_named(setup.game).claim_by(setup.rules) is ClaimBy.VOICE
+
+    def expect(self, word: str, at_ns: int) -> None:
+        """A card that showed at this time should come with this call."""
+        self._due = (*self._due[-2:], (word, at_ns))
 
     def learn(self, seat: str, box_was_speaking: Callable[[int], bool]) -> None:
         self._wanted, self._learning = frozenset([SNAP]), (seat, box_was_speaking)
@@ -76,8 +84,12 @@ class Ears:
             return [Placed(seat)]
         if not (self._places_shouts and len(self.patterns) > 1 and self.is_an_array):
             return [replace(call, at_ns=max(call.at_ns, reported_ns + 1))]
+        word, at_ns = self._last_placed
+        if word == call.word and call.at_ns < at_ns + ONE_RACE_NS:
+            return []
+        self._last_placed = (call.word, call.at_ns)
         shouts = placing.place(heard.sound, self.patterns)
-        first_ns = max(call.at_ns, reported_ns + 1) - shouts[0].after_onset_ns
+        first_ns = max(call.at_ns + shouts[0].after_onset_ns, reported_ns + 1) - shouts[0].after_onset_ns
         return [Call(first_ns + shout.after_onset_ns, call.word, shout.seat) for shout in shouts]
 
     def hear(self, block: Block) -> list[Sound]:
@@ -89,7 +101,7 @@ class Ears:
             self._listener = Listener(self._model, self._listening_for) if self._listening_for else None
         if self._listener is None:
             return [Progress(block.end_ns, Sense.MICROPHONE)]
-        self._listener.due_word = self.due_word
+        self._listener.due = self._due
         reported_ns = min(self._listener.reported_ns, block.at_ns)
         sounds = [sound for heard in self._listener.hear(block) for sound in self._made_of(heard, reported_ns)]
         return [*sounds, Progress(self._listener.reported_ns, Sense.MICROPHONE)]

@@ -12,6 +12,7 @@ from referee.core.inputs import MIDDLE, Input, Sense
 from referee.core.setup import Setup
 from referee.core.units import ms, seconds
 from referee.core.verdicts import NO, RACE_OUTCOMES, YES, Outcome, Verdict
+from referee.core.words import SNAP
 from referee.journal.format import Heading
 from referee.runtime.kit import Kit, Phase
 from referee.runtime.live_game import LiveGame
@@ -116,6 +117,14 @@ class Playing(Phase):
             if verdict.outcome is Outcome.RESUMED and kit.eyes:
                 kit.eyes.report_tops()
 
+    def _expect_its_call(self, flip: inputs.Flip) -> None:
+        state, count = self.live.state, self.live.state.setup.rules.pack.count
+        if self.kit.ears and state.game.counted:
+            turn = state.table.calls_made + sum(isinstance(item, inputs.Flip) for item in state.waiting)
+            self.kit.ears.expect(count[turn % len(count)].word, flip.at_ns)
+        elif self.kit.ears and state.game.claim_by(state.setup.rules) is not ClaimBy.BUTTON and SNAP in state.game.words(state.setup, None):
+            self.kit.ears.expect(SNAP, flip.at_ns)
+
     def _is_the_boxs_own_voice(self, call: inputs.Call) -> bool:
         if self.kit.out.speaker.was_speaking(call.at_ns):
             self._muted_call_ns = call.at_ns
@@ -137,6 +146,8 @@ class Playing(Phase):
             return
         if isinstance(item, inputs.SenseBack) and item.sense is Sense.CAMERA:
             self._look_afresh()
+        if isinstance(item, inputs.Flip):
+            self._expect_its_call(item)
         if self.kit.recorder:
             self.kit.recorder.note(item)
         self._judge(item)
@@ -172,9 +183,6 @@ class Playing(Phase):
     def on_tick(self) -> None:
         kit, state = self.kit, self.live.state
         table, rules = state.table, state.setup.rules
-        if kit.ears and state.game.counted:
-            flips_ahead = sum(isinstance(item, inputs.Flip) for item in state.waiting)
-            kit.ears.due_word = rules.pack.count[(table.calls_made + flips_ahead - 1) % len(rules.pack.count)].word
         if table.slap_off is None or self.paused or not kit.gives_cues:
             self._cue_ns = None
         elif table.slap_off.opened_ns != self._cued_slap_off_ns:

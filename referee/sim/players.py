@@ -18,6 +18,7 @@ from referee.sim.real_cards import RealCards
 
 REACHING_NS = ms(350)
 """From deciding to play to the face showing."""
+STICKS_FOR_MS = 6500
 PATIENCE_NS = seconds(8)
 MISSED_MATCH, FALSE_SLAP, MISCOUNT, ASLEEP, TOO_QUICK = 0.04, 0.02, 0.01, 0.02, 0.3
 
@@ -29,7 +30,7 @@ class Stage(Protocol):
     def sweep(self, pile: str, seat: str, at_ns: int, *, pool_top: RealCard | None = None) -> None: ...
     def set_out(self, piles: Mapping[str, list[RealCard]]) -> None: ...
     def say(self, seat: str, word: str, at_ns: int) -> None: ...
-    def slap(self, seat: str, at_ns: int) -> None: ...
+    def slap(self, seat: str, at_ns: int, for_ms: float | None) -> None: ...
     def tell(self, correction: Correction) -> None: ...
 
 
@@ -65,6 +66,8 @@ class Players:
         self.typical_ms = {seat: rng.uniform(380, 520) for seat in setup.seats}
         self.visitors: set[str] = set()
         """Seats whose buttons a person is pressing. The players cannot know the truth of those races."""
+        self.sticky: str | None = None
+        """A seat whose button will stay down the next time that it is pressed."""
         self.answers_after_ns = ms(800)
         self.score, self.done = Score(), False
         self._next_ns: int | None = now_ns + seconds(2)
@@ -145,7 +148,8 @@ class Players:
     def _claim(self, seat: str, at_ns: int, word: str | None) -> None:
         by_voice = self.game.claim_by(self._rules) is ClaimBy.VOICE
         if not by_voice:
-            self._stage.slap(seat, at_ns)
+            self._stage.slap(seat, at_ns, STICKS_FOR_MS if seat == self.sticky else None)
+            self.sticky = None if seat == self.sticky else self.sticky
         if self.game.claims and word:
             self._stage.say(seat, word, at_ns + ms(0 if by_voice else self._rng.uniform(20, 120)))
 
@@ -297,7 +301,7 @@ class Players:
                 self._mark(verdict)
         elif outcome is Outcome.PAUSED:
             self._paused, self.done, self._truth, self._slap_off, self._later = True, False, None, None, []
-            if verdict.topic in ("tidy", "power"):
+            if verdict.topic in ("tidy", "power", "stuck"):
                 self._later.append((now_ns + ms(500), self._tidy))
         elif outcome is Outcome.RESUMED or (outcome is Outcome.CORRECTION and verdict.replaces):
             self._paused, self._time_up_ns = False, self._ledger().time_up_ns and now_ns + (self._ledger().time_up_ns or 0) - verdict.at_ns

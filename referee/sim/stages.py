@@ -31,8 +31,8 @@ class Rendered:
     def say(self, seat: str, word: str, at_ns: int) -> None:
         self._room.say(seat, word, at_ns)
 
-    def slap(self, seat: str, at_ns: int) -> None:
-        self._switches.press(seat, at_ns)
+    def slap(self, seat: str, at_ns: int, for_ms: float | None) -> None:
+        self._switches.press(seat, at_ns, for_ms)
         self._room.knock(seat, at_ns, 0.06)
         self._tabletop.thump(at_ns)
 
@@ -76,7 +76,7 @@ class Reported:
         if self._rng.random() >= self._unheard:
             self.add(Call(at_ns, word, seat))
 
-    def slap(self, seat: str, at_ns: int) -> None:
+    def slap(self, seat: str, at_ns: int, for_ms: float | None) -> None:
         self.add(Press(at_ns, seat))
 
     def tell(self, correction: Correction) -> None:

@@ -1,0 +1,57 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --constraint constraints.txt
+TEST_PACKAGES := libportaudio2 chromium shellcheck systemd poppler-utils pulseaudio pulseaudio-utils libasound2-plugins
+DRIVER_PACKAGES := qemu-system-x86 cpio mmdebstrap gcc make xz-utils libelf1
+TEST_MODEL := .cache/speech-model
+
+.PHONY: demo test test-drivers test-arm64 hardware train voices
+
+demo: .venv/installed
+	$(BIN)/referee demo $(ARGS)
+
+test: .venv/installed-dev $(TEST_MODEL)
+	tools/debian_packages.sh $(TEST_PACKAGES)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses 2 --dist worksteal
+
+test-drivers: .venv/installed
+	tools/debian_packages.sh $(DRIVER_PACKAGES)
+	tests/drivers/virtual_camera.sh
+	tests/drivers/gpio_sim.sh
+
+test-arm64: .venv/installed $(TEST_MODEL)
+	tools/debian_packages.sh mmdebstrap qemu-user-static
+	tests/drivers/arm64_install.sh
+
+hardware: .venv/installed
+	tools/debian_packages.sh graphviz openscad xvfb xauth libgl1-mesa-dri
+	$(PIP) --editable '.[hardware]'
+	$(BIN)/python hardware/generate.py
+
+train: .venv-train/installed
+	models/training/train.sh
+
+voices: .venv-train/installed
+	.venv-train/bin/python tools/render_voices.py
+
+.venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed. Name one: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	$(PIP) --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(PIP) --editable '.[dev]'
+	touch $@
+
+.venv-train/installed: pyproject.toml
+	$(PYTHON) -m venv .venv-train
+	.venv-train/bin/pip install --quiet --editable '.[train]'
+	touch $@
+
+$(TEST_MODEL): | .venv/installed
+	$(BIN)/python tools/fetch_test_model.py $@

@@ -1,0 +1,70 @@
+"""What a watched game makes of pick-ups, take-backs, hidden piles and lost senses."""
+
+from referee.core.cards import Rank
+from referee.core.inputs import MIDDLE, Answer, Blocked, Cleared, Flip, Press, Progress, Sense, SenseBack, SenseLost, Showing
+from referee.core.setup import Setup
+from referee.core.units import ms
+from referee.core.units import seconds as s
+from referee.judge.step import begin, step
+from tests.judge.test_properties import judged
+
+IRISH = Setup("irish", ("red", "blue"), watched=True)
+SNAP = Setup("snap", ("red", "blue", "green"), watched=True)
+NINE = Flip(s(1), MIDDLE, Rank.NINE)
+
+
+def outcomes(setup, *items):
+    return [(verdict.outcome, verdict.player) for verdict in judged(setup, items)[1]]
+
+
+def own(at_s, seat, rank):
+    return Flip(s(at_s), seat, rank, seat)
+
+
+def test_a_press_on_a_hidden_pile_is_never_false():
+    assert outcomes(IRISH, NINE, Blocked(s(2), MIDDLE), Press(s(3), "red")) == [("unsure", None)]
+    assert outcomes(IRISH, NINE, Blocked(s(2), MIDDLE), Showing(s(2.5), MIDDLE, Rank.NINE), Press(s(3), "red")) == [("false-snap", "red")]
+
+
+def test_a_press_too_close_to_the_end_of_grace_for_the_camera_to_tell_is_unsure():
+    ace, cover = Flip(s(1), MIDDLE, Rank.ACE), Flip(s(2), MIDDLE, Rank.NINE, blur_ns=ms(66))
+    assert [outcomes(IRISH, ace, cover, Press(s(at), "red"))[0][0] for at in (2.4, 2.52, 2.6)] == ["snap", "unsure", "false-snap"]
+
+
+def test_a_pile_picked_up_with_no_verdict_is_asked_about():
+    state, verdicts = judged(IRISH, [NINE, Cleared(s(3), MIDDLE), Answer(s(4), "blue")])
+    assert [verdict.outcome for verdict in verdicts] == ["unsure", "takes"]
+    assert state.table.cards == {"red": 25, "blue": 27}
+
+
+def test_a_doubted_ledger_cannot_end_the_game_by_itself():
+    setup = Setup("irish", ("red", "blue"), stacks=(5, 1), watched=True)
+    lost_count = [NINE, Cleared(s(3), MIDDLE), Flip(s(5), MIDDLE, Rank.KING)]
+    assert outcomes(setup, *lost_count) == [("unsure", None)] * 2
+    assert outcomes(setup, *lost_count, Answer(s(9), "yes"))[-1] == ("game-over", None)
+
+
+def test_an_extra_card_stands_unless_the_camera_sees_it_taken_back():
+    start = [own(1, "red", Rank.NINE), own(2, "green", Rank.FOUR)]
+    rest = [own(4, "blue", Rank.FOUR), Press(s(4.4), "red")]
+    assert outcomes(SNAP, *start, *rest)[-1] == ("snap", "red")
+    assert outcomes(SNAP, *start, Cleared(s(3), "green"), *rest)[-1] == ("false-snap", "red")
+
+
+def test_a_card_played_before_the_pile_was_picked_up_goes_with_it():
+    state, _ = judged(IRISH, [NINE, Press(s(1.4), "blue"), Flip(s(2.2), MIDDLE, Rank.KING), Cleared(s(3), MIDDLE)])
+    assert (state.table.cards, state.table.calls_made) == ({"red": 25, "blue": 27}, 0)
+
+
+def test_with_no_camera_there_is_only_the_order_and_then_doubt():
+    blind = [NINE, SenseLost(s(2), Sense.CAMERA), Press(s(3), "red"), Press(s(3.1), "blue")]
+    after = [SenseBack(s(5), Sense.CAMERA), Flip(s(6), MIDDLE, Rank.FIVE), Press(s(6.4), "red")]
+    assert outcomes(IRISH, *blind, *after) == [("order", "blue"), ("unsure", None)]
+
+
+def test_a_ruling_waits_only_for_the_senses_that_it_needs():
+    state = begin(Setup("slapjack", ("red", "blue")))
+    for item in (Flip(s(1), MIDDLE, Rank.JACK), Press(s(1.3), "red"), Press(s(1.4), "blue"), Progress(s(1.4), Sense.BUTTONS)):
+        state, verdicts = step(state, item)
+    assert (verdicts, state.needs[0]) == ([], Sense.CAMERA)
+    assert step(state, Progress(s(1.4), Sense.CAMERA))[1][0].player == "red"

@@ -1,0 +1,64 @@
+"""A real box on mock pins and a simulated clock, with a speaker that only takes notes."""
+
+from referee import app
+from referee.announce.clips import CLIPS
+from referee.announce.phrases import clip_name
+from referee.core.inputs import Sense
+from referee.core.units import seconds
+from referee.runtime.ports import Outputs
+from referee.sim.world import World
+
+
+class NoteTaker:
+    def __init__(self):
+        self.said, self.speaking = [], False
+
+    def say(self, phrases, *, at_once):
+        assert all((CLIPS / f"{clip_name(phrase)}.ogg").exists() for phrase in phrases), phrases
+        self.said += phrases
+
+    def was_speaking(self, at_ns):
+        return self.speaking
+
+
+class Table:
+    def __init__(self, home, *, model=None, camera=True, seed=3, now_s=100, **world):
+        self.speaker, self.verdicts, self.notices, self.lamps = NoteTaker(), [], [], []
+        out = Outputs(speaker=self.speaker, verdict_listeners=[self.verdicts.append], on_notice=self.notices.append)
+        self.box = app.new_box(home, out)
+        self.kit, self.said = self.box.kit, self.speaker.said
+        self.kit.now_ns, self.kit.keeps_calibration = seconds(now_s), True
+        self.kit.rng.seed(seed)
+        app.give_eyes(self.box, home.calibration) if camera else app.go_without(self.box, Sense.CAMERA, "No camera.")
+        app.give_ears(self.box, None) if model else app.go_without(self.box, Sense.MICROPHONE, "No microphone.")
+        self.world = World(self.box, seed, self.kit.now_ns, **world)
+        self.box.wake()
+
+    def wait(self, for_s, until=lambda: False):
+        end_ns = self.world.now_ns + seconds(for_s)
+        while self.world.now_ns < end_ns and not until():
+            self.world.step()
+            if self.lamps[-1:] != [self.world.switches.lit]:
+                self.lamps.append(self.world.switches.lit)
+        assert not {"handler", "judge"} & set(self.kit.warnings), self.kit.warnings
+
+    def press(self, button, for_ms=80, then_s=0.6):
+        self.world.switches.press(button, self.world.now_ns + 1, for_ms)
+        self.wait(for_ms / 1000 + then_s)
+
+    def hold(self, button):
+        self.press(button, 1100, 0.1)
+
+    def start(self, *seats):
+        for seat in seats:
+            self.press(seat, then_s=0.1)
+        self.hold(seats[0])
+
+    def until_a_verdict(self, *outcomes):
+        seen = len(self.verdicts)
+
+        def found():
+            return next((verdict for verdict in self.verdicts[seen:] if verdict.outcome in outcomes), None)
+
+        self.wait(120, found)
+        return found()
