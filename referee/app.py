@@ -51,7 +51,9 @@ def new_box(home: Home, out: Outputs, *, simulated: bool = False) -> Box:
 
 
 def give_eyes(box: Box, calibration: Path | None) -> None:
-    remembered = Calibration.load(calibration, box.kit.out.on_notice).layout if calibration else None
+    remembered = (
+        Calibration.load(calibration, box.kit.out.on_notice).layout if calibration else None
+    )
     box.kit.eyes = Eyes(Recogniser(), remembered)
 
 
@@ -61,7 +63,9 @@ def go_without(box: Box, sense: Sense, why: str) -> None:
 
 def give_ears(box: Box, download: Download | None) -> None:
     try:
-        box.kit.ears = Ears(model.find(box.kit.settings.sound.speech_model, box.kit.home.speech_model, download))
+        box.kit.ears = Ears(
+            model.find(box.kit.settings.sound.speech_model, box.kit.home.speech_model, download)
+        )
     except RefereeError as error:
         go_without(box, Sense.MICROPHONE, f"Playing without voice. {error}")
 
@@ -69,18 +73,31 @@ def give_ears(box: Box, download: Download | None) -> None:
 def give_voice(box: Box, inbox: Inbox, closing_down: ExitStack) -> None:
     sound = box.kit.settings.sound
     if sound.speaker != OFF:
-        speaker = Loudspeaker(sound.speaker, sound.volume, lambda why: inbox.send(Order(lambda b: b.kit.warn("speaker", why))))
+        speaker = Loudspeaker(
+            sound.speaker,
+            sound.volume,
+            lambda why: inbox.send(Order(lambda b: b.kit.warn("speaker", why))),
+        )
         box.kit.out.speaker = speaker
         closing_down.callback(speaker.finish, 2)
 
 
 @contextmanager
-def table_display(box: Box, inbox: Inbox, port: int | None, keys: Any = None) -> Iterator[Any]:  # noqa: ANN401
-    """Serves the page, and yields the display. ``keys`` is the set of seats played from browsers."""
-    from referee.web.server import serve  # noqa: PLC0415 - half a second that other commands need not wait
+def table_display(box: Box, inbox: Inbox, port: int | None, keys: Any = None) -> Iterator[Any]:
+    """Serves the page, and yields the display.
+
+    ``keys`` is the set of seats played from browsers.
+    """
+    from referee.web.server import serve
 
     web = box.kit.settings.web
-    with serve(box, inbox.send, lan=web.listen == "lan", port=web.port if port is None else port, key_seats=keys) as display:
+    with serve(
+        box,
+        inbox.send,
+        lan=web.listen == "lan",
+        port=web.port if port is None else port,
+        key_seats=keys,
+    ) as display:
         box.kit.out.on_notice(f"The table display is at {display.address}")
         yield display
 
@@ -129,9 +146,17 @@ class Evening:
         kit, video = self.box.kit, self.sources.video
         device = self.sources.camera or kit.settings.camera.device
         if device == OFF:
-            go_without(self.box, Sense.CAMERA, "The camera is off, so I can only give the order of the presses.")
+            go_without(
+                self.box,
+                Sense.CAMERA,
+                "The camera is off, so I can only give the order of the presses.",
+            )
             return None
-        capture = (lambda: camera.video_frames(video)) if video else lambda: camera.live_frames(device, kit.settings.camera)
+        capture = (
+            (lambda: camera.video_frames(video))
+            if video
+            else lambda: camera.live_frames(device, kit.settings.camera)
+        )
         if self.sources.camera not in (None, AUTO):
             self._must_open(capture)
         give_eyes(self.box, video.with_suffix(".places") if video else kit.home.calibration)
@@ -142,9 +167,15 @@ class Evening:
         settings, sound = self.box.kit.settings.sound, self.sources.sound
         device = self.sources.microphone or settings.microphone
         if device == OFF:
-            go_without(self.box, Sense.MICROPHONE, "The microphone is off, so I follow the count by turns.")
+            go_without(
+                self.box, Sense.MICROPHONE, "The microphone is off, so I follow the count by turns."
+            )
             return None
-        capture = (lambda: read_blocks(sound)) if sound else lambda: microphone.live_blocks(device, settings.channels)
+        capture = (
+            (lambda: read_blocks(sound))
+            if sound
+            else lambda: microphone.live_blocks(device, settings.channels)
+        )
         if self.sources.microphone not in (None, AUTO):
             self._must_open(capture)
         give_ears(self.box, self.download)
@@ -163,35 +194,70 @@ class Evening:
         self.box.connect_lamps(panel.light)
         return panel
 
-    def play(self, setup: Setup | None, *, port: int | None = None, record_into: Path | None = None) -> None:
+    def play(
+        self, setup: Setup | None, *, port: int | None = None, record_into: Path | None = None
+    ) -> None:
         box, kit, log = self.box, self.box.kit, self.sources.press_log()
         with system.only_copy(kit.home.folder), ExitStack() as closing_down:
             frames, blocks = self._camera(), self._microphone()
-            recordings = [self.sources.video or not frames, self.sources.sound or not blocks, log or self.sources.buttons == OFF]
+            recordings = [
+                self.sources.video or not frames,
+                self.sources.sound or not blocks,
+                log or self.sources.buttons == OFF,
+            ]
             recorded = bool(self.sources.video or self.sources.sound or log)
             if recorded and setup is None:
-                raise RefereeError("A recording does not say who played. Add --game and --players, or give the press log.")
+                raise RefereeError(
+                    "A recording does not say who played. "
+                    "Add --game and --players, or give the press log."
+                )
             kit.gives_cues = log is None
             if record_into:
                 kit.recorder = Recorder(record_into, kit.out.on_notice, live=True)
             if setup and recorded and all(recordings):
-                playback.play_back(box, setup, frames() if frames else (), blocks() if blocks else (), log.inputs if log else ())
+                playback.play_back(
+                    box,
+                    setup,
+                    frames() if frames else (),
+                    blocks() if blocks else (),
+                    log.inputs if log else (),
+                )
                 return
             give_voice(box, self.inbox, closing_down)
-            panel = self._panel(closing_down) if self.sources.buttons in (None, AUTO, GPIO) else None
+            panel = (
+                self._panel(closing_down) if self.sources.buttons in (None, AUTO, GPIO) else None
+            )
             chores = [system.Watchdog().feed, *([panel.check_levels] if panel else [])]
             if kit.settings.web.listen != OFF or port is not None:
                 keys = None if panel or log or self.sources.buttons == OFF else set[str]()
-                chores.append(closing_down.enter_context(table_display(box, self.inbox, port, keys)).refresh)
+                chores.append(
+                    closing_down.enter_context(table_display(box, self.inbox, port, keys)).refresh
+                )
             kit.out.shut_down = self._shut_down
             kit.now_ns = start_ns = time.monotonic_ns()
             senses: list[Supervisor[Any]] = []
             if frames:
-                senses.append(Supervisor(Sense.CAMERA, playback.paced(frames, start_ns) if self.sources.video else frames, kit.see, self.inbox.send))
+                senses.append(
+                    Supervisor(
+                        Sense.CAMERA,
+                        playback.paced(frames, start_ns) if self.sources.video else frames,
+                        kit.see,
+                        self.inbox.send,
+                    )
+                )
             if blocks:
-                senses.append(Supervisor(Sense.MICROPHONE, playback.paced(blocks, start_ns) if self.sources.sound else blocks, kit.hear, self.inbox.send))
+                senses.append(
+                    Supervisor(
+                        Sense.MICROPHONE,
+                        playback.paced(blocks, start_ns) if self.sources.sound else blocks,
+                        kit.hear,
+                        self.inbox.send,
+                    )
+                )
             if log:
-                chores.append(playback.LoggedPresses(log.inputs, start_ns, self.inbox.send).send_those_due)
+                chores.append(
+                    playback.LoggedPresses(log.inputs, start_ns, self.inbox.send).send_those_due
+                )
             if setup:
                 box.enter(Playing.start(kit, setup) if recorded else get_ready(kit, setup))
             else:

@@ -45,35 +45,51 @@ class Finding:
     detail: str
 
 
+def _settings(home: Home) -> str:
+    load_settings(home.settings)
+    return f"{home.settings} is {'sound' if home.settings.exists() else 'absent, so the defaults hold'}."
+
+
 def _system() -> str:
     board = BOARD.read_text().rstrip("\0") if BOARD.exists() else "not a Raspberry Pi"
     if sys.maxsize < 2**32:
         raise RefereeError("This is a 32-bit system. Write 64-bit Raspberry Pi OS to the card.")
-    return f"64-bit {platform.system()} {platform.release()}, Python {platform.python_version()}, {board}."
+    return (
+        f"64-bit {platform.system()} {platform.release()}, Python "
+        f"{platform.python_version()}, {board}."
+    )
 
 
 def _groups() -> str:
     if not BOARD.exists() or os.geteuid() == 0:
         return "No group is needed here."
-    import grp  # noqa: PLC0415 - not on Windows
+    import grp
 
     mine = {group.gr_name for group in grp.getgrall() if group.gr_gid in os.getgroups()}
     if missing := ",".join(group for group in GROUPS if group not in mine):
-        raise RefereeError(f"You are not in {missing}. Run 'sudo usermod -aG {missing} $USER', and log in again.")
+        raise RefereeError(
+            f"You are not in {missing}. Run 'sudo usermod -aG {missing} $USER', and log in again."
+        )
     return f"In {', '.join(GROUPS)}."
 
 
 def _clock() -> str:
     step_ms = 1000 * time.get_clock_info("monotonic").resolution
     if step_ms > 1:
-        raise RefereeError(f"The clock moves in steps of {step_ms:.0f} ms, too coarse for close races. Use Linux, or Python 3.13.")
+        raise RefereeError(
+            f"The clock moves in steps of {step_ms:.0f} ms, too coarse for close races. "
+            "Use Linux, or Python 3.13."
+        )
     return f"The monotonic clock moves in steps of {step_ms:.6f} ms."
 
 
 def _lateness(at_ns: int) -> str:
     late_ns = time.monotonic_ns() - at_ns
     if abs(late_ns) >= NS_PER_S:
-        raise RefereeError(f"Its stamps are {late_ns / NS_PER_S:.1f} s from the clock. Close other programs, and try again.")
+        raise RefereeError(
+            f"Its stamps are {late_ns / NS_PER_S:.1f} s from the clock. "
+            "Close other programs, and try again."
+        )
     return f"stamps {in_ms(late_ns):.0f} ms behind the clock"
 
 
@@ -84,22 +100,34 @@ def _camera(settings: Settings) -> str:
         first = next(islice(frames, 10, None))
         last = next(islice(frames, 19, None))
         lateness = _lateness(last.at_ns)
-    fps, size_px = 20 * NS_PER_S / (last.at_ns - first.at_ns), (last.pixels.shape[1], last.pixels.shape[0])
+    fps, size_px = (
+        20 * NS_PER_S / (last.at_ns - first.at_ns),
+        (last.pixels.shape[1], last.pixels.shape[0]),
+    )
     to_frame = mat.find_mat(last.pixels)
     layout = Layout(size_px, {}) if to_frame is None else Layout.of_mat(to_frame, size_px)
     if faults := layout.faults(last.pixels):
         raise RefereeError(faults[0].value)
     if unseen := layout.out_of_view(layout.places):
-        raise RefereeError(f"The camera misses {', '.join(unseen)}. Move the mat, or raise the camera.")
+        raise RefereeError(
+            f"The camera misses {', '.join(unseen)}. Move the mat, or raise the camera."
+        )
     if fps < SLOWEST_FPS:
-        raise RefereeError(f"Only {fps:.0f} frames a second are arriving. Add light, or use another USB port.")
-    return f"{size_px[0]}x{size_px[1]} at {fps:.0f} frames a second, {lateness}, {'mat found' if layout.on_mat else 'no mat in view'}."
+        raise RefereeError(
+            f"Only {fps:.0f} frames a second are arriving. Add light, or use another USB port."
+        )
+    return (
+        f"{size_px[0]}x{size_px[1]} at {fps:.0f} frames a second, {lateness}, "
+        f"{'mat found' if layout.on_mat else 'no mat in view'}."
+    )
 
 
 def _microphone(settings: Settings) -> str:
     if settings.sound.microphone == "off":
         return SWITCHED_OFF
-    with closing(microphone.live_blocks(settings.sound.microphone, settings.sound.channels)) as stream:
+    with closing(
+        microphone.live_blocks(settings.sound.microphone, settings.sound.channels)
+    ) as stream:
         blocks = list(islice(stream, 40))
         lateness = _lateness(blocks[-1].end_ns)
     if (level_db := max(block.level_db for block in blocks)) < -90:
@@ -113,7 +141,11 @@ def _speaker(settings: Settings) -> str:
     device = portaudio.find(settings.sound.speaker, "output")
     channels = min(2, device["max_output_channels"])
     with portaudio.stream(device, "output", channels=channels) as stream:
-        stream.write(spoken([Say.PLAY_ON], round(device["default_samplerate"]))[:, None].repeat(channels, axis=1))
+        stream.write(
+            spoken([Say.PLAY_ON], round(device["default_samplerate"]))[:, None].repeat(
+                channels, axis=1
+            )
+        )
         stream.stop()
     return f"'{device['name']}' was sent the words \"Play on\"."
 
@@ -133,9 +165,14 @@ def _disk(home: Home) -> str:
         home.folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=home.folder).close()
     except OSError as error:
-        raise RefereeError(f"I cannot write in {home.folder} ({error.strerror}). Check its owner, or set REFEREE_HOME.") from error
+        raise RefereeError(
+            f"I cannot write in {home.folder} ({error.strerror}). "
+            "Check its owner, or set REFEREE_HOME."
+        ) from error
     if (free_mb := shutil.disk_usage(home.folder).free // 2**20) < LEAST_FREE_MB:
-        raise RefereeError(f"Only {free_mb} MB is free. Delete old recordings in {home.recordings}.")
+        raise RefereeError(
+            f"Only {free_mb} MB is free. Delete old recordings in {home.recordings}."
+        )
     return f"{free_mb} MB is free in {home.folder}."
 
 
@@ -144,7 +181,10 @@ def _power() -> str:
     for alarm in SENSORS.glob("*/in0_lcrit_alarm"):
         if (alarm.parent / "name").read_text().strip() == "rpi_volt":
             if alarm.read_text().strip() != "0":
-                raise RefereeError("The supply voltage is too low. Use the official power supply and its own cable.")
+                raise RefereeError(
+                    "The supply voltage is too low. "
+                    "Use the official power supply and its own cable."
+                )
             return "No under-voltage."
     return "There is no voltage sensor here."
 
@@ -160,14 +200,27 @@ def _buttons(settings: Settings) -> str:
         time.sleep(0.05)
         for name, bcm in settings.button_pins.items():
             if not factory.pin(bcm).state:
-                raise RefereeError(f"The {name} button reads as held down. Move its wire on {pin_in_words(bcm)} from NC to NO.")
+                raise RefereeError(
+                    f"The {name} button reads as held down. "
+                    f"Move its wire on {pin_in_words(bcm)} from NC to NO."
+                )
     return f"All {len(settings.button_pins)} pins are free and read as released."
 
 
-def try_a_button(name: str, settings: Settings, board: panel.Panel, edges: queue.Queue[Edge], ask: Callable[[str], None]) -> str:
+def try_a_button(
+    name: str,
+    settings: Settings,
+    board: panel.Panel,
+    edges: queue.Queue[Edge],
+    ask: Callable[[str], None],
+) -> str:
     pin, debouncer = pin_in_words(settings.button_pins[name]), Debouncer()
     board.light(frozenset([name]))
-    ask("Press the umpire button." if name == UMPIRE else f"Press the {name} button if its lamp, and no other, is lit.")
+    ask(
+        "Press the umpire button."
+        if name == UMPIRE
+        else f"Press the {name} button if its lamp, and no other, is lit."
+    )
     give_up_s = time.monotonic() + BUTTON_WAIT_S
     while time.monotonic() < give_up_s:
         try:
@@ -176,10 +229,16 @@ def try_a_button(name: str, settings: Settings, board: panel.Panel, edges: queue
             gestures = debouncer.until(time.monotonic_ns())
         for gesture in gestures:
             if gesture.touch is Touch.PRESS and gesture.button != name:
-                raise RefereeError(f"That press came in as {gesture.button}. Move {name}'s wire to {pin}.")
+                raise RefereeError(
+                    f"That press came in as {gesture.button}. Move {name}'s wire to {pin}."
+                )
             if gesture.touch is Touch.PRESS:
                 return f"Pressed on {pin}, {_lateness(gesture.at_ns)}."
-    lamp = f" If the lamp was dark, check {pin_in_words(settings.lamp_pins[name])}." if name in settings.lamp_pins else ""
+    lamp = (
+        f" If the lamp was dark, check {pin_in_words(settings.lamp_pins[name])}."
+        if name in settings.lamp_pins
+        else ""
+    )
     raise RefereeError(f"No press came. Check the wires to {pin} and to ground.{lamp}")
 
 
@@ -189,29 +248,42 @@ def _found(check: str, test: Callable[[], str]) -> Finding:
     except RefereeError as error:
         return Finding(check, False, str(error))
     except Exception as error:  # noqa: BLE001 - a driver's own failure is just what is being looked for
-        return Finding(check, False, f"It failed with {error!r}. Check its cable, and run the installer again.")
+        return Finding(
+            check, False, f"It failed with {error!r}. Check its cable, and run the installer again."
+        )
 
 
 def checkup(home: Home, ask: Callable[[str], None] | None) -> Iterator[Finding]:
     """``ask`` shows an instruction. Without it, nothing needs a hand."""
     settings = Settings()
-    yield _found("settings", lambda: f"{home.settings} is {'sound' if load_settings(home.settings) and home.settings.exists() else 'absent, so the defaults hold'}.")
+    yield _found("settings", partial(_settings, home))
     with suppress(RefereeError):
         settings = load_settings(home.settings)
     checks: dict[str, Callable[[], str]] = {
-        "system": _system, "groups": _groups, "clock": _clock, "power": _power, "disk": partial(_disk, home),
-        "card model": _card_model, "speech model": partial(_speech_model, home, settings),
-        "camera": partial(_camera, settings), "microphone": partial(_microphone, settings),
-        "speaker": partial(_speaker, settings), "gpio": _gpio,
-    }  # fmt: skip
+        "system": _system,
+        "groups": _groups,
+        "clock": _clock,
+        "power": _power,
+        "disk": partial(_disk, home),
+        "card model": _card_model,
+        "speech model": partial(_speech_model, home, settings),
+        "camera": partial(_camera, settings),
+        "microphone": partial(_microphone, settings),
+        "speaker": partial(_speaker, settings),
+        "gpio": _gpio,
+    }
     for check, test in checks.items():
         yield _found(check, test)
     yield (buttons := _found("buttons", partial(_buttons, settings)))
     if ask and buttons.ok:
         edges: queue.Queue[Edge] = queue.Queue()
-        with closing(panel.Panel(panel.pi_factory(), settings.button_pins, settings.lamp_pins, edges.put)) as board:
+        with closing(
+            panel.Panel(panel.pi_factory(), settings.button_pins, settings.lamp_pins, edges.put)
+        ) as board:
             for name in settings.button_pins:
-                yield _found(f"{name} button", partial(try_a_button, name, settings, board, edges, ask))
+                yield _found(
+                    f"{name} button", partial(try_a_button, name, settings, board, edges, ask)
+                )
                 time.sleep(0.5)
                 while not edges.empty():
                     edges.get()

@@ -38,7 +38,9 @@ def against_the_clock(setup: Setup) -> Setup:
     return replace(setup, rules=replace(rules, clock_s=CLOCK_S, ending=ending))
 
 
-def simulated_box(home: Home, out: Outputs, seed: int, download: Download | None, record_into: Path | None = None) -> Box:
+def simulated_box(
+    home: Home, out: Outputs, seed: int, download: Download | None, record_into: Path | None = None
+) -> Box:
     box = app.new_box(home, out, simulated=True)
     box.kit.rng = Random(seed)
     app.give_eyes(box, None)
@@ -58,21 +60,25 @@ def headless(box: Box, setup: Setup, seed: int, races: int | None = None) -> Sco
     try:
         while world.now_ns < end_ns:
             world.step()
-            if world.players and (world.players.done or (races and world.players.score.races >= races)):
+            if world.players and (
+                world.players.done or (races and world.players.score.races >= races)
+            ):
                 break
     finally:
         box.phase.leave()
     return world.players.score if world.players else Score()
 
 
-def with_the_page(box: Box, setup: Setup, seed: int, port: int | None, on_ready: Callable[[str], None], stop: Flag) -> None:
+def with_the_page(
+    box: Box, setup: Setup, seed: int, port: int | None, on_ready: Callable[[str], None], stop: Flag
+) -> None:
     kit, inbox = box.kit, Inbox()
     with system.only_copy(kit.home.folder), ExitStack() as closing_down:
         app.give_voice(box, inbox, closing_down)
         world = World(box, seed, time.monotonic_ns(), channels=4)
         world.answers_after_ns = VISITOR_ANSWERS_NS
         display = closing_down.enter_context(app.table_display(box, inbox, port, world.visitors))
-        closing_down.callback(lambda: box.phase.leave())
+        closing_down.callback(box.phase.leave)
         world.step()
         box.enter(get_ready(kit, setup))
         on_ready(display.address)

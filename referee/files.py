@@ -29,10 +29,14 @@ def read_text(path: Path) -> str:
         with path.open("rb") as file:
             raw = file.read(LARGEST_TEXT_MB * 2**20 + 1)
         if len(raw) > LARGEST_TEXT_MB * 2**20:
-            raise RefereeError(f"{path}: this is over {LARGEST_TEXT_MB} MB. Check that it is the right file.")
+            raise RefereeError(
+                f"{path}: this is over {LARGEST_TEXT_MB} MB. Check that it is the right file."
+            )
         text = _decoded(raw).rstrip("\x1a")
     except OSError as error:
-        raise RefereeError(f"{path}: {error.strerror}. Check the name, and that you may read it.") from error
+        raise RefereeError(
+            f"{path}: {error.strerror}. Check the name, and that you may read it."
+        ) from error
     except UnicodeDecodeError:
         raise not_text from None
     if "\0" in text:

@@ -31,7 +31,9 @@ def program(name, package=None):
 
 
 def shared(name):
-    return SHARED / name if (SHARED / name).exists() else pytest.skip(f"../shared/{name} is absent.")
+    return (
+        SHARED / name if (SHARED / name).exists() else pytest.skip(f"../shared/{name} is absent.")
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -56,4 +58,6 @@ def recogniser():
 
 def referee(*arguments, **options):
     command = [sys.executable, "-m", "referee", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=300, check=False, **options)
+    return subprocess.run(
+        command, capture_output=True, text=True, timeout=300, check=False, **options
+    )

@@ -20,7 +20,10 @@ def _row(pack: str, row: int, suit: str) -> list[Path]:
     back = CLIP_ART / f"cardbacks/back0{5 if pack == 'ornamental' else 7}.png"
     if pack == "english":
         faces = [ENGLISH / f"{suit}{rank}.png".upper().replace(".PNG", ".png") for rank in RANKS]
-        return [*faces, CLIP_ART / f"white/white_jk_{'br'[row]}.png" if row < 2 else ENGLISH / "B1.png"]
+        return [
+            *faces,
+            CLIP_ART / f"white/white_jk_{'br'[row]}.png" if row < 2 else ENGLISH / "B1.png",
+        ]
     faces = [CLIP_ART / f"{pack}/{pack}_{suit}_{rank}.png" for rank in RANKS]
     return [*faces, CLIP_ART / f"{pack}/{pack}_jk_{'br'[row]}.png" if row < 2 else back]
 

@@ -28,14 +28,23 @@ CHATTER = (
 
 
 def _voice(name: str) -> PiperVoice:
-    model, settings = (hf_hub_download("rhasspy/piper-voices", f"{VOICES[name]}.onnx{end}") for end in ("", ".json"))
+    model, settings = (
+        hf_hub_download("rhasspy/piper-voices", f"{VOICES[name]}.onnx{end}")
+        for end in ("", ".json")
+    )
     return PiperVoice.load(model, settings)
 
 
 def _spoken(voice: PiperVoice, text: str) -> Samples:
     steady = SynthesisConfig(noise_scale=0.4, noise_w_scale=0.3)
     gap = np.zeros(voice.config.sample_rate // 5, np.float32)
-    sound = np.concatenate([part for chunk in voice.synthesize(text, steady) for part in (chunk.audio_float_array, gap)])
+    sound = np.concatenate(
+        [
+            part
+            for chunk in voice.synthesize(text, steady)
+            for part in (chunk.audio_float_array, gap)
+        ]
+    )
     loud = np.flatnonzero(abs(sound) > 0.015 * abs(sound).max())
     return np.asarray(0.7 * sound[loud[0] : loud[-1] + 200] / abs(sound).max(), np.float32)
 

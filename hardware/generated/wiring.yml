@@ -225,7 +225,7 @@
     "RD",
     "BU"
    ],
-   "length": 1.5
+   "length": 3
   },
   "Blue lead": {
    "colors": [
@@ -234,7 +234,7 @@
     "RD",
     "BU"
    ],
-   "length": 1.5
+   "length": 3
   },
   "Green lead": {
    "colors": [
@@ -243,7 +243,7 @@
     "RD",
     "BU"
    ],
-   "length": 1.5
+   "length": 3
   },
   "Yellow lead": {
    "colors": [
@@ -252,7 +252,7 @@
     "RD",
     "BU"
    ],
-   "length": 1.5
+   "length": 3
   },
   "White lead": {
    "colors": [
@@ -261,7 +261,7 @@
     "RD",
     "BU"
    ],
-   "length": 1.5
+   "length": 3
   },
   "Orange lead": {
    "colors": [
@@ -270,7 +270,7 @@
     "RD",
     "BU"
    ],
-   "length": 1.5
+   "length": 3
   },
   "Purple lead": {
    "colors": [
@@ -279,7 +279,7 @@
     "RD",
     "BU"
    ],
-   "length": 1.5
+   "length": 3
   },
   "Pink lead": {
    "colors": [
@@ -288,14 +288,14 @@
     "RD",
     "BU"
    ],
-   "length": 1.5
+   "length": 3
   },
   "Umpire lead": {
    "colors": [
     "YE",
     "BK"
    ],
-   "length": 1.5
+   "length": 3
   }
  },
  "connections": [

@@ -60,7 +60,10 @@ def train(name: str, steps: int, folder: Path, checkpoint: Path) -> None:
             torch.save((step, network.state_dict()), checkpoint)
             export(network, inputs[:2], str(folder / f"{name}.onnx"))
             took_s = time.monotonic() - started_s
-            print(f"{name} step {step}, {took_s:.0f} s, losses {np.mean(recent, axis=0).round(3)}", flush=True)
+            print(
+                f"{name} step {step}, {took_s:.0f} s, losses {np.mean(recent, axis=0).round(3)}",
+                flush=True,
+            )
             recent.clear()
 
 

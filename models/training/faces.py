@@ -64,7 +64,9 @@ def _both_ends(card: Image, mask: Image, x_px: float, y_px: float, ink: Colour) 
     stamp(card, mask[::-1, ::-1], WIDTH_PX - x_px, LENGTH_PX - y_px, ink)
 
 
-def _writing(card: Image, rng: Random, x_px: float, y_px: float, width_px: float, ink: Colour) -> None:
+def _writing(
+    card: Image, rng: Random, x_px: float, y_px: float, width_px: float, ink: Colour
+) -> None:
     words = "".join(rng.choices(string.ascii_uppercase + " 0123456789", k=rng.randint(5, 18)))
     mask = np.zeros((24, 16 * len(words)), np.uint8)
     cv2.putText(mask, words, (0, 20), cv2.FONT_HERSHEY_COMPLEX, 0.75, 255, rng.randint(1, 2))
@@ -91,7 +93,9 @@ def _figure(rng: Random, name: str) -> Image:
         return picture
     picture = flat(128, 96, (255, 255, 255))
     for _ in range(rng.randint(1, 3)):
-        stamp_clip(picture, rng, 48, rng.uniform(35, 70), (rng.uniform(60, 110), rng.uniform(60, 120)))
+        stamp_clip(
+            picture, rng, 48, rng.uniform(35, 70), (rng.uniform(60, 110), rng.uniform(60, 120))
+        )
     for _ in range(rng.choice((0, 10, 25))):
         points = np.array([(rng.randint(0, 96), rng.randint(32, 75)) for _ in range(3)], np.int32)
         cv2.fillPoly(picture, [points], rng.choice(COURT_INKS))
@@ -101,7 +105,9 @@ def _figure(rng: Random, name: str) -> Image:
     return picture
 
 
-def _court(card: Image, name: str, pip: Image, ink: Colour, inset: tuple[float, float], rng: Random) -> None:
+def _court(
+    card: Image, name: str, pip: Image, ink: Colour, inset: tuple[float, float], rng: Random
+) -> None:
     x, y = round(inset[0]), round(inset[1])
     panel = card[y : LENGTH_PX - y, x : WIDTH_PX - x]
     picture = sized(_figure(rng, name), panel.shape[1], panel.shape[0])
@@ -130,14 +136,23 @@ def _ace(card: Image, pip: Image, ink: Colour, paper: Colour, room_px: float, rn
         size_px *= rng.uniform(0.4, 1)
     stamp(card, sized(pip, size_px, size_px * rng.uniform(1, 1.3)), x, y, ink)
     for _ in range(rng.randint(0, 3)):
-        stamp_clip(card, rng, x, y, (size_px * rng.uniform(0.3, 0.9), size_px * rng.uniform(0.4, 0.9)), paper)
+        stamp_clip(
+            card,
+            rng,
+            x,
+            y,
+            (size_px * rng.uniform(0.3, 0.9), size_px * rng.uniform(0.4, 0.9)),
+            paper,
+        )
     for line in range(rng.randint(0, 4)):
         _writing(card, rng, x, 160 + line * 10, room_px * rng.uniform(0.4, 0.9), ink)
     if rng.random() < 0.3:
         _writing(card, rng, x, rng.uniform(18, 42), room_px * rng.uniform(0.4, 0.8), ink)
 
 
-def _pips(card: Image, rank: Rank, pip: Image, ink: Colour, inset: tuple[float, float], rng: Random) -> None:
+def _pips(
+    card: Image, rank: Rank, pip: Image, ink: Colour, inset: tuple[float, float], rng: Random
+) -> None:
     room_x, room_y = MIDDLE[0] - inset[0], MIDDLE[1] - inset[1]
     width_px = room_x * rng.uniform(0.46, 0.74)
     height_px = min(width_px * rng.uniform(1, 1.35), room_y * 0.47)
@@ -145,7 +160,13 @@ def _pips(card: Image, rank: Rank, pip: Image, ink: Colour, inset: tuple[float, 
     reach_x = (room_x - width_px / 2) * rng.uniform(0.82, 1)
     reach_y = (room_y - height_px / 2) * rng.uniform(0.86, 1)
     for x, y in rng.choice(PIP_PLACES[rank.value]):
-        stamp(card, mask[::-1] if y > 0 else mask, MIDDLE[0] + x * reach_x, MIDDLE[1] + y * reach_y, ink)
+        stamp(
+            card,
+            mask[::-1] if y > 0 else mask,
+            MIDDLE[0] + x * reach_x,
+            MIDDLE[1] + y * reach_y,
+            ink,
+        )
 
 
 def _index(rank: Rank, rng: Random) -> Image:
@@ -162,14 +183,20 @@ def _ordinary(card: Image, rank: Rank, suit: str, paper: Colour, rng: Random) ->
     jumbo = rng.random() < 0.3
     height_px = rng.uniform(30, 52) if jumbo else rng.uniform(15, 29)
     width_px = height_px * min(index.shape[1] / index.shape[0], 0.85) * rng.uniform(0.62, 1.05)
-    width_px = min(width_px * (rng.uniform(0.85, 1.4) if rank is Rank.TEN else 1), 40 if jumbo else 23)
+    width_px = min(
+        width_px * (rng.uniform(0.85, 1.4) if rank is Rank.TEN else 1), 40 if jumbo else 23
+    )
     x_px = max(width_px, height_px * 0.5) / 2 + rng.uniform(2.5, 9)
     y_px = height_px / 2 + rng.uniform(5, 14)
     inset = (max(x_px + width_px / 2 + rng.uniform(0, 6), 21), rng.uniform(15, 30))
     if jumbo:
         inset = (min(max(inset[0], 30), 46), rng.uniform(22, 58))
     if rng.random() < (0.55 if jumbo else 0.06):
-        tint = (paper[0] - rng.uniform(0, 90), paper[1] - rng.uniform(0, 20), paper[2] - rng.uniform(0, 20))
+        tint = (
+            paper[0] - rng.uniform(0, 90),
+            paper[1] - rng.uniform(0, 20),
+            paper[2] - rng.uniform(0, 20),
+        )
         _frame(card, inset[0] - 1, inset[1] - 2, tint, -1)
         _frame(card, inset[0] - 1, inset[1] - 2, any_colour(rng, 0, 160), 1)
     if rng.random() < 0.06:  # A watermark or a souvenir picture.
@@ -190,7 +217,10 @@ def _ordinary(card: Image, rank: Rank, suit: str, paper: Colour, rng: Random) ->
     else:
         _court(card, suit + rank.value, pip, ink, inset, rng)
     small_px = min(height_px * rng.uniform(0.45, 0.9), 2 * x_px - 2)
-    letter, small = sized(index, width_px, height_px), sized(pip, small_px, small_px * rng.uniform(1, 1.35))
+    letter, small = (
+        sized(index, width_px, height_px),
+        sized(pip, small_px, small_px * rng.uniform(1, 1.35)),
+    )
     below_px = y_px + height_px / 2 + rng.uniform(1.5, 5) + small.shape[0] / 2
     for at_x in (x_px, WIDTH_PX - x_px)[: 2 if rng.random() < 0.25 else 1]:
         _both_ends(card, letter, at_x, y_px, ink)
@@ -201,7 +231,9 @@ def _joker(card: Image, rng: Random) -> None:
     ink, font = _ink(rng.choice(SUITS), rng), glyphs.any_font(rng)
     size_px = (rng.uniform(60, 112), rng.uniform(90, 170))
     for _ in range(rng.randint(1, 3)):
-        stamp_clip(card, rng, MIDDLE[0], MIDDLE[1] + rng.uniform(-15, 15), size_px, rng.choice((ink, None)))
+        stamp_clip(
+            card, rng, MIDDLE[0], MIDDLE[1] + rng.uniform(-15, 15), size_px, rng.choice((ink, None))
+        )
     for line in range(rng.choice((0, 0, 1, 3))):
         _writing(card, rng, MIDDLE[0], 190 - 10 * line, rng.uniform(40, 90), ink)
     kind, height_px, x_px = rng.random(), rng.uniform(9, 18), rng.uniform(9, 16)
@@ -214,12 +246,16 @@ def _joker(card: Image, rng: Random) -> None:
                 _both_ends(card, mask, at_x, top_px + height_px * (0.5 + place * 1.15), ink)
         elif kind < 0.83:
             word = np.rot90(glyphs.typeset("JOKER", font, bolder_px), 3).copy()
-            _both_ends(card, sized(word, width_px, height_px * 4), at_x, top_px + height_px * 2, ink)
+            _both_ends(
+                card, sized(word, width_px, height_px * 4), at_x, top_px + height_px * 2, ink
+            )
         else:
             sign = glyphs.typeset(rng.choice("★★✪☆$"), glyphs.FONTS / glyphs.PIP_FONTS[0])
             _both_ends(card, sized(sign, 19, 21), at_x + 2, top_px + 12, ink)
     if rng.random() < 0.3:
-        word = sized(glyphs.typeset("JOKER", font, bolder_px), rng.uniform(45, 85), rng.uniform(10, 20))
+        word = sized(
+            glyphs.typeset("JOKER", font, bolder_px), rng.uniform(45, 85), rng.uniform(10, 20)
+        )
         stamp(card, word, MIDDLE[0], rng.choice((22, 188)), ink)
 
 
@@ -253,7 +289,9 @@ def draw_back(rng: Random) -> Face:
     panel[:] = tiled[: panel.shape[0], : panel.shape[1]]
     for _ in range(rng.randint(0, 3)):
         size_px = (rng.uniform(30, 120), rng.uniform(30, 120))
-        stamp_clip(card, rng, MIDDLE[0], rng.uniform(50, 105), size_px, rng.choice((None, (245, 245, 245))))
+        stamp_clip(
+            card, rng, MIDDLE[0], rng.uniform(50, 105), size_px, rng.choice((None, (245, 245, 245)))
+        )
     if rng.random() < 0.7:
         card[LENGTH_PX // 2 :] = card[: LENGTH_PX // 2][::-1, ::-1]
     return Face(card, None)
@@ -262,7 +300,11 @@ def draw_back(rng: Random) -> Face:
 def draw_lookalike(rng: Random) -> Face:
     """A phone, a note, a wrapper or a printed marker."""
     kind = rng.choice((0, 1, 1, 1, 2, 2, 3))
-    card = flat(LENGTH_PX, WIDTH_PX, (any_colour(rng, 0, 40), _paper(rng), any_colour(rng), _paper(rng))[kind])
+    card = flat(
+        LENGTH_PX,
+        WIDTH_PX,
+        (any_colour(rng, 0, 40), _paper(rng), any_colour(rng), _paper(rng))[kind],
+    )
     if kind == 0 and rng.random() < 0.7:
         _frame(card, 6, 12, any_colour(rng), -1)
         for place in range(rng.randint(0, 20)):
@@ -271,8 +313,22 @@ def draw_lookalike(rng: Random) -> Face:
         stamp_clip(card, rng, *MIDDLE, (rng.uniform(60, 130), rng.uniform(80, 170)))
     if kind in (1, 2):
         for _ in range(rng.choice((0, 0, 3, 8, 14))):
-            _writing(card, rng, rng.uniform(60, 90), rng.uniform(12, 198), rng.uniform(50, 120), any_colour(rng, 0, 90))
+            _writing(
+                card,
+                rng,
+                rng.uniform(60, 90),
+                rng.uniform(12, 198),
+                rng.uniform(50, 120),
+                any_colour(rng, 0, 90),
+            )
     if kind == 3:
-        cells = np.pad(np.array(rng.choices((0, 255), k=16), np.uint8).reshape(4, 4), 1, constant_values=255)
-        stamp(card, np.kron(cells, np.ones((18, 18), np.uint8)).astype(np.uint8), *MIDDLE, (20, 20, 20))
+        cells = np.pad(
+            np.array(rng.choices((0, 255), k=16), np.uint8).reshape(4, 4), 1, constant_values=255
+        )
+        stamp(
+            card,
+            np.kron(cells, np.ones((18, 18), np.uint8)).astype(np.uint8),
+            *MIDDLE,
+            (20, 20, 20),
+        )
     return Face(card, None)

@@ -33,9 +33,14 @@ class Locator(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(_layer(3, 16, 2), _layer(16, 24, 2), _layer(24, 48, 2), _Residual(48))
+        self.fine = nn.Sequential(
+            _layer(3, 16, 2), _layer(16, 24, 2), _layer(24, 48, 2), _Residual(48)
+        )
         self.coarse = nn.Sequential(
-            _layer(48, 72, 2), *(_Residual(72) for _ in range(3)), _layer(72, 48, size=1), nn.Upsample(scale_factor=2)
+            _layer(48, 72, 2),
+            *(_Residual(72) for _ in range(3)),
+            _layer(72, 48, size=1),
+            nn.Upsample(scale_factor=2),
         )
         self.head = nn.Sequential(_layer(48, 48), nn.Conv2d(48, 7, 1))
         nn.init.constant_(self.head[1].bias[:1], -3.5)
@@ -52,7 +57,10 @@ class Locator(nn.Module):
         focus = (found[:, 0].sigmoid() - heat) ** 2
         pose = functional.smooth_l1_loss(found[:, 1:], answer[:, 2:], reduction="none", beta=0.05)
         cards = near.sum() + 1
-        return [4 * (surprise * focus * weight).sum() / cards, 0.7 * (pose.sum(1) * near).sum() / cards]
+        return [
+            4 * (surprise * focus * weight).sum() / cards,
+            0.7 * (pose.sum(1) * near).sum() / cards,
+        ]
 
 
 class Reader(nn.Module):
@@ -78,7 +86,9 @@ class Reader(nn.Module):
         nudge = functional.smooth_l1_loss(found[framed, CLEAN + 1 :], answer[framed, 3:], beta=0.1)
         rank, suit = (label.where(clean != 0, IGNORE) for label in (rank, suit))
         return [
-            functional.cross_entropy(found[:, :RANKS], rank, ignore_index=IGNORE, label_smoothing=0.002),
+            functional.cross_entropy(
+                found[:, :RANKS], rank, ignore_index=IGNORE, label_smoothing=0.002
+            ),
             0.3 * functional.cross_entropy(found[:, RANKS:CLEAN], suit, ignore_index=IGNORE),
             functional.binary_cross_entropy_with_logits(found[told, CLEAN], clean[told]),
             1.0 * nudge,
@@ -86,7 +96,9 @@ class Reader(nn.Module):
 
 
 def export(network: nn.Module, example: Tensor, path: str) -> None:
-    axes = {0: "pictures", 2: "rows", 3: "columns"} if isinstance(network, Locator) else {0: "halves"}
+    axes = (
+        {0: "pictures", 2: "rows", 3: "columns"} if isinstance(network, Locator) else {0: "halves"}
+    )
     torch.onnx.export(
         network.eval(), (example,), path, input_names=["pixels"], output_names=["found"],
         dynamic_axes={"pixels": axes}, opset_version=13, dynamo=False,

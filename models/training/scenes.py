@@ -29,7 +29,9 @@ def _outline(corner_px: int, width_px: int, length_px: int) -> Image:
     far = (WIDTH_PX - 1 - corner_px, LENGTH_PX - 1 - corner_px)
     cv2.rectangle(mask, (corner_px, corner_px), far, 255, -1)
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * corner_px + 1,) * 2)
-    return as_image(cv2.resize(cv2.dilate(mask, disc), (width_px, length_px), interpolation=cv2.INTER_AREA))
+    return as_image(
+        cv2.resize(cv2.dilate(mask, disc), (width_px, length_px), interpolation=cv2.INTER_AREA)
+    )
 
 
 def _lay(sheet: Image, face: Face, corners: Corners, shadow: float, rng: Random) -> Image:
@@ -42,7 +44,9 @@ def _lay(sheet: Image, face: Face, corners: Corners, shadow: float, rng: Random)
     size_px = sheet.shape[1::-1]
     mask = as_image(cv2.warpPerspective(_outline(face.corner_px, width, height), warp, size_px))
     soft_px = 3 if length_px < 120 else rng.choice((3, 5))
-    shade = cv2.blur(mask, (soft_px, soft_px), anchor=(rng.randrange(soft_px), rng.randrange(soft_px)))
+    shade = cv2.blur(
+        mask, (soft_px, soft_px), anchor=(rng.randrange(soft_px), rng.randrange(soft_px))
+    )
     light = cv2.cvtColor(cv2.convertScaleAbs(shade, alpha=-shadow, beta=255), cv2.COLOR_GRAY2BGR)
     sheet[:] = cv2.multiply(sheet, light, scale=1 / 255)
     laid = cv2.warpPerspective(pixels, warp, size_px, borderMode=cv2.BORDER_REPLICATE)
@@ -54,12 +58,16 @@ def _lay_paper(sheet: Image, face: Face, rng: Random) -> None:
     """A napkin or a page, so like the card's own paper that the card has next to no outline."""
     side_px = max(sheet.shape)
     centre = [rng.uniform(0.3, 0.7) * side_px for _ in range(2)]
-    corners = framing.rectangle(centre, *(rng.uniform(0.6, 1.5) * side_px for _ in range(2)), rng.uniform(0, 3))
+    corners = framing.rectangle(
+        centre, rng.uniform(0.6, 1.5) * side_px, rng.uniform(0.6, 1.5) * side_px, rng.uniform(0, 3)
+    )
     colour = face.pixels[95:115, 6:10].max(axis=(0, 1)) * rng.uniform(0.88, 1)
     cv2.fillConvexPoly(sheet, corners.astype(np.int32), colour.tolist(), cv2.LINE_AA)
 
 
-def _shifted(corners: Corners, across: float, along: float, turn_rad: float, scale: float = 1) -> Corners:
+def _shifted(
+    corners: Corners, across: float, along: float, turn_rad: float, scale: float = 1
+) -> Corners:
     """Another card on the same plane, placed in units of this card's width."""
     flat = framing.rectangle((0, 0), 1, 1.4, 0)
     moved = framing.rectangle((across, along), scale, 1.4 * scale, turn_rad)
@@ -71,11 +79,20 @@ def _beneath(top: Corners, rng: Random) -> list[Corners]:
     kind, count = rng.random(), rng.randint(1, 4)
     if kind < 0.35:
         twist = rng.choice((0.03, 0.15, 0.5))
-        step = (rng.choice((-1, 1)) * rng.uniform(0.1, 0.65), rng.gauss(0, twist / 2), rng.gauss(0, twist))
-        return [_shifted(top, *(part * n for part in step)) for n in range(rng.randint(1, 3), 0, -1)]
+        step = (
+            rng.choice((-1, 1)) * rng.uniform(0.1, 0.65),
+            rng.gauss(0, twist / 2),
+            rng.gauss(0, twist),
+        )
+        return [
+            _shifted(top, *(part * n for part in step)) for n in range(rng.randint(1, 3), 0, -1)
+        ]
     spread = rng.choice((0.03, 0.08, 0.16, 0.3))
     twist = rng.choice((spread, spread * 2, 1.0))
-    return [_shifted(top, rng.gauss(0, spread), rng.gauss(0, spread), rng.gauss(0, twist)) for _ in range(count)]
+    return [
+        _shifted(top, rng.gauss(0, spread), rng.gauss(0, spread), rng.gauss(0, twist))
+        for _ in range(count)
+    ]
 
 
 class Dealer:
@@ -107,14 +124,22 @@ class Dealer:
             return top if self._rng.random() < 0.7 else face
         papers = [card.pixels[95:115, 6:10].max(axis=(0, 1)).clip(150) for card in (top, face)]
         gain = papers[0] / papers[1] * self._rng.uniform(0.94, 1.02)
-        return Face(as_image(cv2.transform(face.pixels, np.diag(gain))), face.rank, face.suit, top.corner_px)
+        return Face(
+            as_image(cv2.transform(face.pixels, np.diag(gain))), face.rank, face.suit, top.corner_px
+        )
 
     def _framed(self) -> Corners:
         """Where a card falls in a crop, given the locator's errors."""
         rng = self._rng
         error = rng.choices((0.012, 0.03, 0.06, 0.1), (10, 7, 3, 2))[0]
         scale = math.exp(rng.gauss(0, error))
-        pose = _shifted(framing.CARD_IN_CROP, rng.gauss(0, error), rng.gauss(0, error), rng.gauss(0, error), scale)
+        pose = _shifted(
+            framing.CARD_IN_CROP,
+            rng.gauss(0, error),
+            rng.gauss(0, error),
+            rng.gauss(0, error),
+            scale,
+        )
         centre = pose.mean(axis=0)
         pose = as_floats(centre + (pose - centre) * (math.exp(rng.gauss(0, error)), 1))
         return as_floats(pose + [[rng.gauss(0, error * 35) for _ in range(2)] for _ in range(4)])
@@ -124,7 +149,9 @@ class Dealer:
         scale = rng.choice((1, 1, rng.uniform(0.45, 0.72), rng.uniform(1.35, 3.5)))
         reach = 0.3 * max(1, scale)
         turn = rng.choice((0, rng.gauss(0, 0.5), math.pi / 2))
-        return _shifted(framing.CARD_IN_CROP, rng.gauss(0, reach), rng.gauss(0, reach * 1.5), turn, scale)
+        return _shifted(
+            framing.CARD_IN_CROP, rng.gauss(0, reach), rng.gauss(0, reach * 1.5), turn, scale
+        )
 
     def crop(self) -> tuple[Image, Floats]:
         """A crop for the reader, and for each half: rank, suit, clean, and two corner nudges."""
@@ -139,13 +166,21 @@ class Dealer:
         if 0.17 < kind < 0.33:
             reach, way = rng.uniform(0.1, 1.1), rng.uniform(0, 2 * math.pi)
             turn = rng.gauss(0, rng.choice((0.05, 0.3, 1.0)))
-            pile.append((self._under(face), _shifted(pose, reach * math.cos(way), 1.3 * reach * math.sin(way), turn)))
+            pile.append(
+                (
+                    self._under(face),
+                    _shifted(pose, reach * math.cos(way), 1.3 * reach * math.sin(way), turn),
+                )
+            )
         if kind > 0.975:
             pile = []
         elif rng.random() < 0.08:
             _lay_paper(sheet, face, rng)
         shadow = rng.uniform(0.02, 0.5)
-        masks = [_lay(sheet, card, as_floats((at + 0.5) * OVERSAMPLING - 0.5), shadow, rng) for card, at in pile]
+        masks = [
+            _lay(sheet, card, as_floats((at + 0.5) * OVERSAMPLING - 0.5), shadow, rng)
+            for card, at in pile
+        ]
         hidden = np.zeros_like(sheet[..., 0])
         if rng.random() < 0.17:
             tip = as_floats([rng.uniform(0, width_px), rng.uniform(0, height_px)])
@@ -154,7 +189,10 @@ class Dealer:
             edge = np.rot90(sheet, rng.randrange(4))
             cut_px = rng.randint(4, 24)
             edge[:cut_px] = edge[cut_px]
-        answers = [self._half_answer(pile, masks, hidden, half, covered=0.17 < kind < 0.33) for half in (0, 1)]
+        answers = [
+            self._half_answer(pile, masks, hidden, half, covered=0.17 < kind < 0.33)
+            for half in (0, 1)
+        ]
         return self._as_seen(surroundings.lit(sheet, rng)), as_floats(answers)
 
     def _as_seen(self, sheet: Image) -> Image:
@@ -187,7 +225,9 @@ class Dealer:
         face, pose = pile[top]
         if half:
             pose = as_floats(np.array(framing.CROP_SIZE_PX) - 1 - pose)
-        pose = min((pose, pose[[2, 3, 0, 1]]), key=lambda at: float(abs(at - framing.CARD_IN_CROP).sum()))
+        pose = min(
+            (pose, pose[[2, 3, 0, 1]]), key=lambda at: float(abs(at - framing.CARD_IN_CROP).sum())
+        )
         error_px = framing.apart_px(pose, framing.CARD_IN_CROP)
         handled = np.count_nonzero(hidden[rows]) / hidden[rows].size
         if face.rank is None or error_px > OUT_OF_REACH_PX or handled > 0.6:
@@ -196,16 +236,30 @@ class Dealer:
         if error_px > BADLY_FRAMED_PX:
             clean = 0
         nudges = (pose - framing.CARD_IN_CROP)[:2].ravel() / framing.NUDGE_UNIT_PX
-        return [list(Rank).index(face.rank), SUITS.index(face.suit) if face.suit else IGNORE, clean, *nudges]
+        return [
+            list(Rank).index(face.rank),
+            SUITS.index(face.suit) if face.suit else IGNORE,
+            clean,
+            *nudges,
+        ]
 
     def _pose(self, length_px: float, side_px: int) -> Corners:
         rng = self._rng
-        turn = rng.uniform(0, math.pi) if rng.random() < 0.7 else rng.gauss(rng.choice((0, 0, math.pi / 2)), 0.08)
+        turn = (
+            rng.uniform(0, math.pi)
+            if rng.random() < 0.7
+            else rng.gauss(rng.choice((0, 0, math.pi / 2)), 0.08)
+        )
         pose = framing.rectangle((0, 0), length_px * rng.uniform(0.62, 0.75), length_px, turn)
         if rng.random() < 0.4:
             squash, lean = rng.uniform(0.45, 1), rng.uniform(0, 0.3) / length_px
             slant = np.array([[1, 0, 0], [0, squash, 0], [0, -lean, 1]])
-            spin = np.vstack([cv2.getRotationMatrix2D((0, 0), rng.choice((0, rng.uniform(0, 360))), 1), [0, 0, 1]])
+            spin = np.vstack(
+                [
+                    cv2.getRotationMatrix2D((0, 0), rng.choice((0, rng.uniform(0, 360))), 1),
+                    [0, 0, 1],
+                ]
+            )
             pose = transformed(pose, spin @ slant)
         return as_floats(pose + [rng.uniform(0.14, 0.86) * side_px for _ in range(2)])
 

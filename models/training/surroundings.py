@@ -51,7 +51,9 @@ def table(rng: Random, width_px: int, height_px: int) -> Image:
                 stamp_clip(sheet, rng, x, y, (rng.uniform(15, 130), rng.uniform(15, 130)))
             else:
                 far = (rng.randint(-99, 299), rng.randint(-99, 299))
-                cv2.line(sheet, (x, y), far, any_colour(rng), rng.choice((1, 2, 4, 30)), cv2.LINE_AA)
+                cv2.line(
+                    sheet, (x, y), far, any_colour(rng), rng.choice((1, 2, 4, 30)), cv2.LINE_AA
+                )
     cells = (rng.choice((2, 5, 30, 90)), rng.choice((2, 5, 30, 90)))
     grain = _clouds(rng, cells, (width_px, height_px)) * np.float32(rng.uniform(0, 0.45) ** 2)
     return _scaled(sheet, as_floats(1 + grain))
@@ -65,7 +67,11 @@ def hand(sheet: Image, rng: Random, tip: Floats, card_px: float, fingers: int) -
     along = np.array([math.cos(turn), math.sin(turn)]) * card_px
     across = np.array([-along[1], along[0]])
     tone = rng.uniform(0.25, 1)
-    skin = flat(*mask.shape, (tone * rng.uniform(130, 190), tone * rng.uniform(165, 200), tone * 240))
+    skin = flat(
+        len(mask),
+        len(mask[0]),
+        (tone * rng.uniform(130, 190), tone * rng.uniform(165, 200), tone * 240),
+    )
     wide_px = max(2, int(card_px * rng.uniform(0.14, 0.22)))
     for finger in range(fingers):
         root = tip + along * 0.9 + across * finger * 0.2
@@ -73,7 +79,13 @@ def hand(sheet: Image, rng: Random, tip: Floats, card_px: float, fingers: int) -
         ends = (end.astype(int).tolist(), root.astype(int).tolist())
         cv2.line(mask, *ends, 255, wide_px, cv2.LINE_AA)
     palm = tip + along * 1.3 + across * 0.25
-    cv2.line(mask, palm.astype(int).tolist(), (palm + along * 3).astype(int).tolist(), 255, int(card_px * 0.85))
+    cv2.line(
+        mask,
+        palm.astype(int).tolist(),
+        (palm + along * 3).astype(int).tolist(),
+        255,
+        int(card_px * 0.85),
+    )
     soft = as_floats(cv2.blur(mask, (wide_px, wide_px))) / np.float32(255)
     sheet[:] = _scaled(sheet, as_floats(1 - soft * np.float32(rng.uniform(0, 0.7))))
     blend(sheet, _scaled(skin, as_floats(0.45 + 0.55 * soft)), mask)

@@ -25,7 +25,9 @@ class LampCues:
     def press(self, seat: str, now_ns: int) -> None:
         self._pressed_ns[seat] = now_ns
 
-    def show(self, seats: Collection[str], now_ns: int, for_ms: float = 10**9, blink_ms: float = 0) -> None:
+    def show(
+        self, seats: Collection[str], now_ns: int, for_ms: float = 10**9, blink_ms: float = 0
+    ) -> None:
         self._show = _Show(frozenset(seats), now_ns, now_ns + ms(for_ms), ms(blink_ms))
 
     def verdict(self, verdict: Verdict, everyone: Collection[str], now_ns: int) -> None:
@@ -48,6 +50,12 @@ class LampCues:
 
     def lit(self, now_ns: int) -> frozenset[str]:
         show = self._show
-        on = now_ns < show.until_ns and (not show.blink_ns or (now_ns - show.from_ns) // show.blink_ns % 2 == 0)
-        pressed = {seat for seat, at_ns in self._pressed_ns.items() if show.from_ns < at_ns > now_ns - PRESS_NS}
+        on = now_ns < show.until_ns and (
+            not show.blink_ns or (now_ns - show.from_ns) // show.blink_ns % 2 == 0
+        )
+        pressed = {
+            seat
+            for seat, at_ns in self._pressed_ns.items()
+            if show.from_ns < at_ns > now_ns - PRESS_NS
+        }
         return frozenset(pressed | (show.seats if on else set()))

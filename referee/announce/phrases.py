@@ -39,13 +39,19 @@ class Say(StrEnum):
     JOIN = "Press your button to join. Hold it down to start."
     NEED_TWO = "We need another player."
     AGAIN = "Hold your button to play again."
-    UNFINISHED = "There is an unfinished game. Hold your button to carry on, or tap the umpire button for a new game."
+    UNFINISHED = (
+        "There is an unfinished game. "
+        "Hold your button to carry on, or tap the umpire button for a new game."
+    )
     LAY_MIDDLE = "Now lay a card face up in the middle."
     PLACES_KNOWN = "Thank you. Pick those cards up."
     ROLL_CALL = "Let me hear where you sit. When I say your colour, shout snap."
     NEEDS_ARRAY = "Voice claims need a microphone array, so use your buttons."
     WARM_UP = "Warm up! Press your button each time the lamps light."
-    WARMED_UP = "I have your handicaps. Hold your button to use them, or tap the umpire button to play level."
+    WARMED_UP = (
+        "I have your handicaps. Hold your button to use them, or tap the umpire button to "
+        "play level."
+    )
     DEAD_HEAT = "It's a dead heat!"
     SLAP_OFF = "Slap off! Wait for your lamps."
     TO_POOL = "Those piles go in the pool."
@@ -62,7 +68,10 @@ class Say(StrEnum):
     IS_IT_OVER = "Is the game over?"
     YES_OR_NO = "Hold your button for yes. Tap the umpire button for no."
     WHO = "Whoever it was, hold your button."
-    WHICH = "If your card matches the card I missed, hold your button. If nothing matches, tap the umpire button."
+    WHICH = (
+        "If your card matches the card I missed, hold your button. "
+        "If nothing matches, tap the umpire button."
+    )
     GOES_BACK = "That card goes back."
     NOT_YET = "Not yet!"
     CANNOT = "I can't do that now."
@@ -84,7 +93,7 @@ class Say(StrEnum):
     PILE = "pile."
     PAUSED = "Paused. Hold your button to carry on."
     PLAY_ON = "Play on."
-    PASS = "Pass."
+    TURN_PASSES = "Pass."
     THE_CALL_WAS = "The call was"
     THE_CARD_WAS = "The top card was"
     UNDER_IT = "Under it was"
@@ -111,10 +120,28 @@ class Say(StrEnum):
     GOODBYE = "Shutting down. Goodbye!"
 
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen"
-).split()
+_SMALL = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+]
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 
 

@@ -28,7 +28,11 @@ def _each(phrase: ToSeat, seats: Sequence[str]) -> list[str]:
 
 def _place(name: str) -> list[str]:
     seat, _, kind = name.partition("'s ")
-    return [ToSeat.NAME.of(seat), Say.STACK if kind == "stack" else Say.PILE] if kind else [Say.THE_MIDDLE]
+    return (
+        [ToSeat.NAME.of(seat), Say.STACK if kind == "stack" else Say.PILE]
+        if kind
+        else [Say.THE_MIDDLE]
+    )
 
 
 def _moves(moves: Sequence[Move]) -> list[str]:
@@ -69,7 +73,7 @@ def announcement(verdict: Verdict, game: Game) -> list[str]:
         else [*_each(ToSeat.NAME, winners), Say.SHARE if winners else Say.DRAW],
         Outcome.ORDER: _each(ToSeat.WAS_LAST if topic == "last" else ToSeat.WAS_FIRST, player)
         or [*_each(ToSeat.NAME, seats), Say.DEAD_HEAT],
-        Outcome.CALL: [topic or Say.PASS],
+        Outcome.CALL: [topic or Say.TURN_PASSES],
         Outcome.OUT: _each(ToSeat.OUT, seats),
         Outcome.TAKE_BACK: _each(ToSeat.TAKE_BACK, seats) or [Say.GOES_BACK],
         Outcome.WARNING: [WARNINGS.get(topic, Say.CANNOT)],
@@ -92,9 +96,14 @@ def explanation(verdict: Verdict, game: Game) -> list[str]:
     evidence, phrases = verdict.evidence, list[str]()
     if game.own_piles:
         for card in evidence.cards:
-            phrases += [Say.POOL_HAD if card.pile == MIDDLE else ToSeat.HAD.of(card.pile), _card(card.rank)]
+            phrases += [
+                Say.POOL_HAD if card.pile == MIDDLE else ToSeat.HAD.of(card.pile),
+                _card(card.rank),
+            ]
     else:
-        for lead_in, card in zip((Say.THE_CARD_WAS, Say.UNDER_IT), reversed(evidence.cards), strict=False):
+        for lead_in, card in zip(
+            (Say.THE_CARD_WAS, Say.UNDER_IT), reversed(evidence.cards), strict=False
+        ):
             phrases += [lead_in, _card(card.rank)]
     if evidence.call:
         phrases += [Say.THE_CALL_WAS, evidence.call.word]

@@ -1,4 +1,7 @@
-"""The panel and the debouncer on mock pins. It shows what the software adds, and nothing of real switches."""
+"""The panel and the debouncer on mock pins.
+
+It shows what the software adds, and nothing of real switches.
+"""
 
 import time
 from itertools import pairwise
@@ -23,15 +26,28 @@ def measure(rounds: int) -> Figures:
     order_wrong = worst_ns = edge_count = 0
     started_s = time.thread_time()
     for gap_ms in GAPS_MS * rounds:
-        truth_ns = {seat: now_ns + ms(place * gap_ms) for place, seat in enumerate(rng.sample(SEAT_COLOURS, 8))}
+        truth_ns = {
+            seat: now_ns + ms(place * gap_ms)
+            for place, seat in enumerate(rng.sample(SEAT_COLOURS, 8))
+        }
         for seat, at_ns in truth_ns.items():
             switches.press(seat, at_ns)
         now_ns += seconds(0.8)
         switches.until(now_ns)
-        gestures = [gesture for edge in edges for gesture in debouncer.edge(edge)] + debouncer.until(now_ns)
-        presses = sorted((each.at_ns, each.button) for each in gestures if each.touch is Touch.PRESS)
+        gestures = [
+            gesture for edge in edges for gesture in debouncer.edge(edge)
+        ] + debouncer.until(now_ns)
+        presses = sorted(
+            (each.at_ns, each.button) for each in gestures if each.touch is Touch.PRESS
+        )
         order_wrong += [seat for _, seat in presses] != list(truth_ns)
-        worst_ns = max(worst_ns, *(abs(b_ns - a_ns - truth_ns[b] + truth_ns[a]) for (a_ns, a), (b_ns, b) in pairwise(presses)))
+        worst_ns = max(
+            worst_ns,
+            *(
+                abs(b_ns - a_ns - truth_ns[b] + truth_ns[a])
+                for (a_ns, a), (b_ns, b) in pairwise(presses)
+            ),
+        )
         edge_count += len(edges)
         edges.clear()
     panel.close()

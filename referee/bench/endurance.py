@@ -1,4 +1,6 @@
-"""Long runs at simulated tables: doubt, a whole evening with faults, the box's cost, and a long history."""
+"""Long runs at simulated tables: doubt, a whole evening with faults, the box's cost, and a long
+history.
+"""
 
 import os
 import shutil
@@ -36,11 +38,15 @@ FAULT_EVERY_S = 120
 
 
 def _resident_mb() -> int:
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") // 2**20
+    return (
+        int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") // 2**20
+    )
 
 
 def doubt(races: int) -> Figures:
-    """Reports only, with 2% of cards unreadable and 20% of calls unheard, shared evenly among the games."""
+    """Reports only, with 2% of cards unreadable and 20% of calls unheard, shared evenly among the
+    games.
+    """
     figures: Figures = {}
     total = Counter[str]()
     for name in GAMES:
@@ -53,7 +59,11 @@ def doubt(races: int) -> Figures:
             tally.update({key: getattr(score, key) for key in SCORES})
         figures[f"{name}_unsure_share"] = round(tally["unsure"] / tally["races"], 3)
         total += tally
-    return {key: total[key] for key in SCORES} | {"unsure_share": round(total["unsure"] / total["races"], 3)} | figures
+    return (
+        {key: total[key] for key in SCORES}
+        | {"unsure_share": round(total["unsure"] / total["races"], 3)}
+        | figures
+    )
 
 
 def _simulated(folder: str, seed: int, size_px: tuple[int, int], channels: int) -> World:
@@ -67,13 +77,23 @@ def _simulated(folder: str, seed: int, size_px: tuple[int, int], channels: int) 
 
 def _start(world: World, game: str, *rules: str) -> None:
     world.box.put_away()
-    world.box.enter(get_ready(world.box.kit, demo.against_the_clock(Setup(game, SEAT_COLOURS, house_rules(rules), watched=True))))
+    world.box.enter(
+        get_ready(
+            world.box.kit,
+            demo.against_the_clock(Setup(game, SEAT_COLOURS, house_rules(rules), watched=True)),
+        )
+    )
     world.step()
 
 
 def _fault(world: World, rng: Random) -> list[tuple[int, Event]]:
-    """Break something now, and give the events that follow from it, as the supervisor would send them."""
-    now_ns, kind = world.now_ns, rng.choice((Sense.CAMERA, Sense.MICROPHONE, Sense.BUTTONS, "knock"))
+    """Break something now, and give the events that follow from it, as the supervisor would send
+    them.
+    """
+    now_ns, kind = (
+        world.now_ns,
+        rng.choice((Sense.CAMERA, Sense.MICROPHONE, Sense.BUTTONS, "knock")),
+    )
     if kind == "knock":
         world.tabletop.film.shift_mm = complex(rng.uniform(-15, 15), rng.uniform(-8, 8))
         return []
@@ -83,7 +103,10 @@ def _fault(world: World, rng: Random) -> list[tuple[int, Event]]:
         return []
     sense = Sense(kind)
     world.unplugged.add(sense)
-    return [(now_ns + ms(1500), News(sense, "It has stopped answering.")), (now_ns + seconds(rng.uniform(3, 20)), News(sense, None))]
+    return [
+        (now_ns + ms(1500), News(sense, "It has stopped answering.")),
+        (now_ns + seconds(rng.uniform(3, 20)), News(sense, None)),
+    ]
 
 
 def evening(minutes: int, seed: int = 0) -> Figures:
@@ -99,22 +122,36 @@ def evening(minutes: int, seed: int = 0) -> Figures:
                 if not coming and rng.random() < 1 / (30 * FAULT_EVERY_S):
                     coming, tally["faults"] = _fault(world, rng), tally["faults"] + 1
                 due = [coming.pop(0)[1]] if coming and coming[0][0] <= world.now_ns else []
-                world.unplugged -= {event.sense for event in due if isinstance(event, News) and not event.trouble}
+                world.unplugged -= {
+                    event.sense for event in due if isinstance(event, News) and not event.trouble
+                }
                 world.step(due)
             if world.players:
-                tally.update({key: getattr(world.players.score, key) for key in SCORES}, games=1, unfinished=not world.players.done)
+                tally.update(
+                    {key: getattr(world.players.score, key) for key in SCORES},
+                    games=1,
+                    unfinished=not world.players.done,
+                )
             memory_mb.append((minutes - (end_ns - world.now_ns) // MINUTE_NS, _resident_mb()))
         world.box.put_away()
     after_ten = [mb for minute, mb in memory_mb if minute >= min(10, minutes)]
     counts = {key: tally[key] for key in ("games", "unfinished", "faults", *SCORES)}
-    return {"simulated_minutes": minutes, **counts, "memory_at_10_minutes_mb": after_ten[0], "memory_at_end_mb": after_ten[-1]}
+    return {
+        "simulated_minutes": minutes,
+        **counts,
+        "memory_at_10_minutes_mb": after_ten[0],
+        "memory_at_end_mb": after_ten[-1],
+    }
 
 
 def _start_up_s() -> float:
     """From launching ``referee play`` to its page answering, with both models loaded."""
     with tempfile.TemporaryDirectory() as folder:
         speech = os.environ.get("REFEREE_SPEECH_MODEL") or str(Home.find().speech_model)
-        started_s, environment = time.monotonic(), os.environ | {"REFEREE_HOME": folder, "REFEREE_SPEECH_MODEL": speech}
+        started_s, environment = (
+            time.monotonic(),
+            os.environ | {"REFEREE_HOME": folder, "REFEREE_SPEECH_MODEL": speech},
+        )
         command = [sys.executable, "-m", "referee", "play", "--port", "0"]
         with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as box:
             address = next(line.split()[-1] for line in box.stderr or () if "http://" in line)
@@ -125,7 +162,10 @@ def _start_up_s() -> float:
 
 
 def whole_box(length_s: int) -> Figures:
-    """Eight-player Irish Snap at 2304x1296 with four channels. The memory includes the simulator's."""
+    """Eight-player Irish Snap at 2304x1296 with four channels.
+
+    The memory includes the simulator's.
+    """
     with tempfile.TemporaryDirectory() as folder:
         world = _simulated(folder, 0, FULL_SIZE_PX, 4)
         _start(world, "irish", "ending play-to-end")
@@ -160,7 +200,9 @@ def history(games: int) -> Figures:
     inputs = play_quickly(setup, 0, longest_s=6000).inputs
     with tempfile.TemporaryDirectory() as folder:
         home = Home(Path(folder))
-        short_us = _microseconds_an_input(home, setup, [item for item in inputs if item.at_ns < 600 * NS_PER_S])
+        short_us = _microseconds_an_input(
+            home, setup, [item for item in inputs if item.at_ns < 600 * NS_PER_S]
+        )
         long_us = _microseconds_an_input(home, setup, inputs)
         for number in range(2, games + 1):
             shutil.copy(home.games.journal(1), home.games.journal(number))
@@ -169,4 +211,9 @@ def history(games: int) -> Figures:
             for route in ("games", "evening"):
                 urllib.request.urlopen(f"{rig.address}api/{route}").close()  # noqa: S310
             opens_s = time.monotonic() - started_s
-    return {"us_an_input_10_minutes": short_us, "us_an_input_100_minutes": long_us, "saved_games": games, "history_opens_s": round(opens_s, 2)}
+    return {
+        "us_an_input_10_minutes": short_us,
+        "us_an_input_100_minutes": long_us,
+        "saved_games": games,
+        "history_opens_s": round(opens_s, 2),
+    }

@@ -1,4 +1,6 @@
-"""Kills a playing box at random moments, then checks that nothing announced is lost and that it resumes."""
+"""Kills a playing box at random moments, then checks that nothing announced is lost and that it
+resumes.
+"""
 
 import multiprocessing
 import tempfile
@@ -51,7 +53,12 @@ def _resumes(home: Home) -> bool:
         box.handle(event, seconds(2))
     box.phase.leave()
     saved = open_journal(home.games.journal(1))
-    return isinstance(box.phase, Playing) and not box.phase.paused and not saved.damaged_line and rejudge(saved)[1] == saved.verdicts
+    return (
+        isinstance(box.phase, Playing)
+        and not box.phase.paused
+        and not saved.damaged_line
+        and rejudge(saved)[1] == saved.verdicts
+    )
 
 
 def measure(kills: int) -> Figures:
@@ -74,4 +81,9 @@ def measure(kills: int) -> Figures:
             announced += len(heard)
             lost += open_journal(home.games.journal(1)).verdicts[: len(heard)] != heard
             not_resumed += not _resumes(home)
-    return {"kills": kills, "verdicts_announced": announced, "games_that_lost_one": lost, "games_not_resumed": not_resumed}
+    return {
+        "kills": kills,
+        "verdicts_announced": announced,
+        "games_that_lost_one": lost,
+        "games_not_resumed": not_resumed,
+    }

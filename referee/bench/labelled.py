@@ -1,4 +1,6 @@
-"""Scores a folder with a ``labels.csv``, comparing what is named with what is labelled as multisets."""
+"""Scores a folder with a ``labels.csv``, comparing what is named with what is labelled as
+multisets.
+"""
 
 import csv
 import io
@@ -26,25 +28,41 @@ def read_labels(folder: Path) -> tuple[str, Labels]:
     """Also gives the column that held them: ``ranks`` for photos, or ``word`` for recordings."""
     path = folder / "labels.csv"
     text = read_text(path).lstrip("\n")
-    sheet = csv.DictReader(io.StringIO(text), delimiter=max(",;\t", key=text.partition("\n")[0].count), restval="")
+    sheet = csv.DictReader(
+        io.StringIO(text), delimiter=max(",;\t", key=text.partition("\n")[0].count), restval=""
+    )
     sheet.fieldnames = [name.strip().lower() for name in sheet.fieldnames or ()]
     column = next((name for name in ("ranks", "word") if name in sheet.fieldnames), None)
     if column is None or "file" not in sheet.fieldnames:
-        raise RefereeError(f"{path}, line 1: the columns are not named. Name one 'file', and one 'ranks' or 'word'.")
+        raise RefereeError(
+            f"{path}, line 1: the columns are not named. "
+            "Name one 'file', and one 'ranks' or 'word'."
+        )
     labels: Labels = {}
     for row in filter(lambda row: row["file"].strip(), sheet):
         try:
             words = row[column].lower().split()
-            labels[row["file"].strip()] = Counter(map(rank_of, words) if column == "ranks" else words)
+            labels[row["file"].strip()] = Counter(
+                map(rank_of, words) if column == "ranks" else words
+            )
         except RefereeError as error:
             raise RefereeError(f"{path}, line {sheet.line_num}: {error}") from None
     return column, labels
 
 
-def _compare(name: str, named: Counter[str], labelled: Counter[str], report: Callable[[str], None]) -> Counter[str]:
+def _compare(
+    name: str, named: Counter[str], labelled: Counter[str], report: Callable[[str], None]
+) -> Counter[str]:
     if named != labelled:
-        report(f"{name}: missed [{' '.join((labelled - named).elements())}], wrong [{' '.join((named - labelled).elements())}]")
-    return Counter(labelled=labelled.total(), right=(named & labelled).total(), wrong=(named - labelled).total())
+        report(
+            f"{name}: missed [{' '.join((labelled - named).elements())}], wrong "
+            f"[{' '.join((named - labelled).elements())}]"
+        )
+    return Counter(
+        labelled=labelled.total(),
+        right=(named & labelled).total(),
+        wrong=(named - labelled).total(),
+    )
 
 
 def _share(part: int, whole: int) -> float | None:
@@ -54,17 +72,25 @@ def _share(part: int, whole: int) -> float | None:
 def score_photos(folder: Path, labels: Labels, report: Callable[[str], None]) -> Figures:
     recogniser, tally = Recogniser(), Counter[str]()
     for name, labelled in labels.items():
-        named = Counter[str](card.rank for card in read_cards(recogniser, open_photo(folder / name)))
+        named = Counter[str](
+            card.rank for card in read_cards(recogniser, open_photo(folder / name))
+        )
         tally += _compare(name, named, labelled, report)
     right = {"right": tally["right"], "right_share": _share(tally["right"], tally["labelled"])}
     return {"photos": len(labels), "cards": tally["labelled"], **right, "wrong": tally["wrong"]}
 
 
-def score_speech(model: vosk.Model, folder: Path, labels: Labels, children: str, report: Callable[[str], None]) -> Figures:
+def score_speech(
+    model: vosk.Model, folder: Path, labels: Labels, children: str, report: Callable[[str], None]
+) -> Figures:
     listener = Listener(model)
     adult, child, silent = Counter[str](), Counter[str](), Counter[str]()
     for name, labelled in labels.items():
-        named = Counter(word for call in listener.calls_in(read_blocks(folder / name)) for word in call.word.split())
+        named = Counter(
+            word
+            for call in listener.calls_in(read_blocks(folder / name))
+            for word in call.word.split()
+        )
         tally = _compare(name, named, labelled, report)
         if not labelled:
             silent.update(clips=1, called=bool(named), snapped=SNAP in named)

@@ -36,7 +36,9 @@ class Rig:
 
 
 @contextmanager
-def running_box(home: Home, out: Outputs, *, port: int = 0, keys: set[str] | None = None) -> Iterator[Rig]:
+def running_box(
+    home: Home, out: Outputs, *, port: int = 0, keys: set[str] | None = None
+) -> Iterator[Rig]:
     box, inbox, stop = app.new_box(home, out), Inbox(), Event()
     app.go_without(box, Sense.MICROPHONE, "The microphone is off, so I follow the count by turns.")
 
@@ -46,7 +48,10 @@ def running_box(home: Home, out: Outputs, *, port: int = 0, keys: set[str] | Non
 
     with app.table_display(box, inbox, port, keys) as display:
         box.wake()
-        threads = [Thread(target=run_live, args=(box, inbox, [], stop, [display.refresh])), Thread(target=camera)]
+        threads = [
+            Thread(target=run_live, args=(box, inbox, [], stop, [display.refresh])),
+            Thread(target=camera),
+        ]
         for thread in threads:
             thread.start()
         try:

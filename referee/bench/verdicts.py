@@ -26,7 +26,10 @@ DEADLINE_MS = 120
 
 
 def _watch(port: int, line: Connection) -> None:
-    """In another process: twenty viewers, of which one never reads. Reports when all have each race."""
+    """In another process: twenty viewers, of which one never reads.
+
+    Reports when all have each race.
+    """
     viewers = [socket.socket() for _ in range(VIEWERS)]
     viewers[0].setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
     reading, unread = selectors.DefaultSelector(), dict.fromkeys(viewers[1:], b"")
@@ -50,10 +53,23 @@ def measure(races: int) -> Figures:
     lamps_ns: list[int] = []
     out = Outputs(verdict_listeners=[lambda _: lamps_ns.append(time.monotonic_ns())])
     lamp_ms, page_ms = [], []
-    setup = Setup("irish", SEATS, house_rules(["ending play-to-end", f"last-hand {DEADLINE_MS}"]), (races * 2,) * 3, watched=True)
-    with tempfile.TemporaryDirectory(dir=Home.find().folder if Home.find().folder.is_dir() else None) as folder, running_box(Home(Path(folder)), out) as rig:
+    setup = Setup(
+        "irish",
+        SEATS,
+        house_rules(["ending play-to-end", f"last-hand {DEADLINE_MS}"]),
+        (races * 2,) * 3,
+        watched=True,
+    )
+    with (
+        tempfile.TemporaryDirectory(
+            dir=Home.find().folder if Home.find().folder.is_dir() else None
+        ) as folder,
+        running_box(Home(Path(folder)), out) as rig,
+    ):
         ours, theirs = multiprocessing.Pipe()
-        watcher = multiprocessing.get_context("spawn").Process(target=_watch, args=(urlsplit(rig.address).port, theirs), daemon=True)
+        watcher = multiprocessing.get_context("spawn").Process(
+            target=_watch, args=(urlsplit(rig.address).port, theirs), daemon=True
+        )
         watcher.start()
         ours.recv()
         rig.order(lambda box: box.enter(Playing.start(box.kit, setup)))
@@ -63,12 +79,21 @@ def measure(races: int) -> Figures:
                 time.sleep(0.12)
                 needed_ns = rig.tap(seat)
             needed_ns += ms(DEADLINE_MS) * (race % 2)
-            ours.send(f'"id": "{needed_ns}"'.encode())  # A verdict's id is the time at which its race closed.
+            ours.send(
+                f'"id": "{needed_ns}"'.encode()
+            )  # A verdict's id is the time at which its race closed.
             time.sleep(max(0, needed_ns - time.monotonic_ns()) / NS_PER_S)
-            rig.inbox.send(Progress(needed_ns, Sense.CAMERA))  # The camera's report is an input that the ruling needs.
+            rig.inbox.send(
+                Progress(needed_ns, Sense.CAMERA)
+            )  # The camera's report is an input that the ruling needs.
             page_ms.append(in_ms(ours.recv() - needed_ns))
             lamp_ms.append(in_ms(lamps_ns[-1] - needed_ns))
             rig.inbox.send(Cleared(time.monotonic_ns(), MIDDLE))
         ours.send(None)
         watcher.join()
-    return {"races": races, "viewers": VIEWERS, "lamp_p99_ms": percentile(lamp_ms, 0.99), "page_p99_ms": percentile(page_ms, 0.99)}
+    return {
+        "races": races,
+        "viewers": VIEWERS,
+        "lamp_p99_ms": percentile(lamp_ms, 0.99),
+        "page_p99_ms": percentile(page_ms, 0.99),
+    }

@@ -47,7 +47,9 @@ class Played:
 class MessyGame:
     """Flips with no rules, and between them everything that is not a flip."""
 
-    def __init__(self, seed: int, size_px: tuple[int, int], *, own_piles: bool, slowest_s: float) -> None:
+    def __init__(
+        self, seed: int, size_px: tuple[int, int], *, own_piles: bool, slowest_s: float
+    ) -> None:
         self._rng = rng = Random(seed)
         self.tabletop = Tabletop(Film(size_px, PACKS[seed % len(PACKS)], rng), SEAT_COLOURS, rng)
         self.piles = (*SEAT_COLOURS, MIDDLE) if own_piles else (MIDDLE,)
@@ -61,14 +63,28 @@ class MessyGame:
         seat = SEAT_COLOURS[len(self.played) % len(SEAT_COLOURS)]
         pile = seat if seat in self.piles else MIDDLE
         lying = self._lying[pile]
-        spare = [RealCard(rank, suit) for rank in COUNT for suit in range(4)] + [RealCard(Rank.JOKER, 0)]
+        spare = [RealCard(rank, suit) for rank in COUNT for suit in range(4)] + [
+            RealCard(Rank.JOKER, 0)
+        ]
         spare = [card for card in spare if card not in lying]
         same_rank = [card for card in spare if lying and card.rank is lying[-1].rank]
         squarely = bool(same_rank) and rng.random() < 0.08
         card = rng.choice(same_rank if squarely else spare)
         gap_ns = ms(rng.uniform(600, 1000 * self._slowest_s))
-        covered = pile == MIDDLE and gap_ns < ms(800) and len(lying) < TALLEST_PILE - 1 and rng.random() < 0.05
-        rest_ns = self.tabletop.flip(card, seat, pile, at_ns, squarely=squarely, covered_until_ns=covered * (at_ns + gap_ns - ms(60)))
+        covered = (
+            pile == MIDDLE
+            and gap_ns < ms(800)
+            and len(lying) < TALLEST_PILE - 1
+            and rng.random() < 0.05
+        )
+        rest_ns = self.tabletop.flip(
+            card,
+            seat,
+            pile,
+            at_ns,
+            squarely=squarely,
+            covered_until_ns=covered * (at_ns + gap_ns - ms(60)),
+        )
         lying.append(card)
         self.played.append(Played(pile, card.rank, at_ns, rest_ns, covered))
         if len(lying) == TALLEST_PILE or (not covered and rng.random() < 0.02):
@@ -76,7 +92,9 @@ class MessyGame:
             lying.clear()
             gap_ns = max(gap_ns, ms(1900) * (pile == MIDDLE))
         elif gap_ns > ms(1500) and rng.random() < 0.4:
-            rng.choice((self.tabletop.nudge, self.tabletop.square_up, self.tabletop.wave_over))(pile, seat, at_ns + ms(750))
+            rng.choice((self.tabletop.nudge, self.tabletop.square_up, self.tabletop.wave_over))(
+                pile, seat, at_ns + ms(750)
+            )
         if rng.random() < 0.05:
             self.tabletop.thump(at_ns + rng.randrange(gap_ns))
         if len(self.played) % FLIPS_A_TABLE == FLIPS_A_TABLE // 2:
@@ -96,15 +114,26 @@ class MessyGame:
 
     def claim(self, flip: Flip, now_ns: int) -> bool:
         """Match a report to the flip that it is nearest to. False if there was none."""
-        near = [p for p in self.played[-12:] if p.pile == flip.pile and abs(p.turned_ns - flip.at_ns) < MATCHED_WITHIN_NS + flip.blur_ns]
+        near = [
+            p
+            for p in self.played[-12:]
+            if p.pile == flip.pile
+            and abs(p.turned_ns - flip.at_ns) < MATCHED_WITHIN_NS + flip.blur_ns
+        ]
         if near:
-            min(near, key=lambda played: abs(played.turned_ns - flip.at_ns)).reports.append((flip, now_ns))
+            min(near, key=lambda played: abs(played.turned_ns - flip.at_ns)).reports.append(
+                (flip, now_ns)
+            )
         return bool(near)
 
 
 def _baseline(pixels: Image) -> None:
     blurred = cv2.GaussianBlur(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), (5, 5), 0)
-    cv2.findContours(cv2.threshold(blurred, 150, 255, cv2.THRESH_BINARY)[1], cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    cv2.findContours(
+        cv2.threshold(blurred, 150, 255, cv2.THRESH_BINARY)[1],
+        cv2.RETR_EXTERNAL,
+        cv2.CHAIN_APPROX_SIMPLE,
+    )
 
 
 def _watched(game: MessyGame, recogniser: Recogniser) -> Eyes:
@@ -124,7 +153,10 @@ def cost(flips: int = 60) -> Figures:
         times_s.append(time.thread_time())
         _baseline(frame.pixels)
         if NS_PER_S < frame.at_ns < NS_PER_S + flips * ms(600):
-            ours_s, baseline_s = ours_s + times_s[1] - times_s[0], baseline_s + time.thread_time() - times_s[1]
+            ours_s, baseline_s = (
+                ours_s + times_s[1] - times_s[0],
+                baseline_s + time.thread_time() - times_s[1],
+            )
             frames += 1
     return {
         "ratio": round(ours_s / baseline_s, 3),
@@ -146,7 +178,9 @@ def accuracy(flips: int, size_px: tuple[int, int] = FULL_SIZE_PX, seed: int = 0)
             started_ns = time.thread_time_ns()
             for event in eyes.see(frame):
                 if isinstance(event, Report) and isinstance(event.seen, Flip):
-                    tally["invented"] += not game.claim(event.seen, frame.at_ns + time.thread_time_ns() - started_ns)
+                    tally["invented"] += not game.claim(
+                        event.seen, frame.at_ns + time.thread_time_ns() - started_ns
+                    )
         for played in game.played:
             tally["twice"] += len(played.reports) > 1
             tally["covered"] += played.covered
@@ -164,7 +198,20 @@ def accuracy(flips: int, size_px: tuple[int, int] = FULL_SIZE_PX, seed: int = 0)
     return {
         "flips": total,
         "read_right": round(tally["right"] / (total - tally["covered_unknown"]), 4),
-        **{name: tally[name] for name in ("wrong", "unknown", "missed", "twice", "invented", "covered", "covered_unknown")},
-        "reveal_within_2_frames": round(sum(off <= 2.01 for off in reveal_frames) / max(1, len(reveal_frames)), 4),
+        **{
+            name: tally[name]
+            for name in (
+                "wrong",
+                "unknown",
+                "missed",
+                "twice",
+                "invented",
+                "covered",
+                "covered_unknown",
+            )
+        },
+        "reveal_within_2_frames": round(
+            sum(off <= 2.01 for off in reveal_frames) / max(1, len(reveal_frames)), 4
+        ),
         "rest_to_reading_p95_ms": percentile(read_after_ms, 0.95),
     }

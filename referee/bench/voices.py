@@ -45,13 +45,21 @@ def acoustics(rng: Random) -> Acoustics:
     try:
         import pyroomacoustics
     except ImportError as error:
-        raise RefereeError("This needs pyroomacoustics. Run 'pip install pyroomacoustics'.") from error
+        raise RefereeError(
+            "This needs pyroomacoustics. Run 'pip install pyroomacoustics'."
+        ) from error
     absorption, order = pyroomacoustics.inverse_sabine(RT60_S, ROOM_M)
-    room = pyroomacoustics.ShoeBox(ROOM_M, fs=RATE_HZ, materials=pyroomacoustics.Material(absorption), max_order=min(order, 36))
-    room.add_microphone_array((ARRAY_AT_M + ARRAY_RADIUS_M * np.array([[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0]])).T)
+    room = pyroomacoustics.ShoeBox(
+        ROOM_M, fs=RATE_HZ, materials=pyroomacoustics.Material(absorption), max_order=min(order, 36)
+    )
+    room.add_microphone_array(
+        (ARRAY_AT_M + ARRAY_RADIUS_M * np.array([[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0]])).T
+    )
     for number in range(len(SEAT_COLOURS)):
         turn = number * np.pi / 4 + 0.2
-        mouth = ARRAY_AT_M + np.array([MOUTH_OUT_M * np.cos(turn), MOUTH_OUT_M * np.sin(turn), MOUTH_UP_M])
+        mouth = ARRAY_AT_M + np.array(
+            [MOUTH_OUT_M * np.cos(turn), MOUTH_OUT_M * np.sin(turn), MOUTH_UP_M]
+        )
         for pose in range(HEAD_POSES):
             way = np.array([rng.gauss(0, 1) for _ in range(3)])
             room.add_source(mouth + way / np.linalg.norm(way) * HEAD_MOVES_M * bool(pose))
@@ -60,20 +68,35 @@ def acoustics(rng: Random) -> Acoustics:
         room.add_source(ARRAY_AT_M + np.array([2.3 * np.cos(turn), 2 * np.sin(turn), 0.7]))
     room.compute_rir()
     delay = pyroomacoustics.constants.get("frac_delay_length") // 2
-    responses = [np.stack([mic[n][delay:][:6000] for mic in room.rir], axis=1).astype(np.float32) * 0.7 for n in range(len(room.sources))]
-    seats = {seat: responses[n * HEAD_POSES : (n + 1) * HEAD_POSES] for n, seat in enumerate(SEAT_COLOURS)}
+    responses = [
+        np.stack([mic[n][delay:][:6000] for mic in room.rir], axis=1).astype(np.float32) * 0.7
+        for n in range(len(room.sources))
+    ]
+    seats = {
+        seat: responses[n * HEAD_POSES : (n + 1) * HEAD_POSES]
+        for n, seat in enumerate(SEAT_COLOURS)
+    }
     babble = np.zeros((20 * RATE_HZ, 4), np.float32)
     for seat, response in zip(SEAT_COLOURS, responses[-BABBLERS:], strict=False):
         talk = np.concatenate([clip(seat, f"chatter-{n}") for n in rng.sample(range(6), 6) * 2])
         babble += heard_through(talk, response)[RATE_HZ:][: len(babble)]
     words = [(clip(seat, rank.word), seats[seat][0]) for seat in SEAT_COLOURS for rank in COUNT]
-    call_power = sum(_power(heard_through(*each)) for each in words) / sum(len(sound) for sound, _ in words)
-    return Acoustics(seats, babble * np.float32((call_power * 10 ** (BABBLE_DB / 10) * len(babble) / _power(babble)) ** 0.5))
+    call_power = sum(_power(heard_through(*each)) for each in words) / sum(
+        len(sound) for sound, _ in words
+    )
+    return Acoustics(
+        seats,
+        babble
+        * np.float32((call_power * 10 ** (BABBLE_DB / 10) * len(babble) / _power(babble)) ** 0.5),
+    )
 
 
 class _Table:
     def __init__(self, model: vosk.Model, room: Acoustics, rng: Random, *, babbling: bool) -> None:
-        self.ears, self.room = Ears(model), Room(rng, 0, 4, {seat: poses[0] for seat, poses in room.seats.items()})
+        self.ears, self.room = (
+            Ears(model),
+            Room(rng, 0, 4, {seat: poses[0] for seat, poses in room.seats.items()}),
+        )
         self._acoustics, self._rng, self._babbling = room, rng, babbling
         self.now_ns = self._babble_until_ns = 0
         self.cpu_s = 0.0
@@ -97,7 +120,10 @@ class _Table:
 
 
 def count(model: vosk.Model, room: Acoustics, calls: int, *, babbling: bool) -> Figures:
-    """One unbroken count, put to the real judge. No slip is repeated, so its count should never move."""
+    """One unbroken count, put to the real judge.
+
+    No slip is repeated, so its count should never move.
+    """
     rng = Random(1)
     table = _Table(model, room, rng, babbling=babbling)
     state = begin(Setup("irish", SEAT_COLOURS, stacks=(calls + 9,) * 8))
@@ -112,7 +138,9 @@ def count(model: vosk.Model, room: Acoustics, calls: int, *, babbling: bool) -> 
             slip = rng.random() < MISCOUNT and not any(each[3] for each in said[-3:])
             rank = COUNT[(turn + rng.choice((-1, 1, 2))) % 13] if slip else due
             start_ns = at_ns + ms(rng.uniform(-30, 30))
-            said.append((start_ns, start_ns + len(clip(seat, rank.word)) * NS_PER_SAMPLE, rank, slip))
+            said.append(
+                (start_ns, start_ns + len(clip(seat, rank.word)) * NS_PER_SAMPLE, rank, slip)
+            )
             table.say(seat, rank.word, start_ns, rng.uniform(-3, 3))
             table.room.knock(seat, at_ns + ms(200), 0.02)
             state = step(state, Flip(at_ns, MIDDLE, Rank.JOKER))[0]
@@ -127,7 +155,11 @@ def count(model: vosk.Model, room: Acoustics, calls: int, *, babbling: bool) -> 
         moved_wrongly, drift = moved_wrongly + (now_drift not in (drift, 0)), now_drift
     tally, onsets_ms, delays_ms = Counter[str](), [], []
     for start_ns, end_ns, rank, slip in said:
-        near = [(call, arrived_ns) for call, arrived_ns in heard if abs(call.at_ns - start_ns) < TURN_NS // 2]
+        near = [
+            (call, arrived_ns)
+            for call, arrived_ns in heard
+            if abs(call.at_ns - start_ns) < TURN_NS // 2
+        ]
         right = [each for each in near if RANK_OF_WORD[each[0].word] is rank]
         tally.update(calls=1, heard=bool(right), slips=slip, caught=slip and bool(right))
         for call, arrived_ns in right[:1]:
@@ -158,7 +190,9 @@ def _roll_call(table: _Table, room: Acoustics) -> None:
 def _loudest_channel(sound: Samples, roll_call: dict[str, int], rng: Random) -> str:
     """The obvious method: any seat whose roll call was loudest on the same microphone."""
     loudest = int((sound**2).sum(axis=0).argmax())
-    return rng.choice([seat for seat, channel in roll_call.items() if channel == loudest] or SEAT_COLOURS)
+    return rng.choice(
+        [seat for seat, channel in roll_call.items() if channel == loudest] or SEAT_COLOURS
+    )
 
 
 def first_shouter(model: vosk.Model, room: Acoustics, races: int, *, babbling: bool) -> Figures:
@@ -167,7 +201,10 @@ def first_shouter(model: vosk.Model, room: Acoustics, races: int, *, babbling: b
     table, tally = _Table(model, room, rng, babbling=babbling), Counter[str]()
     _roll_call(table, room)
     table.ears.follow(Setup("snap", SEAT_COLOURS, house_rules(["claim voice"])))
-    nearest = {seat: int((heard_through(clip(seat, SNAP), poses[0]) ** 2).sum(axis=0).argmax()) for seat, poses in room.seats.items()}
+    nearest = {
+        seat: int((heard_through(clip(seat, SNAP), poses[0]) ** 2).sum(axis=0).argmax())
+        for seat, poses in room.seats.items()
+    }
     for _ in range(races):
         shouters, at_ns = rng.sample(SEAT_COLOURS, rng.choice((2, 3))), table.now_ns + ms(700)
         table.ears.expect(SNAP, at_ns - ms(400))
@@ -176,18 +213,40 @@ def first_shouter(model: vosk.Model, room: Acoustics, races: int, *, babbling: b
         for seat, each_db in zip(shouters, gain_db, strict=True):
             table.say(seat, SNAP, at_ns, each_db)
             at_ns += ms(rng.uniform(50, 200))
-        opening = heard_through(clip(shouters[0], SNAP)[: RATE_HZ // 20], table.room.responses[shouters[0]])
+        opening = heard_through(
+            clip(shouters[0], SNAP)[: RATE_HZ // 20], table.room.responses[shouters[0]]
+        )
         tally["loudest"] += _loudest_channel(opening, nearest, rng) == shouters[0]
-        calls = sorted((sound for sound, _ in table.listen(table.now_ns + seconds(2.2)) if isinstance(sound, Call)), key=lambda call: call.at_ns)
+        calls = sorted(
+            (
+                sound
+                for sound, _ in table.listen(table.now_ns + seconds(2.2))
+                if isinstance(sound, Call)
+            ),
+            key=lambda call: call.at_ns,
+        )
         leaders = {call.seat for call in calls if call.at_ns - calls[0].at_ns < ms(50)}
-        outcome = "unsure" if len(leaders) != 1 or None in leaders else "right" if leaders == {shouters[0]} else "wrong"
+        outcome = (
+            "unsure"
+            if len(leaders) != 1 or None in leaders
+            else "right"
+            if leaders == {shouters[0]}
+            else "wrong"
+        )
         tally[outcome if calls else "unheard"] += 1
     setting = "babble" if babbling else "quiet"
-    return {f"{setting}_{name}": round(tally[name] / races, 3) for name in ("right", "unsure", "unheard", "wrong", "loudest")}
+    return {
+        f"{setting}_{name}": round(tally[name] / races, 3)
+        for name in ("right", "unsure", "unheard", "wrong", "loudest")
+    }
 
 
 def measure(model: vosk.Model, calls: int) -> Figures:
     room, races = acoustics(Random(0)), max(10, calls // 5)
-    shouts = first_shouter(model, room, races, babbling=False) | first_shouter(model, room, races, babbling=True)
-    quiet = {"quiet_onset_error_p95_ms": count(model, room, races, babbling=False)["onset_error_p95_ms"]}
+    shouts = first_shouter(model, room, races, babbling=False) | first_shouter(
+        model, room, races, babbling=True
+    )
+    quiet = {
+        "quiet_onset_error_p95_ms": count(model, room, races, babbling=False)["onset_error_p95_ms"]
+    }
     return count(model, room, calls, babbling=True) | quiet | {"shout_races": races} | shouts

@@ -6,11 +6,27 @@ import sys
 
 import typer
 
-from referee.cli import bench, demo, doctor, games, hear, judge, model, odds, play, read, replay, score
+from referee.cli import (
+    bench,
+    demo,
+    doctor,
+    games,
+    hear,
+    judge,
+    model,
+    odds,
+    play,
+    read,
+    replay,
+    score,
+)
 from referee.errors import RefereeError
 
 commands = typer.Typer(
-    help="A referee for Snap and Irish Snap.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    help="A referee for Snap and Irish Snap.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
 )
 for _command in (
     play.play, demo.demo, read.read, hear.hear, judge.judge, replay.replay, games.games, odds.odds,

@@ -35,8 +35,14 @@ def _measure(name: str, size: int | None) -> dict[str, float | int | None]:
 
 
 def bench(
-    name: Annotated[str | None, typer.Argument(help=f"{', '.join(USUAL)} (the default four), or {', '.join(LONG)}.")] = None,
-    size: Annotated[int | None, typer.Option(min=2, help="Flips, rounds, calls, races, kills, minutes, seconds or games.")] = None,
+    name: Annotated[
+        str | None,
+        typer.Argument(help=f"{', '.join(USUAL)} (the default four), or {', '.join(LONG)}."),
+    ] = None,
+    size: Annotated[
+        int | None,
+        typer.Option(min=2, help="Flips, rounds, calls, races, kills, minutes, seconds or games."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Measure this machine, on simulated tables."""

@@ -18,8 +18,12 @@ def demo(
     players: Players = "4",
     seed: Annotated[int, typer.Option(min=0, help="The same seed plays the same game.")] = 1,
     sets: Sets = None,
-    headless: Annotated[bool, typer.Option("--headless", help="One game, as fast as it can, with no page or sound.")] = False,
-    races: Annotated[int | None, typer.Option(min=1, help="With --headless, stop after this many races.")] = None,
+    headless: Annotated[
+        bool, typer.Option("--headless", help="One game, as fast as it can, with no page or sound.")
+    ] = False,
+    races: Annotated[
+        int | None, typer.Option(min=1, help="With --headless, stop after this many races.")
+    ] = None,
     port: Port = None,
     browser: Annotated[bool, typer.Option(help="Open the table display.")] = True,
     record: Record = False,
@@ -33,7 +37,10 @@ def demo(
 
     home, seats, name = Home.find(), seats_of(players or "4"), game or "irish"
     choices = Choices(game=name, rules=checked_rules(name, sets or [], seats))
-    setup, record_into = simulated.against_the_clock(choices.setup(seats)), recording_folder(record, folder, home.recordings)
+    setup, record_into = (
+        simulated.against_the_clock(choices.setup(seats)),
+        recording_folder(record, folder, home.recordings),
+    )
     out = Outputs(verdict_listeners=[partial(show_verdict, as_json=as_json)], on_notice=notice)
     box = simulated.simulated_box(home, out, seed, download_with_a_bar, record_into)
     box.kit.memory.last = choices
@@ -48,6 +55,15 @@ def demo(
         return
     score = simulated.headless(box, setup, seed, races)
     journal = box.kit.home.games.journal(box.kit.last_game)
-    record_of_it = {"races": score.races, "agreed": score.agreed, "unsure": score.unsure, "wrong": score.wrong, "journal": str(journal)}
-    words = f"Simulated races: {score.races}. Agreed {score.agreed}, unsure {score.unsure}, wrong {score.wrong}. Saved in {journal}"
+    record_of_it = {
+        "races": score.races,
+        "agreed": score.agreed,
+        "unsure": score.unsure,
+        "wrong": score.wrong,
+        "journal": str(journal),
+    }
+    words = (
+        f"Simulated races: {score.races}. "
+        f"Agreed {score.agreed}, unsure {score.unsure}, wrong {score.wrong}. Saved in {journal}"
+    )
     emit(record_of_it, words, as_json=as_json)

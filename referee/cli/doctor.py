@@ -7,7 +7,10 @@ from referee.cli.output import AsJson, emit, notice
 
 
 def doctor(
-    guided: Annotated[bool | None, typer.Option(help="Test each button and lamp by hand. The default in a terminal.")] = None,
+    guided: Annotated[
+        bool | None,
+        typer.Option(help="Test each button and lamp by hand. The default in a terminal."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Check the box, and say how to mend each fault."""
@@ -18,6 +21,10 @@ def doctor(
     by_hand = (sys.stdin.isatty() and not as_json) if guided is None else guided
     for finding in checkup(Home.find(), notice if by_hand else None):
         all_well &= finding.ok
-        emit(vars(finding), f"{'ok  ' if finding.ok else 'FAIL'}  {finding.check:<16} {finding.detail}", as_json=as_json)
+        emit(
+            vars(finding),
+            f"{'ok  ' if finding.ok else 'FAIL'}  {finding.check:<16} {finding.detail}",
+            as_json=as_json,
+        )
     if not all_well:
         raise typer.Exit(1)

@@ -10,9 +10,18 @@ def games(as_json: AsJson = False) -> None:
     summaries = store.summaries()
     for summary in summaries:
         setup, winners = summary.heading.setup, summary.winners
-        record = {"number": summary.number, "journal": str(store.journal(summary.number)), "game": setup.game}
+        record = {
+            "number": summary.number,
+            "journal": str(store.journal(summary.number)),
+            "game": setup.game,
+        }
         record |= {"started": summary.heading.started, "seats": setup.seats, "winners": winners}
         result = "unfinished" if winners is None else f"won by {names(winners)}"
-        emit(record, f"{summary.number:>5}  {summary.heading.started[:16]}  {setup.game:<12} {len(setup.seats)} players, {result}", as_json=as_json)
+        emit(
+            record,
+            f"{summary.number:>5}  {summary.heading.started[:16]}  {setup.game:<12} "
+            f"{len(setup.seats)} players, {result}",
+            as_json=as_json,
+        )
     if not summaries:
         notice(f"There are no saved games in {store.folder}.")

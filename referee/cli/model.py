@@ -15,7 +15,9 @@ def download_with_a_bar(folder: Path) -> None:
 
     console = Console(stderr=True)
     columns = ("Downloading the speech model", BarColumn(), DownloadColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as progress:
         task = progress.add_task("", total=speech.SIZE_BYTES)
         speech.download(folder, lambda done_bytes: progress.update(task, completed=done_bytes))
 
@@ -26,7 +28,9 @@ def fetched_model() -> "vosk.Model":
     from referee.home.settings import load_settings
 
     home = Home.find()
-    return find(load_settings(home.settings).sound.speech_model, home.speech_model, download_with_a_bar)
+    return find(
+        load_settings(home.settings).sound.speech_model, home.speech_model, download_with_a_bar
+    )
 
 
 def model() -> None:

@@ -12,7 +12,10 @@ from referee.core.verdicts import Verdict
 from referee.errors import RefereeError
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-Sets = Annotated[list[str] | None, typer.Option("--set", metavar='"NAME VALUE"', help="A house rule. Repeat for more.")]
+Sets = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar='"NAME VALUE"', help="A house rule. Repeat for more."),
+]
 VERDICT_KEYS = ("outcome", "player", "order", "margin_ms", "cards", "middle", "reason")
 
 
@@ -33,12 +36,18 @@ def verdict_record(verdict: Verdict) -> dict[str, object]:
     record = {key: getattr(verdict, key) for key in VERDICT_KEYS}
     if verdict.outcome == "game-over":
         record |= {"winners": verdict.winners, "losers": verdict.losers}
-    extras = {"seats": verdict.seats, "moves": [vars(move) for move in verdict.moves], "choices": verdict.choices}
+    extras = {
+        "seats": verdict.seats,
+        "moves": [vars(move) for move in verdict.moves],
+        "choices": verdict.choices,
+    }
     return record | {key: value for key, value in extras.items() if value}
 
 
 def show_verdict(verdict: Verdict, *, as_json: bool) -> None:
-    emit(verdict_record(verdict), f"{verdict.outcome.upper():<11} {verdict.reason}", as_json=as_json)
+    emit(
+        verdict_record(verdict), f"{verdict.outcome.upper():<11} {verdict.reason}", as_json=as_json
+    )
 
 
 def show_figures(name: str, figures: Mapping[str, object], *, as_json: bool) -> None:

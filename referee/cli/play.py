@@ -10,14 +10,20 @@ from referee.cli.table_options import GameName, Players, checked_rules, seats_of
 from referee.core.words import SEAT_COLOURS
 from referee.errors import RefereeError, suggestion
 
-Record = Annotated[bool, typer.Option("--record", help="Save each game's frames, sound and presses.")]
-RecordInto = Annotated[Path | None, typer.Argument(metavar="[FOLDER]", help="Where --record saves them.")]
+Record = Annotated[
+    bool, typer.Option("--record", help="Save each game's frames, sound and presses.")
+]
+RecordInto = Annotated[
+    Path | None, typer.Argument(metavar="[FOLDER]", help="Where --record saves them.")
+]
 Port = Annotated[int | None, typer.Option(min=0, max=65535, help="The table display's port.")]
 
 
 def recording_folder(record: bool, folder: Path | None, usual: Path) -> Path | None:
     if folder and not record:
-        raise RefereeError(f"'{folder}' is taken as a folder to record into. Add --record, or remove it.")
+        raise RefereeError(
+            f"'{folder}' is taken as a folder to record into. Add --record, or remove it."
+        )
     return (folder or usual) if record else None
 
 
@@ -26,11 +32,21 @@ def play(
     game: GameName = None,
     players: Players = None,
     sets: Sets = None,
-    rules: Annotated[str | None, typer.Option(help="Play by rules that were saved under this name.")] = None,
-    save_rules: Annotated[str | None, typer.Option(help="Save these rules under a name, and stop.")] = None,
-    camera: Annotated[str | None, typer.Option(help="auto, pi, a USB camera's number, a video file, or off.")] = None,
-    microphone: Annotated[str | None, typer.Option(help="auto, part of a device's name, a sound file, or off.")] = None,
-    buttons: Annotated[str | None, typer.Option(help="auto, gpio, keys, a press log, or off.")] = None,
+    rules: Annotated[
+        str | None, typer.Option(help="Play by rules that were saved under this name.")
+    ] = None,
+    save_rules: Annotated[
+        str | None, typer.Option(help="Save these rules under a name, and stop.")
+    ] = None,
+    camera: Annotated[
+        str | None, typer.Option(help="auto, pi, a USB camera's number, a video file, or off.")
+    ] = None,
+    microphone: Annotated[
+        str | None, typer.Option(help="auto, part of a device's name, a sound file, or off.")
+    ] = None,
+    buttons: Annotated[
+        str | None, typer.Option(help="auto, gpio, keys, a press log, or off.")
+    ] = None,
     port: Port = None,
     record: Record = False,
     as_json: AsJson = False,
@@ -44,23 +60,43 @@ def play(
     from referee.runtime.ports import Outputs
 
     home, sources = Home.find(), app.Sources(camera, microphone, buttons)
-    box = app.new_box(home, Outputs(verdict_listeners=[partial(show_verdict, as_json=as_json)], on_notice=notice))
+    box = app.new_box(
+        home, Outputs(verdict_listeners=[partial(show_verdict, as_json=as_json)], on_notice=notice)
+    )
     memory, seats, log = box.kit.memory, seats_of(players) if players else (), sources.press_log()
     if rules is not None and rules not in memory.saved_rules:
-        mend = suggestion(rules, memory.saved_rules) if memory.saved_rules else "Save some with --save-rules."
+        mend = (
+            suggestion(rules, memory.saved_rules)
+            if memory.saved_rules
+            else "Save some with --save-rules."
+        )
         raise RefereeError(f"No rules are saved as '{rules}'. {mend}")
     if game or sets or rules:
-        base = memory.saved_rules[rules] if rules else Choices(game=log.setup.game if log else memory.last.game)
+        base = (
+            memory.saved_rules[rules]
+            if rules
+            else Choices(game=log.setup.game if log else memory.last.game)
+        )
         name = game or base.game
-        memory.last = Choices(game=name, rules=[*base.rules, *checked_rules(name, sets or [], seats or SEAT_COLOURS)])
+        memory.last = Choices(
+            game=name, rules=[*base.rules, *checked_rules(name, sets or [], seats or SEAT_COLOURS)]
+        )
     if save_rules:
         memory.save_rules(save_rules, memory.last)
         box.kit.remember()
         notice(box.kit.warnings.get("disk") or f"Saved as '{save_rules}'.")
         return
-    setup = box.kit.next_setup(seats or log.setup.seats) if log and (game or sets or rules or seats) else log and replace(log.setup, watched=True)
+    setup = (
+        box.kit.next_setup(seats or log.setup.seats)
+        if log and (game or sets or rules or seats)
+        else log and replace(log.setup, watched=True)
+    )
     evening = app.Evening(box, sources, download_with_a_bar)
     try:
-        evening.play(setup or (box.kit.next_setup(seats) if seats else None), port=port, record_into=recording_folder(record, folder, home.recordings))
+        evening.play(
+            setup or (box.kit.next_setup(seats) if seats else None),
+            port=port,
+            record_into=recording_folder(record, folder, home.recordings),
+        )
     except KeyboardInterrupt:
         notice("Stopped. The game is saved.")

@@ -6,7 +6,9 @@ import typer
 from referee.cli.output import AsJson, emit, for_each_file
 
 
-def read(images: Annotated[list[Path], typer.Argument(readable=False)], as_json: AsJson = False) -> None:
+def read(
+    images: Annotated[list[Path], typer.Argument(readable=False)], as_json: AsJson = False
+) -> None:
     """Name the uncovered cards in photos."""
     from referee.vision.photos import open_photo
     from referee.vision.recogniser import Recogniser
@@ -17,7 +19,11 @@ def read(images: Annotated[list[Path], typer.Argument(readable=False)], as_json:
     def read_one(path: Path) -> None:
         found = read_cards(recogniser, open_photo(path))
         cards = [
-            {"rank": card.rank, "confidence": round(card.confidence, 4), "corners": card.corners.astype(float).round(1).tolist()}
+            {
+                "rank": card.rank,
+                "confidence": round(card.confidence, 4),
+                "corners": card.corners.astype(float).round(1).tolist(),
+            }
             for card in found
         ]
         words = " ".join(card.rank for card in found) or "no card that I am sure of"

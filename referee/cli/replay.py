@@ -8,8 +8,12 @@ from referee.cli.output import AsJson, emit, notice, show_verdict, verdict_recor
 
 
 def replay(
-    journal: Annotated[str, typer.Argument(help="A journal file, or a number from 'referee games'.")],
-    rejudge: Annotated[bool, typer.Option("--rejudge", help="Show where today's rules differ.")] = False,
+    journal: Annotated[
+        str, typer.Argument(help="A journal file, or a number from 'referee games'.")
+    ],
+    rejudge: Annotated[
+        bool, typer.Option("--rejudge", help="Show where today's rules differ.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Show the verdicts of a saved game, as they were announced."""
@@ -19,7 +23,10 @@ def replay(
     path = Home.find().games.journal(int(journal)) if journal.isdecimal() else Path(journal)
     game = saved.open_journal(path)
     if game.damaged_line:
-        notice(f"{path}, line {game.damaged_line}: the file is damaged here, so this is the game up to that point.")
+        notice(
+            f"{path}, line {game.damaged_line}: "
+            "the file is damaged here, so this is the game up to that point."
+        )
     if not rejudge:
         for verdict in game.verdicts:
             show_verdict(verdict, as_json=as_json)
@@ -30,7 +37,16 @@ def replay(
             show_verdict(today, as_json=as_json)
             continue
         differences += 1
-        record = (verdict_record(today) if today else {"outcome": None}) | {"announced": then and verdict_record(then)}
-        words = f"DIFFERS     then:  {then.reason if then else 'nothing'}\n            today: {today.reason if today else 'nothing'}"
+        record = (verdict_record(today) if today else {"outcome": None}) | {
+            "announced": then and verdict_record(then)
+        }
+        words = (
+            f"DIFFERS     then:  {then.reason if then else 'nothing'}\n            today: "
+            f"{today.reason if today else 'nothing'}"
+        )
         emit(record, words, as_json=as_json)
-    notice(f"Today's rules differ on {differences} of the verdicts." if differences else "Today's rules give the same verdicts.")
+    notice(
+        f"Today's rules differ on {differences} of the verdicts."
+        if differences
+        else "Today's rules give the same verdicts."
+    )

@@ -9,8 +9,12 @@ from referee.cli.output import AsJson, notice, show_figures
 
 def score(
     folder: Annotated[Path, typer.Argument(help="Photos or recordings, with a labels.csv.")],
-    children: Annotated[str, typer.Option(help="Count recordings under this sub-folder as children's.")] = "",
-    mistakes: Annotated[bool, typer.Option("--mistakes", help="List each file that was not right.")] = False,
+    children: Annotated[
+        str, typer.Option(help="Count recordings under this sub-folder as children's.")
+    ] = "",
+    mistakes: Annotated[
+        bool, typer.Option("--mistakes", help="List each file that was not right.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Score the recogniser or the hearing on a labelled folder."""
@@ -21,4 +25,8 @@ def score(
     if column == "ranks":
         show_figures("photos", labelled.score_photos(folder, labels, report), as_json=as_json)
     else:
-        show_figures("speech", labelled.score_speech(fetched_model(), folder, labels, children, report), as_json=as_json)
+        show_figures(
+            "speech",
+            labelled.score_speech(fetched_model(), folder, labels, children, report),
+            as_json=as_json,
+        )

@@ -19,7 +19,9 @@ def seats_of(players: str) -> tuple[str, ...]:
     try:
         if len(words) == 1 and not words[0].isalpha():
             return SEAT_COLOURS[: whole_number(words[0], FEWEST_PLAYERS, MOST_PLAYERS)]
-        return Setup("snap", tuple(one_of(word, SEAT_COLOURS, "a seat colour") for word in words)).seats
+        return Setup(
+            "snap", tuple(one_of(word, SEAT_COLOURS, "a seat colour") for word in words)
+        ).seats
     except RefereeError as error:
         raise RefereeError(f"--players: {error}") from None
 

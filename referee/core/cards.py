@@ -30,7 +30,7 @@ class Rank(StrEnum):
         return f"{'an' if self in (Rank.ACE, Rank.EIGHT) else 'a'} {self.word}"
 
 
-COUNT = tuple(rank for rank in Rank if rank is not Rank.JOKER)
+COUNT: tuple[Rank, ...] = tuple(rank for rank in Rank if rank is not Rank.JOKER)
 """Ace to King, in calling order."""
 
 PLACE_IN_COUNT = {rank: place for place, rank in enumerate(COUNT, start=1)}

@@ -108,7 +108,9 @@ def number(word: str, most: float, unit: str = "") -> float:
 
 def whole_number(word: str, least: int, most: int) -> int:
     if not (word.isascii() and word.isdigit() and len(word) < 9 and least <= int(word) <= most):
-        raise RefereeError(f"'{word}' does not fit here. Write a whole number from {least} to {most}.")
+        raise RefereeError(
+            f"'{word}' does not fit here. Write a whole number from {least} to {most}."
+        )
     return int(word)
 
 
@@ -154,7 +156,11 @@ def _for_seat(rules: HouseRules, name: str, values: Sequence[str], seats: Sequen
         example = "handicap blue 200" if name == "handicap" else "animal blue cat"
         raise RefereeError(f"'{name}' takes a seat and a value. Write it like '{example}'.")
     seat = one_of(values[0], seats, "a seat in this game")
-    value = number(values[1], 2000, "ms") if name == "handicap" else one_of(values[1], ANIMALS, "an animal")
+    value = (
+        number(values[1], 2000, "ms")
+        if name == "handicap"
+        else one_of(values[1], ANIMALS, "an animal")
+    )
     return tuple(sorted((dict(getattr(rules, _FIELDS[name])) | {seat: value}).items()))
 
 

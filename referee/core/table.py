@@ -7,6 +7,7 @@ The order of face-down cards is never kept. The judge changes only its own copy 
 from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
+from itertools import permutations
 from typing import Self
 
 from referee.core.cards import Rank
@@ -143,7 +144,9 @@ class Table:
 
     def copy(self) -> Self:
         twin = copy(self)
-        vars(twin).update({name: dict(value) for name, value in vars(self).items() if isinstance(value, dict)})
+        vars(twin).update(
+            {name: dict(value) for name, value in vars(self).items() if isinstance(value, dict)}
+        )
         return twin
 
     def held(self, seat: str) -> int:
@@ -165,7 +168,10 @@ class Table:
         """The seats still in, in order of play, beginning with this one if it is among them."""
         everyone = list(self.stacks)
         place = everyone.index(seat)
-        ring = (everyone[(place + step * self.direction) % len(everyone)] for step in range(len(everyone)))
+        ring = (
+            everyone[(place + step * self.direction) % len(everyone)]
+            for step in range(len(everyone))
+        )
         return [other for other in ring if other in self.seats]
 
     def after(self, seat: str) -> str:
@@ -228,7 +234,8 @@ class Table:
 
         self.piles[pile] = mended(self.piles[pile])
         self.turns = tuple(
-            replace(turn, piles={**turn.piles, pile: mended(turn.piles[pile])}) for turn in self.turns
+            replace(turn, piles={**turn.piles, pile: mended(turn.piles[pile])})
+            for turn in self.turns
         )
 
     def _places(self) -> dict[str, int]:
@@ -243,10 +250,9 @@ class Table:
         wanted = other._places()
         spare = {place: count - wanted[place] for place, count in self._places().items()}
         moves = []
-        for source in spare:
-            for target in spare:
-                if (count := min(spare[source], -spare[target])) > 0:
-                    spare[source] -= count
-                    spare[target] += count
-                    moves.append(Move(count, source, target))
+        for source, target in permutations(spare, 2):
+            if (count := min(spare[source], -spare[target])) > 0:
+                spare[source] -= count
+                spare[target] += count
+                moves.append(Move(count, source, target))
         return tuple(moves)

@@ -30,7 +30,9 @@ class Outcome(StrEnum):
     RESUMED = "resumed"
 
 
-RACE_OUTCOMES = frozenset({Outcome.SNAP, Outcome.FALSE_SNAP, Outcome.TIE, Outcome.UNSURE, Outcome.ORDER})
+RACE_OUTCOMES = frozenset(
+    {Outcome.SNAP, Outcome.FALSE_SNAP, Outcome.TIE, Outcome.UNSURE, Outcome.ORDER}
+)
 
 YES, NO = "yes", "no"
 WAS_SNAP, NO_SNAP, PLAY_ON = "snap", "no-snap", "play-on"

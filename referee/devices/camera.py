@@ -24,17 +24,22 @@ WAIT_S = 1.0
 NO_PI_CAMERA = "I cannot find a Pi camera. Switch off, and check the ribbon cable at both ends."
 
 
-def _picamera2() -> Any:  # noqa: ANN401
+def _picamera2() -> Any:
     os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:ERROR")
     try:
-        from picamera2 import Picamera2  # noqa: PLC0415
+        from picamera2 import Picamera2
     except (ImportError, ValueError) as error:
-        raise RefereeError(f"picamera2 will not load ({error}). On a Pi, run the installer again.") from error
+        raise RefereeError(
+            f"picamera2 will not load ({error}). On a Pi, run the installer again."
+        ) from error
     return Picamera2
 
 
 def full_view_mode(modes: list[dict[str, Any]]) -> dict[str, Any]:
-    """The largest mode that sees the whole sensor at 30 frames a second. The small modes are crops."""
+    """The largest mode that sees the whole sensor at 30 frames a second.
+
+    The small modes are crops.
+    """
     quick = [mode for mode in modes if mode.get("fps", 30) >= 29.5] or modes
 
     def view(mode: dict[str, Any]) -> int:
@@ -56,13 +61,17 @@ def steady_controls(settings: Camera, available: dict[str, Any]) -> dict[str, An
     return {name: value for name, value in wanted.items() if name in available}
 
 
-def _as_bgr(pixels: Any, layout: str, size_px: tuple[int, int]) -> Any:  # noqa: ANN401
+def _as_bgr(pixels: Any, layout: str, size_px: tuple[int, int]) -> Any:
     """ "RGB888" is already B, G, R in memory. A camera may still hand back its own format."""
     if layout == "RGB888":
         return pixels
     if layout in ("NV12", "YUV420"):
-        return cv2.cvtColor(pixels, cv2.COLOR_YUV2BGR_NV12 if layout == "NV12" else cv2.COLOR_YUV2BGR_I420)[:, : size_px[0]]
-    raise RefereeError(f"This camera gives {layout} pictures. For a USB camera, set camera.device to its number.")
+        return cv2.cvtColor(
+            pixels, cv2.COLOR_YUV2BGR_NV12 if layout == "NV12" else cv2.COLOR_YUV2BGR_I420
+        )[:, : size_px[0]]
+    raise RefereeError(
+        f"This camera gives {layout} pictures. For a USB camera, set camera.device to its number."
+    )
 
 
 def pi_frames(settings: Camera) -> Frames:
@@ -73,7 +82,9 @@ def pi_frames(settings: Camera) -> Frames:
     try:
         camera = picamera2(ribbon[0])
     except RuntimeError as error:
-        raise RefereeError("The Pi camera is in use. Stop the other program, or the snap-referee service.") from error
+        raise RefereeError(
+            "The Pi camera is in use. Stop the other program, or the snap-referee service."
+        ) from error
     try:
         mode = full_view_mode(camera.sensor_modes)
         scale = min(1, WIDEST_PX / mode["size"][0])
@@ -82,7 +93,8 @@ def pi_frames(settings: Camera) -> Frames:
             camera.create_video_configuration(
                 main={"size": size_px, "format": "RGB888"},
                 raw=None,
-                sensor={"output_size": mode["size"]} | ({"bit_depth": mode["bit_depth"]} if "bit_depth" in mode else {}),
+                sensor={"output_size": mode["size"]}
+                | ({"bit_depth": mode["bit_depth"]} if "bit_depth" in mode else {}),
                 controls=steady_controls(settings, camera.camera_controls),
                 buffer_count=4,
             )
@@ -103,7 +115,9 @@ def pi_frames(settings: Camera) -> Frames:
             yield Frame(at_ns, _as_bgr(pixels, stream["format"], stream["size"]))
     except TimeoutError:
         camera.cancel_all_and_flush()
-        raise RefereeError("The Pi camera has stopped sending pictures. Check its ribbon cable.") from None
+        raise RefereeError(
+            "The Pi camera has stopped sending pictures. Check its ribbon cable."
+        ) from None
     finally:
         camera.close()
 
@@ -119,14 +133,20 @@ def usb_frames(device: int | str) -> Frames:
     capture = _quiet_capture(device)
     try:
         if not capture.isOpened():
-            raise RefereeError(f"I cannot open camera {device}. Plug one in, name another, or use '--camera off'.")
+            raise RefereeError(
+                f"I cannot open camera {device}. Plug one in, name another, or use '--camera off'."
+            )
         capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, USB_SIZE_PX[0])
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, USB_SIZE_PX[1])
         while (taken := capture.read())[0]:
-            # Video4Linux gives the driver's monotonic stamp here. Other systems give something else.
+            # Video4Linux gives the driver's monotonic stamp here. Other systems give something
+            # else.
             now_ns, stamp_ns = time.monotonic_ns(), ms(capture.get(cv2.CAP_PROP_POS_MSEC))
-            yield Frame(stamp_ns if 0 <= now_ns - stamp_ns < NS_PER_S else now_ns - FRAME_US * 1000, as_image(taken[1]))
+            yield Frame(
+                stamp_ns if 0 <= now_ns - stamp_ns < NS_PER_S else now_ns - FRAME_US * 1000,
+                as_image(taken[1]),
+            )
         raise RefereeError(f"Camera {device} has stopped sending pictures. Check its cable.")
     finally:
         capture.release()
@@ -141,23 +161,33 @@ def live_frames(device: str, settings: Camera) -> Frames:
     if device == "pi":
         yield from pi_frames(settings)
     else:
-        yield from usb_frames(0 if device == "auto" else int(device) if device.isdecimal() else device)
+        yield from usb_frames(
+            0 if device == "auto" else int(device) if device.isdecimal() else device
+        )
 
 
 def video_frames(path: Path) -> Frames:
     """Timed from zero, by the ``.times`` file beside it if there is one."""
     if not path.is_file():
-        raise RefereeError(f"{path}: there is no such video. Give a file, a camera's number, 'pi' or 'off'.")
+        raise RefereeError(
+            f"{path}: there is no such video. Give a file, a camera's number, 'pi' or 'off'."
+        )
     stamps = path.with_suffix(".times")
     try:
-        times_ns = iter([seconds(float(word)) for word in read_text(stamps).split()] if stamps.exists() else [])
+        times_ns = iter(
+            [seconds(float(word)) for word in read_text(stamps).split()] if stamps.exists() else []
+        )
     except (ValueError, OverflowError):
-        raise RefereeError(f"{stamps}: this should hold one time a line. Mend or delete it.") from None
+        raise RefereeError(
+            f"{stamps}: this should hold one time a line. Mend or delete it."
+        ) from None
     capture = _quiet_capture(str(path))
     try:
         read, pixels = capture.read()
         if not read:
-            raise RefereeError(f"{path}: this is not a video that I can read. Save it as MP4 or AVI.")
+            raise RefereeError(
+                f"{path}: this is not a video that I can read. Save it as MP4 or AVI."
+            )
         while read:
             yield Frame(next(times_ns, ms(capture.get(cv2.CAP_PROP_POS_MSEC))), as_image(pixels))
             read, pixels = capture.read()

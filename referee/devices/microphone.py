@@ -32,7 +32,9 @@ class Captured:
 
 
 class SampleClock:
-    """Counts samples, and steers the count by the driver's stamps so that a fast crystal cannot drift."""
+    """Counts samples, and steers the count by the driver's stamps so that a fast crystal cannot
+    drift.
+    """
 
     def __init__(self, rate_hz: float) -> None:
         self._rate_hz, self._next_ns = rate_hz, 0
@@ -41,9 +43,17 @@ class SampleClock:
         """When the block's first sample was taken, and whether the count had to start again."""
         span_ns = round(len(captured.samples) * NS_PER_S / self._rate_hz)
         adc_ns = round(captured.adc_s * NS_PER_S)
-        stamps = [ns for ns in (adc_ns, adc_ns - wall_ahead_ns) if captured.adc_s and abs(captured.arrived_ns - ns) < NS_PER_S]
+        stamps = [
+            ns
+            for ns in (adc_ns, adc_ns - wall_ahead_ns)
+            if captured.adc_s and abs(captured.arrived_ns - ns) < NS_PER_S
+        ]
         error_ns = (stamps[0] if stamps else captured.arrived_ns - span_ns) - self._next_ns
-        afresh = not self._next_ns or captured.after_loss or abs(error_ns) > JUMP_NS * (1 if stamps else 8)
+        afresh = (
+            not self._next_ns
+            or captured.after_loss
+            or abs(error_ns) > JUMP_NS * (1 if stamps else 8)
+        )
         # Arrival is only ever late, so with no stamps the earliest arrivals are the ones to trust.
         pull = 1 if afresh else 0.02 if stamps else 0.2 if error_ns < 0 else 0.002
         at_ns = self._next_ns + round(error_ns * pull)
@@ -55,24 +65,34 @@ def _captured(name: str, wanted: Sequence[int]) -> Generator[tuple[Captured, flo
     device = portaudio.find(name, "input", afresh=True)
     offered, rate_hz = device["max_input_channels"], device["default_samplerate"]
     if max(wanted, default=0) > offered:
-        raise RefereeError(f"'{device['name']}' has {offered} channels. Change sound.channels in the settings.")
+        raise RefereeError(
+            f"'{device['name']}' has {offered} channels. Change sound.channels in the settings."
+        )
     channels = max(wanted, default=offered if offered <= MOST_CHANNELS else 1)
     picked = [number - 1 for number in wanted] or list(range(channels))
     blocks: queue.Queue[Captured] = queue.Queue(QUEUE_BLOCKS)
     lost = False
 
-    def take(samples: Samples, _count: int, times: Any, status: Any) -> None:  # noqa: ANN401
+    def take(samples: Samples, _count: int, times: Any, status: Any) -> None:
         nonlocal lost
         was_lost, lost = lost or status.input_overflow, blocks.full()
         if not lost:
-            blocks.put_nowait(Captured(samples[:, picked], times.inputBufferAdcTime, time.monotonic_ns(), was_lost))
+            blocks.put_nowait(
+                Captured(
+                    samples[:, picked], times.inputBufferAdcTime, time.monotonic_ns(), was_lost
+                )
+            )
 
-    with portaudio.stream(device, "input", channels=channels, blocksize=round(BLOCK_S * rate_hz), callback=take):
+    with portaudio.stream(
+        device, "input", channels=channels, blocksize=round(BLOCK_S * rate_hz), callback=take
+    ):
         while True:
             try:
                 yield blocks.get(timeout=SILENT_S), rate_hz
             except queue.Empty:  # An unplugged card still says that it is active.
-                raise RefereeError(f"The microphone '{device['name']}' has gone silent. Check its cable.") from None
+                raise RefereeError(
+                    f"The microphone '{device['name']}' has gone silent. Check its cable."
+                ) from None
 
 
 def live_blocks(name: str, channels: Sequence[int] = ()) -> Generator[Block, None, None]:
@@ -83,7 +103,10 @@ def live_blocks(name: str, channels: Sequence[int] = ()) -> Generator[Block, Non
             clock = clock or SampleClock(rate_hz)
             at_ns, afresh = clock.time_ns(captured, time.time_ns() - time.monotonic_ns())
             if afresh or resampler is None:
-                resampler, behind_ns = soxr.ResampleStream(rate_hz, RATE_HZ, captured.samples.shape[1], quality="LQ"), 0
+                resampler, behind_ns = (
+                    soxr.ResampleStream(rate_hz, RATE_HZ, captured.samples.shape[1], quality="LQ"),
+                    0,
+                )
             samples = resampler.resample_chunk(np.ascontiguousarray(captured.samples))
             if len(samples):
                 yield Block(at_ns - round(behind_ns), samples)

@@ -17,15 +17,19 @@ CHECK_EVERY_NS = ms(300)
 Factory = Any
 
 
-def _lgpio() -> Any:  # noqa: ANN401
+def _lgpio() -> Any:
     """Importing lgpio makes a pipe in the working directory, which may be read-only."""
     try:
         with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-            import lgpio  # noqa: PLC0415
+            import lgpio
     except ImportError as error:
-        raise RefereeError("The buttons need lgpio. Run 'sudo apt install python3-lgpio'.") from error
+        raise RefereeError(
+            "The buttons need lgpio. Run 'sudo apt install python3-lgpio'."
+        ) from error
     if not hasattr(lgpio, "gpiochip_open"):
-        raise RefereeError("This lgpio is an empty stub. Run 'pip uninstall lgpio', and use apt's python3-lgpio.")
+        raise RefereeError(
+            "This lgpio is an empty stub. Run 'pip uninstall lgpio', and use apt's python3-lgpio."
+        )
     return lgpio
 
 
@@ -43,13 +47,15 @@ def header_chip() -> tuple[int, str]:
             lgpio.gpiochip_close(handle)
             if label in HEADER_CHIPS:
                 return number, label
-    raise RefereeError("I cannot open a Pi's GPIO header. On a Pi, join the gpio group and log in again.")
+    raise RefereeError(
+        "I cannot open a Pi's GPIO header. On a Pi, join the gpio group and log in again."
+    )
 
 
 def pi_factory(revision: int | None = None) -> Factory:
     """lgpio by name: gpiozero's own search may fall back to a library that gives no edge times."""
     chip, _ = header_chip()
-    from gpiozero.pins.lgpio import LGPIOFactory  # noqa: PLC0415
+    from gpiozero.pins.lgpio import LGPIOFactory
 
     class HeaderFactory(LGPIOFactory):  # type: ignore[misc]
         def _get_revision(self) -> int:
@@ -58,13 +64,17 @@ def pi_factory(revision: int | None = None) -> Factory:
     try:
         return HeaderFactory(chip=chip)
     except Exception as error:  # gpiozero and lgpio share no narrower base.
-        raise RefereeError(f"GPIO chip {chip} will not open ({error}). Install gpiozero 2.0.1.post3 or later.") from error
+        raise RefereeError(
+            f"GPIO chip {chip} will not open ({error}). Install gpiozero 2.0.1.post3 or later."
+        ) from error
 
 
 class _Button:
     """gpiozero holds handlers weakly, and one exception in a handler ends every button's thread."""
 
-    def __init__(self, name: str, pin: Any, send: Callable[[Edge], None], to_ns: Callable[[float], int]) -> None:  # noqa: ANN401
+    def __init__(
+        self, name: str, pin: Any, send: Callable[[Edge], None], to_ns: Callable[[float], int]
+    ) -> None:
         self.name, self.pin, self._send, self._to_ns = name, pin, send, to_ns
         self.down = self.doubted = False
         pin.function, pin.pull, pin.edges, pin.bounce = "input", "up", "both", None
@@ -98,7 +108,10 @@ class Panel:
                 self._lamps[name].output_with_state(False)
         except Exception as error:  # gpiozero and lgpio share no narrower base.
             self.close()
-            raise RefereeError(f"{pin_in_words(bcm)} is not free ({error}). Stop the other referee, or change the pin in the settings.") from error
+            raise RefereeError(
+                f"{pin_in_words(bcm)} is not free ({error}). "
+                "Stop the other referee, or change the pin in the settings."
+            ) from error
 
     def _to_ns(self, ticks: float) -> int:
         """Ticks are monotonic seconds in practice, but gpiozero does not promise it."""
@@ -109,7 +122,10 @@ class Panel:
         return stamp_ns + self._offset_ns
 
     def check_levels(self) -> None:
-        """The kernel may drop or mislabel an edge. Left alone, that would hold a button down for good."""
+        """The kernel may drop or mislabel an edge.
+
+        Left alone, that would hold a button down for good.
+        """
         now_ns = self._clock_ns()
         if now_ns - self._checked_ns < CHECK_EVERY_NS:
             return

@@ -14,11 +14,13 @@ _lock = Lock()
 _open_streams: list[Any] = []
 
 
-def sounddevice() -> Any:  # noqa: ANN401
+def sounddevice() -> Any:
     try:
-        import sounddevice  # noqa: PLC0415
+        import sounddevice
     except OSError as error:
-        raise RefereeError("Sound needs PortAudio. Run 'sudo apt install libportaudio2'.") from error
+        raise RefereeError(
+            "Sound needs PortAudio. Run 'sudo apt install libportaudio2'."
+        ) from error
     return sounddevice
 
 
@@ -27,9 +29,13 @@ def _find(name: str, way: Way) -> dict[str, Any] | None:
     devices = [device for device in library.query_devices() if device[f"max_{way}_channels"]]
     if name == "auto":
         usual = library.default.device[way]
-        found = [d for d in devices if "usb" in d["name"].lower()] + [d for d in devices if d["index"] == usual]
+        found = [d for d in devices if "usb" in d["name"].lower()] + [
+            d for d in devices if d["index"] == usual
+        ]
     else:
-        found = sorted((d for d in devices if name.lower() in d["name"].lower()), key=lambda d: len(d["name"]))
+        found = sorted(
+            (d for d in devices if name.lower() in d["name"].lower()), key=lambda d: len(d["name"])
+        )
     return dict(found[0]) if found else None
 
 
@@ -39,13 +45,16 @@ def find(name: str, way: Way, *, afresh: bool = False) -> dict[str, Any]:
     with _lock:
         if not _open_streams and (afresh or _find(name, way) is None):
             # The list of devices is fixed at start-up, and only these private calls renew it.
-            library._terminate()  # noqa: SLF001
-            library._initialize()  # noqa: SLF001
+            library._terminate()
+            library._initialize()
         if device := _find(name, way):
             return device
         known = [d["name"] for d in library.query_devices() if d[f"max_{way}_channels"]]
     thing = _THING[way] if name == "auto" else f"{_THING[way]} called '{name}'"
-    raise RefereeError(f"I cannot find a {thing}. " + (f"Choose from: {'; '.join(known)}." if known else "Plug one in."))
+    raise RefereeError(
+        f"I cannot find a {thing}. "
+        + (f"Choose from: {'; '.join(known)}." if known else "Plug one in.")
+    )
 
 
 @contextmanager
@@ -55,7 +64,12 @@ def stream(device: dict[str, Any], way: Way, **options: object) -> Iterator[Any]
     kind = library.InputStream if way == "input" else library.OutputStream
     try:
         with _lock:
-            opened = kind(device=device["index"], samplerate=device["default_samplerate"], dtype="float32", **options)
+            opened = kind(
+                device=device["index"],
+                samplerate=device["default_samplerate"],
+                dtype="float32",
+                **options,
+            )
             _open_streams.append(opened)
         atexit.register(opened.close)
         try:
@@ -66,4 +80,7 @@ def stream(device: dict[str, Any], way: Way, **options: object) -> Iterator[Any]
             opened.close()
             _open_streams.remove(opened)
     except library.PortAudioError as error:
-        raise RefereeError(f"The {_THING[way]} '{device['name']}' is busy or gone ({error}). Close other programs that use it.") from error
+        raise RefereeError(
+            f"The {_THING[way]} '{device['name']}' is busy or gone ({error}). "
+            "Close other programs that use it."
+        ) from error

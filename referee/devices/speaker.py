@@ -34,7 +34,9 @@ class Loudspeaker:
         self._woken.set()
 
     def was_speaking(self, at_ns: int) -> bool:
-        return any(start_ns <= at_ns <= end_ns + ECHO_NS for start_ns, end_ns in list(self._spells_ns))
+        return any(
+            start_ns <= at_ns <= end_ns + ECHO_NS for start_ns, end_ns in list(self._spells_ns)
+        )
 
     def finish(self, patience_s: float) -> None:
         if self._spells_ns or self._phrases:
@@ -42,12 +44,19 @@ class Loudspeaker:
 
     def _speak(self) -> None:
         device = portaudio.find(self._name, "output", afresh=self._failed)
-        rate_hz, channels = round(device["default_samplerate"]), min(2, device["max_output_channels"])
+        rate_hz, channels = (
+            round(device["default_samplerate"]),
+            min(2, device["max_output_channels"]),
+        )
         with portaudio.stream(device, "output", channels=channels, latency=0.08) as stream:
             self._spells_ns.append(spell_ns := [time.monotonic_ns()] * 2)
             while self._phrases:
                 self._cut_off.clear()
-                sound = np.repeat(spoken([self._phrases.popleft()], rate_hz)[:, None] * np.float32(self._volume), channels, axis=1)
+                sound = np.repeat(
+                    spoken([self._phrases.popleft()], rate_hz)[:, None] * np.float32(self._volume),
+                    channels,
+                    axis=1,
+                )
                 for start in range(0, len(sound), size := round(CHUNK_S * rate_hz)):
                     if self._cut_off.is_set():
                         break

@@ -28,7 +28,9 @@ class Watchdog:
         self._fed_s = time.monotonic()
         with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as line:
             line.setblocking(False)
-            line.sendto(message, "\0" + self._address[1:] if self._address[0] == "@" else self._address)
+            line.sendto(
+                message, "\0" + self._address[1:] if self._address[0] == "@" else self._address
+            )
 
 
 def ask_to_power_off() -> None:
@@ -43,7 +45,7 @@ def only_copy(folder: Path) -> Iterator[None]:
     if sys.platform == "win32":
         yield
         return
-    import fcntl  # noqa: PLC0415
+    import fcntl
 
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)

@@ -70,5 +70,7 @@ class Bursts:
         """End the burst at its quietest moment, and open the next one there."""
         cut = after + int(np.argmin(burst.levels_db[after:]))
         rest = len(burst.levels_db) - cut - 1
-        self.open = Burst(burst.start + cut, burst.levels_db[cut:], burst.voiced_db[cut:], rest, rest)
+        self.open = Burst(
+            burst.start + cut, burst.levels_db[cut:], burst.voiced_db[cut:], rest, rest
+        )
         return range(burst.start, burst.start + cut)

@@ -41,7 +41,7 @@ def decibels(power: Samples) -> Samples:
 
 def _rise_from_quiet(power: Samples, ground: Samples, vowel: int) -> int:
     """Walk back from the vowel for as long as anything stands above the ground."""
-    above, start, quiet = (power > ground).any(axis=1), vowel, 0
+    above, start, quiet = np.count_nonzero(power > ground, axis=1), vowel, 0
     for frame in range(vowel, -1, -1):
         quiet = 0 if above[frame] else quiet + 1
         if not quiet:
@@ -59,7 +59,10 @@ def _steepest_step(sound: Samples, near: int) -> int:
     means = (running[STEP_FRAMES:] - running[:-STEP_FRAMES]) / STEP_FRAMES
     steps = (means[STEP_FRAMES:] - means[:-STEP_FRAMES]).clip(0, 2).sum(axis=1)
     places = first + STEP_FRAMES + 1 + np.arange(len(steps))
-    return int(places[np.argmax(steps * np.exp(-0.5 * ((places - near - 1) / frames(0.045)) ** 2))]) - 1
+    return (
+        int(places[np.argmax(steps * np.exp(-0.5 * ((places - near - 1) / frames(0.045)) ** 2))])
+        - 1
+    )
 
 
 def onset_frame(sound: Samples, power: Samples, guess: int) -> int:
@@ -68,9 +71,13 @@ def onset_frame(sound: Samples, power: Samples, guess: int) -> int:
     word = power[latest : latest + frames(0.2)].sum(axis=1)
     if not len(word):
         return guess
-    before = np.lib.stride_tricks.sliding_window_view(power[earliest - frames(0.04) : latest], 6, axis=0)
+    before = np.lib.stride_tricks.sliding_window_view(
+        power[earliest - frames(0.04) : latest], 6, axis=0
+    )
     floor = before.mean(axis=-1).min(axis=0)
     if floor.sum() > word.max() * NOISY:
         return _steepest_step(sound, guess)
     ground = np.maximum(6 * floor, word.max() * 10**-3.3)
-    return earliest + _rise_from_quiet(power[earliest:], ground, latest - earliest + int(word.argmax()))
+    return earliest + _rise_from_quiet(
+        power[earliest:], ground, latest - earliest + int(word.argmax())
+    )

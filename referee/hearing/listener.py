@@ -15,8 +15,8 @@ from referee.hearing.bursts import Bursts
 from referee.hearing.levels import HOP, WINDOW, frames
 from referee.hearing.sound import NS_PER_SAMPLE, RATE_HZ, Block, Samples
 from referee.hearing.talk import Said, is_in_a_sentence, runs_into_talk
-from referee.hearing.words import Decoder, Word, pitch_hz
 from referee.hearing.vocabulary import EAGER, WARY, expecting, grammar
+from referee.hearing.words import Decoder, Word, pitch_hz
 
 KEPT_FRAMES = frames(3)
 LEAD_IN_FRAMES = frames(0.15)
@@ -68,23 +68,35 @@ class Listener:
         return self._first + len(self._power)
 
     def _time_ns(self, frame: int) -> int:
-        return self._end_ns - (len(self._sound) - (frame - self._first) * HOP - WINDOW // 2) * NS_PER_SAMPLE
+        return (
+            self._end_ns
+            - (len(self._sound) - (frame - self._first) * HOP - WINDOW // 2) * NS_PER_SAMPLE
+        )
 
     @property
     def reported_ns(self) -> int:
         """No call that is still to come began before this."""
         burst = self._bursts.open
         frame = (burst.start if burst else self._next) - LEAD_IN_FRAMES
-        return self._time_ns(min(frame, self._held_snap.start - LEAD_IN_FRAMES) if self._held_snap else frame)
+        return self._time_ns(
+            min(frame, self._held_snap.start - LEAD_IN_FRAMES) if self._held_snap else frame
+        )
 
     def hear(self, block: Block) -> list[Heard]:
         heard = []
-        if abs(block.at_ns - self._end_ns) > JUMP_NS or block.samples.shape[1] != self._sound.shape[1]:
+        if (
+            abs(block.at_ns - self._end_ns) > JUMP_NS
+            or block.samples.shape[1] != self._sound.shape[1]
+        ):
             heard = self.finish()
             self._start_afresh(block.at_ns, block.samples.shape[1])
         spare = max(0, len(self._power) - KEPT_FRAMES)
         self._sound = np.concatenate([self._sound[spare * HOP :], block.samples])
-        self._power, self._first, self._end_ns = self._power[spare:], self._first + spare, block.end_ns
+        self._power, self._first, self._end_ns = (
+            self._power[spare:],
+            self._first + spare,
+            block.end_ns,
+        )
         fresh = self._sound[len(self._power) * HOP :]
         if len(fresh) < WINDOW:
             return heard
@@ -92,28 +104,42 @@ class Listener:
         power = sum(levels.band_power(channel) for channel in fresh.T) / fresh.shape[1]
         self._power = np.concatenate([self._power, power])
         recent = self._power[first_new - SMOOTHING_FRAMES + 1 :]
-        smooth = np.lib.stride_tricks.sliding_window_view(recent, SMOOTHING_FRAMES, axis=0).mean(axis=-1)
-        for frame, pair_db in enumerate(levels.decibels(smooth @ LEVEL_AND_VOICED).tolist(), self._first + first_new):
+        smooth = np.lib.stride_tricks.sliding_window_view(recent, SMOOTHING_FRAMES, axis=0).mean(
+            axis=-1
+        )
+        for frame, pair_db in enumerate(
+            levels.decibels(smooth @ LEVEL_AND_VOICED).tolist(), self._first + first_new
+        ):
             if ended := self._bursts.add(frame, *pair_db):
                 heard += self._decode(ended)
-        if self._held_snap and not self._bursts.open and self._next > self._held_snap.end + POOL_WAIT_FRAMES:
+        if (
+            self._held_snap
+            and not self._bursts.open
+            and self._next > self._held_snap.end + POOL_WAIT_FRAMES
+        ):
             heard += self._release_snap(SNAP)
         return heard
 
     def calls_in(self, recording: Iterable[Block]) -> list[Call]:
         """With no game to go by, but the whole of each sentence to hand."""
-        self._transcript = transcript = []
+        self._transcript = transcript = list[Said]()
         self._start_afresh(0, 1)
         heard = [(each.call, each.said) for block in recording for each in self.hear(block)]
         heard += [(each.call, each.said) for each in self.finish()]
         self._transcript = None
         place_of = {said: place for place, said in enumerate(transcript)}
-        return [call for call, said in heard if not is_in_a_sentence(place_of[said], transcript, self._calls)]
+        return [
+            call
+            for call, said in heard
+            if not is_in_a_sentence(place_of[said], transcript, self._calls)
+        ]
 
     def finish(self) -> list[Heard]:
         """The sound has stopped: give whatever was still being said."""
         burst, self._bursts.open = self._bursts.open, None
-        return (self._decode(range(burst.start, self._next)) if burst else []) + self._release_snap(SNAP)
+        return (self._decode(range(burst.start, self._next)) if burst else []) + self._release_snap(
+            SNAP
+        )
 
     def _decode(self, burst: range) -> list[Heard]:
         origin = max(burst.start - LEAD_IN_FRAMES, min(self._decoded_until, burst.start))
@@ -141,21 +167,36 @@ class Listener:
             again = self._eager().words(sound) if a_child else words
             return again if sum(word.text in self._calls for word in again) > calls else words
         start_ns, end_ns = self._time_ns(burst.start), self._time_ns(burst.stop)
-        due = {word for word, at_ns in self.due if start_ns - (SNAP_WITHIN_NS if word == SNAP else DUE_WITHIN_NS) < at_ns < end_ns}
+        due = {
+            word
+            for word, at_ns in self.due
+            if start_ns - (SNAP_WITHIN_NS if word == SNAP else DUE_WITHIN_NS) < at_ns < end_ns
+        }
         if not due or any(word.text in due for word in words):
             return words
         again = self._expecting(frozenset(due)).words(sound)
-        return again if any(word.text in self._calls for word in again) and (not calls or any(word.text in due for word in again)) else words
+        return (
+            again
+            if any(word.text in self._calls for word in again)
+            and (not calls or any(word.text in due for word in again))
+            else words
+        )
 
     def _calls_among(self, said: list[Said]) -> list[Heard]:
         heard = []
         for place, word in enumerate(said):
-            heard += self._release_snap(SNAP_POOL if word.text in ("pool", "pull", "cool") else SNAP)
+            heard += self._release_snap(
+                SNAP_POOL if word.text in ("pool", "pull", "cool") else SNAP
+            )
             after = said[place + 1] if place + 1 < len(said) else None
             if self._transcript is not None:
                 self._transcript.append(word)
             shouted_over = word.text == SNAP and any(due == SNAP for due, _ in self.due)
-            in_talk = self._transcript is None and not shouted_over and any(runs_into_talk(word, other, self._calls) for other in (self._before, after))
+            in_talk = (
+                self._transcript is None
+                and not shouted_over
+                and any(runs_into_talk(word, other, self._calls) for other in (self._before, after))
+            )
             if word.text in self._calls and not in_talk:
                 if word.text == SNAP and SNAP_POOL in self._calls:
                     self._held_snap = word
@@ -172,8 +213,13 @@ class Listener:
         start = max(word.start - self._first, frames(SOUND_BEFORE_S))
         onset = levels.onset_frame(self._sound, self._power, start)
         sample = onset * HOP + WINDOW // 2
-        around = np.s_[max(0, sample - round(SOUND_BEFORE_S * RATE_HZ)) : sample + round(SOUND_AFTER_S * RATE_HZ)]
-        return Heard(Call(self._time_ns(self._first + onset), text), word, self._sound[around].copy())
+        around = np.s_[
+            max(0, sample - round(SOUND_BEFORE_S * RATE_HZ)) : sample
+            + round(SOUND_AFTER_S * RATE_HZ)
+        ]
+        return Heard(
+            Call(self._time_ns(self._first + onset), text), word, self._sound[around].copy()
+        )
 
 
 def _nearest_channel(sound: Samples) -> Samples:

@@ -26,7 +26,7 @@ Download = Callable[[Path], None]
 MEND = "Run 'referee model' with a network, or set REFEREE_SPEECH_MODEL to a Vosk model folder."
 
 
-def _connect(address: str) -> Any:  # noqa: ANN401
+def _connect(address: str) -> Any:
     """A name look-up ignores socket time-outs, so it is made on a thread that can be left behind."""
     answer: Future[Any] = Future()
 
@@ -40,7 +40,9 @@ def _connect(address: str) -> Any:  # noqa: ANN401
     return answer.result(CONNECT_S)
 
 
-def download(folder: Path, on_progress: Callable[[int], None], address: str = ADDRESS, sha256: str = SHA256) -> None:
+def download(
+    folder: Path, on_progress: Callable[[int], None], address: str = ADDRESS, sha256: str = SHA256
+) -> None:
     """The folder appears only once it is whole."""
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
@@ -52,12 +54,16 @@ def download(folder: Path, on_progress: Callable[[int], None], address: str = AD
                     digest.update(chunk)
                     on_progress(file.tell())
             if digest.hexdigest() != sha256:
-                raise RefereeError(f"The speech model's download does not match its checksum. {MEND}")
+                raise RefereeError(
+                    f"The speech model's download does not match its checksum. {MEND}"
+                )
             with zipfile.ZipFile(archive) as packed:
                 packed.extractall(scratch)
             shutil.move(Path(scratch) / NAME, folder)
     except (OSError, HTTPException) as error:
-        raise RefereeError(f"There is no speech model, and it could not be downloaded. {MEND}") from error
+        raise RefereeError(
+            f"There is no speech model, and it could not be downloaded. {MEND}"
+        ) from error
 
 
 def find(named: str, usual: Path, fetch: Download | None) -> vosk.Model:
@@ -79,4 +85,6 @@ def _load(folder: Path) -> vosk.Model:
     try:
         return vosk.Model(str(folder))
     except Exception as error:  # Vosk raises nothing narrower.
-        raise RefereeError(f"The speech model in {folder} is damaged. Delete that folder. {MEND}") from error
+        raise RefereeError(
+            f"The speech model in {folder} is damaged. Delete that folder. {MEND}"
+        ) from error

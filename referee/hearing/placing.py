@@ -46,11 +46,20 @@ def _correlations(sound: Samples) -> Samples:
     spectra = np.fft.rfft(windows * np.hanning(WINDOW))
     power = (abs(spectra) ** 2).mean(axis=1)
     loud = np.zeros(power.shape, bool)
-    loud[:, BINS] = (power > OVER_BACKGROUND * np.percentile(power, 30, axis=0) + 1e-5 * power.max())[:, BINS]
+    loud[:, BINS] = (
+        power > OVER_BACKGROUND * np.percentile(power, 30, axis=0) + 1e-5 * power.max()
+    )[:, BINS]
     phases = (spectra / (abs(spectra) + 1e-12) * loud[:, None]).astype(np.complex64)
-    pairs = np.stack([phases[:, a] * phases[:, b].conj() for a, b in combinations(range(sound.shape[1]), 2)], axis=1)
-    correlation = np.fft.irfft(pairs, WINDOW * FINER) * (WINDOW * FINER / 2 / (BINS.stop - BINS.start))
-    return np.asarray(np.roll(correlation, LONGEST_LAG, axis=-1)[..., : 2 * LONGEST_LAG + 1], np.float32)
+    pairs = np.stack(
+        [phases[:, a] * phases[:, b].conj() for a, b in combinations(range(sound.shape[1]), 2)],
+        axis=1,
+    )
+    correlation = np.fft.irfft(pairs, WINDOW * FINER) * (
+        WINDOW * FINER / 2 / (BINS.stop - BINS.start)
+    )
+    return np.asarray(
+        np.roll(correlation, LONGEST_LAG, axis=-1)[..., : 2 * LONGEST_LAG + 1], np.float32
+    )
 
 
 def learn_pattern(sound: Samples) -> Pattern | None:
@@ -61,7 +70,9 @@ def learn_pattern(sound: Samples) -> Pattern | None:
     fits = spans.max(axis=2).mean(axis=1)
     if fits.max() < LEARNT_FIT:
         return None
-    return np.asarray(spans[fits > 0.8 * fits.max()].sum(axis=0).argmax(axis=1) - LONGEST_LAG, np.float32)
+    return np.asarray(
+        spans[fits > 0.8 * fits.max()].sum(axis=0).argmax(axis=1) - LONGEST_LAG, np.float32
+    )
 
 
 def _fits(correlation: Samples, patterns: Mapping[str, Pattern]) -> Samples:
@@ -70,22 +81,42 @@ def _fits(correlation: Samples, patterns: Mapping[str, Pattern]) -> Samples:
     fits = np.zeros((len(correlation), len(patterns)), np.float32)
     for seat, pattern in enumerate(patterns.values()):
         for pair, lag in enumerate(pattern.astype(int) + LONGEST_LAG):
-            fits[:, seat] += correlation[:, pair, max(0, lag - slack[pair]) : lag + slack[pair] + 1].max(axis=1)
-    return fits / correlation.shape[1]
+            fits[:, seat] += correlation[
+                :, pair, max(0, lag - slack[pair]) : lag + slack[pair] + 1
+            ].max(axis=1)
+    fits /= correlation.shape[1]
+    return fits
 
 
 def place(sound: Samples, patterns: Mapping[str, Pattern]) -> list[Shout]:
     """The shouters in order. There is only one, with no seat, if the first is in doubt."""
     fits = _fits(_correlations(sound), patterns)
     fits -= np.median(fits, axis=1, keepdims=True).clip(0) * (len(patterns) > 3)
-    lasting = np.percentile(np.lib.stride_tricks.sliding_window_view(fits, LASTS_FRAMES, axis=0), DIPS, axis=-1)
+    lasting = np.percentile(
+        np.lib.stride_tricks.sliding_window_view(fits, LASTS_FRAMES, axis=0), DIPS, axis=-1
+    )
     leads = lasting * (lasting == lasting.max(axis=1, keepdims=True))
-    starts = {seat: int(np.argmax(leads[:, seat] >= CLEAR_FIT)) for seat in range(len(patterns)) if leads[:, seat].max() >= CLEAR_FIT}
+    starts = {
+        seat: int(np.argmax(leads[:, seat] >= CLEAR_FIT))
+        for seat in range(len(patterns))
+        if leads[:, seat].max() >= CLEAR_FIT
+    }
     if not starts:
         return [Shout(None, 0)]
     first = min(starts, key=starts.__getitem__)
-    before = leads[max(0, starts[first] - FAINT_MATTERS_NS // (HOP * NS_PER_SAMPLE)) : max(0, starts[first] - 4)]
+    before = leads[
+        max(0, starts[first] - FAINT_MATTERS_NS // (HOP * NS_PER_SAMPLE)) : max(
+            0, starts[first] - 4
+        )
+    ]
     if np.delete(before, first, axis=1).max(initial=0) >= FAINT_FIT:
         return [Shout(None, 0)]
+    # A voice that is drowned within its first few frames still began in the same instant.
+    opening = fits[max(0, starts[first] - LASTS_FRAMES) : starts[first] + 3]
+    for frame in opening[opening.max(axis=1) >= CLEAR_FIT]:
+        starts[int(frame.argmax())] = starts[first]
     origin = round(SOUND_BEFORE_S * RATE_HZ) - WINDOW
-    return [Shout(list(patterns)[seat], (starts[seat] * HOP - origin) * NS_PER_SAMPLE) for seat in sorted(starts, key=starts.__getitem__)]
+    return [
+        Shout(list(patterns)[seat], (starts[seat] * HOP - origin) * NS_PER_SAMPLE)
+        for seat in sorted(starts, key=starts.__getitem__)
+    ]

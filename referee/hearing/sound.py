@@ -41,7 +41,9 @@ def open_recording(path: Path) -> soundfile.SoundFile:
     try:
         recording = soundfile.SoundFile(path)
     except (soundfile.SoundFileError, OSError) as error:
-        raise RefereeError(f"{path}: this is not sound that I can read. Save it as WAV, FLAC or Ogg.") from error
+        raise RefereeError(
+            f"{path}: this is not sound that I can read. Save it as WAV, FLAC or Ogg."
+        ) from error
     if recording.frames / recording.samplerate > LONGEST_RECORDING_S:
         raise RefereeError(f"{path}: this is over 6 hours long. Split it into shorter files.")
     return recording
@@ -54,9 +56,13 @@ def read_blocks(path: Path, block_s: float = 0.03) -> Generator[Block, None, Non
         sent, ended = 0, False
         while not ended:
             try:
-                native = recording.read(max(1, round(block_s * recording.samplerate)), "float32", always_2d=True)
+                native = recording.read(
+                    max(1, round(block_s * recording.samplerate)), "float32", always_2d=True
+                )
             except soundfile.SoundFileError as error:
-                raise RefereeError(f"{path}: the sound is damaged part of the way through. Save it again.") from error
+                raise RefereeError(
+                    f"{path}: the sound is damaged part of the way through. Save it again."
+                ) from error
             ended = not len(native)
             samples = resampler.resample_chunk(np.nan_to_num(native).clip(-1, 1), last=ended)
             if len(samples):

@@ -34,12 +34,19 @@ def runs_into_talk(word: Said, neighbour: Said | None, calls: Collection[str]) -
 def is_in_a_sentence(place: int, said: Sequence[Said], calls: Collection[str]) -> bool:
     """For a recording: a call stands if most of what is said in the same breath is its own kind."""
     word, breath = said[place], [said[place]]
-    for side in (said[max(0, place - WORDS_EACH_SIDE) : place][::-1], said[place + 1 : place + 1 + WORDS_EACH_SIDE]):
+    for side in (
+        said[max(0, place - WORDS_EACH_SIDE) : place][::-1],
+        said[place + 1 : place + 1 + WORDS_EACH_SIDE],
+    ):
         last = word
         for other in side:
             if _gap(last, other) > SAME_BREATH_FRAMES:
                 break
             if other.level_db > word.level_db - 2 * AS_LOUD_DB and other.text != "pool":
                 breath.append(last := other)
-    alike = [each for each in breath if each.text in calls and (each.text in RANK_OF_WORD) == (word.text in RANK_OF_WORD)]
+    alike = [
+        each
+        for each in breath
+        if each.text in calls and (each.text in RANK_OF_WORD) == (word.text in RANK_OF_WORD)
+    ]
     return 2 * len(alike) <= len(breath)

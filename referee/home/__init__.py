@@ -16,7 +16,12 @@ class Home:
 
     @classmethod
     def find(cls) -> "Home":
-        return cls(Path(os.environ.get("REFEREE_HOME") or platformdirs.user_data_dir("snap-referee", appauthor=False)).expanduser())
+        return cls(
+            Path(
+                os.environ.get("REFEREE_HOME")
+                or platformdirs.user_data_dir("snap-referee", appauthor=False)
+            ).expanduser()
+        )
 
     @property
     def settings(self) -> Path:

@@ -1,4 +1,7 @@
-"""The one pin map. The default settings, the wiring diagram and the build guide all come from it."""
+"""The one pin map.
+
+The default settings, the wiring diagram and the build guide all come from it.
+"""
 
 from referee.core.words import SEAT_COLOURS
 

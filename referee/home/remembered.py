@@ -1,4 +1,6 @@
-"""What the box works out or is told at the table, and keeps: ``table.json`` and ``calibration.json``."""
+"""What the box works out or is told at the table, and keeps: ``table.json`` and
+``calibration.json``.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -30,7 +32,11 @@ class _Stored(BaseModel):
         try:
             return cls.model_validate_json(read_text(path)) if path.exists() else cls()
         except (ValidationError, RefereeError, OSError):
-            aside = next(p for n in range(1, 1000) if not (p := path.with_suffix(f".unreadable-{n}")).exists())
+            aside = next(
+                p
+                for n in range(1, 1000)
+                if not (p := path.with_suffix(f".unreadable-{n}")).exists()
+            )
             with suppress(OSError):
                 path.replace(aside)
             warn(f"{path} could not be read, so I have kept it as {aside.name} and started afresh.")
@@ -44,7 +50,9 @@ class Choices(BaseModel):
     """A game and its house rules."""
 
     game: str = "snap"
-    rules: list[Annotated[str, StringConstraints(max_length=100)]] = Field([], max_length=100)
+    rules: list[Annotated[str, StringConstraints(max_length=100)]] = Field(
+        default=[], max_length=100
+    )
 
     @model_validator(mode="after")
     def _is_playable(self) -> Self:
@@ -80,7 +88,9 @@ class Memory(_Stored):
         if not 0 < len(name.strip()) <= LONGEST_NAME:
             raise RefereeError(f"Give these rules a name of 1 to {LONGEST_NAME} letters.")
         if len(self.saved_rules) >= MOST_SAVED_RULES and name not in self.saved_rules:
-            raise RefereeError(f"There are already {MOST_SAVED_RULES} saved sets of rules. Forget one first.")
+            raise RefereeError(
+                f"There are already {MOST_SAVED_RULES} saved sets of rules. Forget one first."
+            )
         self.saved_rules[name.strip()] = choices.model_copy(deep=True)
 
 
@@ -91,9 +101,13 @@ class Calibration(_Stored):
 
     @classmethod
     def of(cls, layout: Layout) -> Self:
-        places = {pile: corners.astype(float).round(1).tolist() for pile, corners in layout.places.items()}
+        places = {
+            pile: corners.astype(float).round(1).tolist() for pile, corners in layout.places.items()
+        }
         return cls(frame_px=layout.size_px, places=places, on_mat=layout.on_mat)
 
     @property
     def layout(self) -> Layout:
-        return Layout(self.frame_px, {pile: as_floats(at) for pile, at in self.places.items()}, self.on_mat)
+        return Layout(
+            self.frame_px, {pile: as_floats(at) for pile, at in self.places.items()}, self.on_mat
+        )

@@ -25,9 +25,9 @@ class _Section(BaseModel):
 
 class Camera(_Section):
     device: str = "auto"
-    height_m: float = Field(0.8, ge=0.2, le=3)
+    height_m: float = Field(default=0.8, ge=0.2, le=3)
     """From the lens to the table. It sets the focus."""
-    exposure_ms: float = Field(10, ge=0.5, le=30)
+    exposure_ms: float = Field(default=10, ge=0.5, le=30)
     """10 hides the flicker of lamps on 50 Hz mains, and 8.33 on 60 Hz."""
 
 
@@ -36,19 +36,19 @@ class Sound(_Section):
     channels: tuple[Annotated[int, Field(ge=1, le=32)], ...] = ()
     """Which of the microphone's channels to use, counted from 1. Empty for all."""
     speaker: str = "auto"
-    volume: float = Field(1, ge=0, le=1)
+    volume: float = Field(default=1, ge=0, le=1)
     speech_model: str = ""
 
 
 class Web(_Section):
     listen: Literal["loopback", "lan", "off"] = "loopback"
-    port: int = Field(8052, ge=0, le=65535)
+    port: int = Field(default=8052, ge=0, le=65535)
 
 
 class Settings(_Section):
     version: Literal[1] = 1
     rules: tuple[str, ...] = ()
-    storage_mb: int = Field(500, ge=1, le=1_000_000)
+    storage_mb: int = Field(default=500, ge=1, le=1_000_000)
     camera: Camera = Camera()
     sound: Sound = Sound()
     web: Web = Web()
@@ -57,7 +57,9 @@ class Settings(_Section):
 
     @property
     def button_pins(self) -> dict[str, int]:
-        return {name: pin for name, pin in (BUTTON_PINS | self.buttons).items() if isinstance(pin, int)}
+        return {
+            name: pin for name, pin in (BUTTON_PINS | self.buttons).items() if isinstance(pin, int)
+        }
 
     @property
     def lamp_pins(self) -> dict[str, int]:
@@ -78,7 +80,9 @@ def _as_toml(text: str) -> str:
         value = value.replace(",", ".")
     elif value[:1] not in "[{" and not re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", value):
         words = value.strip("\"'")
-        words = words.lower() if words.lower() in ("auto", "off", "lan", "loopback", "pi") else words
+        words = (
+            words.lower() if words.lower() in ("auto", "off", "lan", "loopback", "pi") else words
+        )
         value = '"' + words.replace("\\", "\\\\").replace('"', '\\"') + '"'
     return f"{key} = {value}"
 
@@ -86,7 +90,11 @@ def _as_toml(text: str) -> str:
 def _line_of(lines: list[str], keys: tuple[int | str, ...]) -> int:
     line = 0
     for key in keys:
-        found = (n for n in range(line, len(lines)) if re.match(rf"\[?{re.escape(str(key))}(\]| =)", lines[n]))
+        found = (
+            n
+            for n in range(line, len(lines))
+            if re.match(rf"\[?{re.escape(str(key))}(\]| =)", lines[n])
+        )
         line = next(found, line)
     return line + 1
 
@@ -96,10 +104,17 @@ def _mistake(error: ValidationError) -> tuple[tuple[int | str, ...], str]:
     keys = problem["loc"][:2]
     if problem["type"] == "extra_forbidden":
         section: Any = Settings.model_fields[str(keys[0])].annotation if len(keys) > 1 else Settings
-        return keys, f"'{keys[-1]}' is not a setting. {suggestion(str(keys[-1]), section.model_fields)}"
+        return (
+            keys,
+            f"'{keys[-1]}' is not a setting. {suggestion(str(keys[-1]), section.model_fields)}",
+        )
     if keys == ("version",):
         return keys, "These settings are for a newer referee. Upgrade, or set version = 1."
-    cause = problem["msg"].replace("Input should be", "It must be").replace("valid tuple", 'list, like ["jokers 2"]')
+    cause = (
+        problem["msg"]
+        .replace("Input should be", "It must be")
+        .replace("valid tuple", 'list, like ["jokers 2"]')
+    )
     return keys, f"'{problem['input']}' does not fit {'.'.join(map(str, keys))}. {cause}."
 
 
@@ -117,9 +132,15 @@ def _further_mistakes(settings: Settings) -> tuple[tuple[int | str, ...], str] |
     for section, chosen, known in sections:
         for name, pin in chosen.items():
             if name not in known:
-                return (section, name), f"'{name}' is not one of the {section}. {suggestion(name, known)}"
+                return (
+                    section,
+                    name,
+                ), f"'{name}' is not one of the {section}. {suggestion(name, known)}"
             if isinstance(pin, int) and used.count(pin) > 1:
-                return (section, name), f"GPIO{pin} is used twice. Move the other use, or set it to \"off\"."
+                return (
+                    section,
+                    name,
+                ), f'GPIO{pin} is used twice. Move the other use, or set it to "off".'
     return None
 
 
@@ -138,7 +159,10 @@ def load_settings(path: Path) -> Settings:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         cause, _, where = str(error).partition(" (at ")
         line = re.match(r"line \d+", where)
-        raise RefereeError(f"{path}, {line[0] if line else 'last line'}: {cause}. Write each setting once, as name = value.") from None
+        raise RefereeError(
+            f"{path}, {line[0] if line else 'last line'}: {cause}. "
+            "Write each setting once, as name = value."
+        ) from None
     if mistake:
         raise RefereeError(f"{path}, line {_line_of(lines, mistake[0])}: {mistake[1]}")
     return settings

@@ -1,6 +1,7 @@
 """The lines of a journal, version 1. ``docs/formats.md`` describes them."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -42,9 +43,7 @@ _NAME_OF = {kind: name for name, kind in INPUT_NAMES.items()}
 Json = dict[str, Any]
 
 
-@cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,9 @@ def parse_heading(record: Json) -> Heading:
     setup = Setup(str(record["game"]), seats, rules, stacks, bool(record["watched"]))
     begin(setup)
     names = _adapter(dict[str, str]).validate_python(record["names"])
-    return Heading(setup, str(record["started"]), str(record["boot"]), names, bool(record["simulated"]))
+    return Heading(
+        setup, str(record["started"]), str(record["boot"]), names, bool(record["simulated"])
+    )
 
 
 def input_json(item: Input) -> Json:

@@ -39,7 +39,10 @@ def reactions_ms(verdict: Verdict) -> dict[str, float]:
     reveal_ns = verdict.evidence.reveal_ns
     if reveal_ns is None:
         return {}
-    return {seat: round(in_ms(at_ns - reveal_ns), 1) for seat, at_ns in verdict.evidence.presses_ns.items()}
+    return {
+        seat: round(in_ms(at_ns - reveal_ns), 1)
+        for seat, at_ns in verdict.evidence.presses_ns.items()
+    }
 
 
 def _same_evening(later: Heading, earlier: Heading) -> bool:
@@ -87,16 +90,44 @@ def _as_text(cell: str) -> str:
 
 
 def races_csv(store: Store) -> str:
-    """A row for each press. It starts with a byte-order mark, so that Excel reads names as UTF-8."""
+    """A row for each press.
+
+    It starts with a byte-order mark, so that Excel reads names as UTF-8.
+    """
     text = io.StringIO()
     sheet = csv.writer(text)
-    sheet.writerow(["game_number", "started", "game", "simulated", "race", "outcome", "seat", "name", "place", "reaction_ms", "decided"])
+    sheet.writerow(
+        [
+            "game_number",
+            "started",
+            "game",
+            "simulated",
+            "race",
+            "outcome",
+            "seat",
+            "name",
+            "place",
+            "reaction_ms",
+            "decided",
+        ]
+    )
     for number, game in saved_games(store, reversed(store.numbers())):
         heading = game.heading
         for race, verdict in enumerate(standing(game.verdicts), start=1):
             for place, seat in enumerate(verdict.order, start=1):
-                sheet.writerow([
-                    number, _as_text(heading.started), heading.setup.game, heading.simulated, race, verdict.outcome,
-                    _as_text(seat), _as_text(name_of(heading, seat)), place, reactions_ms(verdict).get(seat), seat == verdict.player,
-                ])  # fmt: skip
+                sheet.writerow(
+                    [
+                        number,
+                        _as_text(heading.started),
+                        heading.setup.game,
+                        heading.simulated,
+                        race,
+                        verdict.outcome,
+                        _as_text(seat),
+                        _as_text(name_of(heading, seat)),
+                        place,
+                        reactions_ms(verdict).get(seat),
+                        seat == verdict.player,
+                    ]
+                )
     return "\ufeff" + text.getvalue()

@@ -31,16 +31,22 @@ def read_heading(first_line: bytes, path: Path) -> Heading:
     except RefereeError as error:
         raise RefereeError(f"{path}, line 1: {error}") from None
     except _BAD_LINE:
-        raise RefereeError(f"{path}, line 1: this is not a saved game. 'referee games' lists yours.") from None
+        raise RefereeError(
+            f"{path}, line 1: this is not a saved game. 'referee games' lists yours."
+        ) from None
 
 
 def open_journal(path: Path, *, verdicts_only: bool = False) -> SavedGame:
     try:
         if path.stat().st_size > LARGEST_JOURNAL_MB * 2**20:
-            raise RefereeError(f"{path}: this is over {LARGEST_JOURNAL_MB} MB. Check that it is the right file.")
+            raise RefereeError(
+                f"{path}: this is over {LARGEST_JOURNAL_MB} MB. Check that it is the right file."
+            )
         first, *lines = path.read_bytes().splitlines(keepends=True) or [b""]
     except OSError as error:
-        raise RefereeError(f"{path}: {error.strerror}. 'referee games' lists your saved games.") from error
+        raise RefereeError(
+            f"{path}: {error.strerror}. 'referee games' lists your saved games."
+        ) from error
     game = SavedGame(read_heading(first, path), whole_bytes=len(first))
     for number, text in enumerate(lines, start=2):
         try:
@@ -76,7 +82,10 @@ def as_announced(game: SavedGame, at_ns: int) -> tuple[State, list[Input]]:
     mends: list[Input] = [PowerCut(at_ns)]
     if list(map(ruling_of, today[: len(game.verdicts)])) != list(map(ruling_of, game.verdicts)):
         last = game.verdicts[-1]
-        stacks = tuple((seat, max(0, held - len(state.table.piles.get(seat, ())))) for seat, held in last.cards.items())
+        stacks = tuple(
+            (seat, max(0, held - len(state.table.piles.get(seat, ()))))
+            for seat, held in last.cards.items()
+        )
         mends.append(Recount(at_ns, stacks))
     return state, mends
 
@@ -86,7 +95,9 @@ def standing(verdicts: Iterable[Verdict]) -> list[Verdict]:
     races: list[Verdict] = []
     for verdict in verdicts:
         if (verdict.replaces or verdict.outcome is Outcome.UNDO) and verdict.evidence.presses_ns:
-            races = [race for race in races if race.evidence.presses_ns != verdict.evidence.presses_ns]
+            races = [
+                race for race in races if race.evidence.presses_ns != verdict.evidence.presses_ns
+            ]
         if verdict.outcome in RACE_OUTCOMES:
             races.append(verdict)
     return races

@@ -49,7 +49,9 @@ class Store:
             names = [path.stem for path in self.folder.glob("*.jsonl")]
         except OSError:
             return []
-        return sorted((int(name) for name in names if name.isascii() and name.isdigit()), reverse=True)
+        return sorted(
+            (int(name) for name in names if name.isascii() and name.isdigit()), reverse=True
+        )
 
     def summary(self, number: int) -> Summary | None:
         """From the two ends of the file alone, so that a long history lists quickly."""
@@ -76,7 +78,10 @@ class Store:
         shutil.rmtree(self.picture(number, 0).parent, ignore_errors=True)
 
     def make_room(self, cap_bytes: int) -> bool:
-        """Delete pictures, oldest first, to get under the cap. False if the games alone exceed it."""
+        """Delete pictures, oldest first, to get under the cap.
+
+        False if the games alone exceed it.
+        """
         used_bytes, over = 0, False
         with suppress(OSError):
             numbers = self.numbers()

@@ -16,7 +16,13 @@ MOST_UNSAVED_BYTES = 32 * 2**20
 class JournalWriter:
     """Lines that the disk refuses are kept and tried again, so the file never has a hole in it."""
 
-    def __init__(self, path: Path, first: Json, on_trouble: Callable[[OSError | None], None], sound_bytes: int = 0) -> None:
+    def __init__(
+        self,
+        path: Path,
+        first: Json,
+        on_trouble: Callable[[OSError | None], None],
+        sound_bytes: int = 0,
+    ) -> None:
         self.path, self._on_trouble = path, on_trouble
         self._saved_bytes, self._unsaved = sound_bytes, bytearray()
         self._handle: int | None = None
@@ -39,7 +45,11 @@ class JournalWriter:
     def _open(self) -> int:
         if self._handle is None:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._handle = os.open(self.path, os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0), 0o644)
+            self._handle = os.open(
+                self.path,
+                os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0),
+                0o644,
+            )
             os.ftruncate(self._handle, self._saved_bytes)
             sync_folder(self.path.parent)
         return self._handle

@@ -17,7 +17,8 @@ SHOWN_CARDS = 3
 class Claim:
     sure: Match | None
     maybe: tuple[Match, ...]
-    """Matches that would change the ruling, if only the referee could tell whether they were there."""
+    """Matches that would change the ruling, if only the referee could tell whether they were there.
+    """
     turn: Turn | None
     """The turn that the press answers."""
 
@@ -31,7 +32,9 @@ def _live_matches(sitting: Sitting, at_ns: int, lead_ns: int) -> Iterator[Match]
     for place, turn in enumerate(turns):
         # How far inside the turn's life the press is, at each end, with that end's blur.
         ends = [(at_ns + lead_ns - turn.at_ns, turn.blur_ns)]
-        ends += [(cover.at_ns + grace_ns - at_ns, cover.blur_ns) for cover in turns[place + 1 :][:1]]
+        ends += [
+            (cover.at_ns + grace_ns - at_ns, cover.blur_ns) for cover in turns[place + 1 :][:1]
+        ]
         if all(inside_ns >= -blur_ns for inside_ns, blur_ns in ends):
             clearly = all(inside_ns >= blur_ns for inside_ns, blur_ns in ends)
             for match in sitting.game.matches(turn, sitting.rules):
@@ -46,7 +49,9 @@ def _newest(matches: list[Match]) -> Match | None:
     newest = max(reversed(sure), key=lambda match: match.made_by.at_ns)
     same = [match for match in sure if match.made_by.rank is newest.made_by.rank]
     first_shown = next(match for match in same if match.made_by == newest.made_by)
-    return replace(first_shown, piles=tuple(dict.fromkeys(pile for match in same for pile in match.piles)))
+    return replace(
+        first_shown, piles=tuple(dict.fromkeys(pile for match in same for pile in match.piles))
+    )
 
 
 def claim_at(sitting: Sitting, at_ns: int) -> Claim:
@@ -61,7 +66,11 @@ def claim_at(sitting: Sitting, at_ns: int) -> Claim:
         for match in matches
         if not match.sure
         and not (sure and set(match.piles) <= set(sure.piles))
-        and (not sure or set(match.piles) & set(sure.piles) or match.made_by.at_ns >= sure.made_by.at_ns)
+        and (
+            not sure
+            or set(match.piles) & set(sure.piles)
+            or match.made_by.at_ns >= sure.made_by.at_ns
+        )
     }
     shown = [turn for turn in sitting.table.turns if turn.at_ns - turn.blur_ns <= at_ns + lead_ns]
     return Claim(sure, tuple(maybe.values()), shown[-1] if shown else None)

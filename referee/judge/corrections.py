@@ -4,7 +4,16 @@ from dataclasses import replace
 from itertools import cycle, islice
 
 from referee.core.inputs import (
-    Answer, CorrectCard, Correction, Flinch, Leave, Pause, Recount, Resume, StartClock, Undo,
+    Answer,
+    CorrectCard,
+    Correction,
+    Flinch,
+    Leave,
+    Pause,
+    Recount,
+    Resume,
+    StartClock,
+    Undo,
 )
 from referee.core.table import Result, Table
 from referee.core.units import ms, seconds
@@ -19,7 +28,9 @@ AGREED_CLOCK_S = 300
 def _in_words(moves: tuple[Move, ...]) -> str:
     if not moves:
         return "no cards move"
-    return "move " + listed(f"{cards(move.count)} from {move.source} to {move.target}" for move in moves)
+    return "move " + listed(
+        f"{cards(move.count)} from {move.source} to {move.target}" for move in moves
+    )
 
 
 def _refuse(sitting: Sitting, reason: str) -> None:
@@ -34,7 +45,12 @@ def _announce_moves(sitting: Sitting, outcome: Outcome, what: str, **details: ob
 def _hold_for_tidying(sitting: Sitting) -> None:
     """Cards that are being put back must not be taken for play."""
     table = sitting.table
-    if sitting.setup.watched and not table.over and table.paused_ns is None and sitting.before.moves_to(table):
+    if (
+        sitting.setup.watched
+        and not table.over
+        and table.paused_ns is None
+        and sitting.before.moves_to(table)
+    ):
         pause(sitting, "Move the cards, and then carry on.", "tidy")
 
 
@@ -44,8 +60,12 @@ def _go_back_to(sitting: Sitting, earlier: Table) -> None:
     table.now_ns = table.waiting_since_ns = now.now_ns
     table.paused_ns, table.blind, table.deaf = now.paused_ns, now.blind, now.deaf
     table.started_ns, table.time_up_ns = now.started_ns, now.time_up_ns
-    table.settling_ns = dict.fromkeys(table.settling_ns, now.now_ns + ms(sitting.rules.last_card_ms))
-    table.award = table.award and replace(table.award, at_ns=now.now_ns + ms(sitting.rules.last_card_ms))
+    table.settling_ns = dict.fromkeys(
+        table.settling_ns, now.now_ns + ms(sitting.rules.last_card_ms)
+    )
+    table.award = table.award and replace(
+        table.award, at_ns=now.now_ns + ms(sitting.rules.last_card_ms)
+    )
     table.slap_off = table.slap_off and replace(table.slap_off, opened_ns=now.now_ns)
     table.result, table.asking = None, False
     sitting.table = table
@@ -94,7 +114,9 @@ def _carry_out(sitting: Sitting, case: Case, choice: Choice) -> None:
     elif choice.act is Act.TAKE and choice.match and table.astray <= case.at_close.astray:
         rulings.snap(sitting, choice.seat, choice.match, case.race, "is named by the table, and")
     elif choice.act is Act.TAKE:
-        rulings.takes(sitting, choice.seat, [] if table.astray > case.at_close.astray else choice.piles, "")
+        rulings.takes(
+            sitting, choice.seat, [] if table.astray > case.at_close.astray else choice.piles, ""
+        )
     elif choice.act is Act.PAY:
         rulings.false_snaps(sitting, [choice.seat], case.race, "made a mistake")
     elif choice.act is Act.FINISH:
@@ -104,7 +126,9 @@ def _carry_out(sitting: Sitting, case: Case, choice: Choice) -> None:
         if choice.act is Act.CARRY_ON:
             _put_the_cardless_back_in(table, case)
         rulings.close_play(sitting)
-        _announce_moves(sitting, Outcome.CORRECTION, "Play on", replaces=True, evidence=case.evidence)
+        _announce_moves(
+            sitting, Outcome.CORRECTION, "Play on", replaces=True, evidence=case.evidence
+        )
 
 
 def _put_the_cardless_back_in(table: Table, case: Case) -> None:
@@ -138,7 +162,9 @@ def _say_what_changed(sitting: Sitting, case: Case) -> None:
     _mark_as_overruled(sitting, 0)
     if not case.unanswered:
         if sitting.verdicts[0].outcome is not Outcome.CORRECTION:
-            ending = [verdict for verdict in sitting.verdicts if verdict.outcome is Outcome.GAME_OVER]
+            ending = [
+                verdict for verdict in sitting.verdicts if verdict.outcome is Outcome.GAME_OVER
+            ]
             sitting.verdicts = [verdict for verdict in sitting.verdicts if verdict not in ending]
             _announce_moves(sitting, Outcome.CORRECTION, "That overrules me")
             sitting.verdicts += ending
@@ -150,7 +176,10 @@ def _answer(sitting: Sitting, answer: str) -> None:
         _refuse(sitting, "There is no verdict to answer or overrule yet.")
         return
     case = sitting.cases[-1]
-    natural = {YES: (WAS_SNAP, NO_SNAP), NO: (NO_SNAP, PLAY_ON) if WAS_SNAP in case.choices else (PLAY_ON,)}
+    natural = {
+        YES: (WAS_SNAP, NO_SNAP),
+        NO: (NO_SNAP, PLAY_ON) if WAS_SNAP in case.choices else (PLAY_ON,),
+    }
     key = next((key for key in (answer, *natural.get(answer, ())) if key in case.choices), None)
     if key is None:
         _refuse(sitting, f"That does not fit the last verdict: choose from {listed(case.choices)}.")
@@ -170,7 +199,9 @@ def _correct_card(sitting: Sitting, correction: CorrectCard) -> None:
         _go_back_to(sitting, case.at_close)
         sitting.table.rename_top(correction.pile, correction.rank)
         sitting.cases = sitting.cases[:-1]
-        presses.decide(sitting, case.race, claims.claim_at(sitting, case.race.opened_ns), trusted=True)
+        presses.decide(
+            sitting, case.race, claims.claim_at(sitting, case.race.opened_ns), trusted=True
+        )
         sitting.cases = (*sitting.cases[:-1], replace(sitting.cases[-1], before=case.before))
         _say_what_changed(sitting, case)
     else:
@@ -242,4 +273,8 @@ def on_correction(sitting: Sitting, correction: Correction) -> None:
         case StartClock():
             clock_s = sitting.rules.clock_s or AGREED_CLOCK_S
             table.time_up_ns = (table.paused_ns or table.now_ns) + seconds(clock_s)
-            sitting.announce(Outcome.CORRECTION, f"The game ends in {clock_s:.0f} seconds: no cards move.", topic="clock")
+            sitting.announce(
+                Outcome.CORRECTION,
+                f"The game ends in {clock_s:.0f} seconds: no cards move.",
+                topic="clock",
+            )

@@ -39,11 +39,22 @@ def _heard_for(sitting: Sitting, turn: Turn, said: Rank, at_ns: int) -> None:
     if ahead == table.rival_count and (ahead or not table.count_lost):
         if ahead:
             table.calls_made += ahead
-            table.counts_doubted |= sitting.setup.watched and not any(each.gap for each in table.turns)
-            if ahead == 1 and sitting.setup.watched and not table.counts_doubted and not turn.cardless:
-                _insert_missed_card(sitting, under=1 if turn.gap else min(2, len(table.piles[MIDDLE])))
+            table.counts_doubted |= sitting.setup.watched and not any(
+                each.gap for each in table.turns
+            )
+            if (
+                ahead == 1
+                and sitting.setup.watched
+                and not table.counts_doubted
+                and not turn.cardless
+            ):
+                _insert_missed_card(
+                    sitting, under=1 if turn.gap else min(2, len(table.piles[MIDDLE]))
+                )
         table.rival_count, table.count_lost = 0, False
-        turn = replace(turn, call=said, other_calls=(), gap=turn.gap and bool(ahead), piles=dict(table.piles))
+        turn = replace(
+            turn, call=said, other_calls=(), gap=turn.gap and bool(ahead), piles=dict(table.piles)
+        )
     elif not ahead:
         table.rival_count, table.count_lost = 0, False
         turn = replace(turn, other_calls=(), gap=False)
@@ -97,7 +108,11 @@ def on_count_call(sitting: Sitting, call: Call) -> None:
     elif current:
         _heard_for(sitting, current, said, call.at_ns)
     elif turns.cardless_turn_is_due(sitting):
-        if table.piles[MIDDLE] and call.at_ns - table.waiting_since_ns > QUICKEST_TURN_NS and said is not due_call(sitting, -1):
+        if (
+            table.piles[MIDDLE]
+            and call.at_ns - table.waiting_since_ns > QUICKEST_TURN_NS
+            and said is not due_call(sitting, -1)
+        ):
             turns.call_without_a_card(sitting, call.at_ns)
             _heard_for(sitting, table.turns[-1], said, call.at_ns)
     elif said is due_call(sitting, table.rival_count) and table.unseen_call_ns is None:

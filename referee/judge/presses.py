@@ -24,7 +24,9 @@ def _catch_up(sitting: Sitting, until_ns: int) -> None:
     if sitting.counting_aloud:
         line.wait_for(Sense.MICROPHONE, until_ns)
     kinds = (Seen, Call) if sitting.counting_aloud else Seen
-    while item := next((i for i in line.waiting if isinstance(i, kinds) and i.at_ns <= until_ns), None):
+    while item := next(
+        (i for i in line.waiting if isinstance(i, kinds) and i.at_ns <= until_ns), None
+    ):
         line.waiting.remove(item)
         if isinstance(item, Seen):
             sights.on_sight(sitting, item)
@@ -33,17 +35,29 @@ def _catch_up(sitting: Sitting, until_ns: int) -> None:
 
 
 def _imply_cardless_call(sitting: Sitting, at_ns: int) -> bool:
-    """A press can stand for an unheard call that would snap. Says if a later call might be meant."""
+    """A press can stand for an unheard call that would snap.
+
+    Says if a later call might be meant.
+    """
     table, wait_ns = sitting.table, ms(sitting.rules.implied_call_ms)
     waited_ns = at_ns - table.waiting_since_ns
     if not (turns.cardless_turn_is_due(sitting) and table.piles[MIDDLE] and waited_ns >= wait_ns):
         return False
     top = table.piles[MIDDLE][-1].rank
-    if top in (None, count.due_call(sitting), count.due_call(sitting, table.rival_count)) or table.count_lost:
+    if (
+        top in (None, count.due_call(sitting), count.due_call(sitting, table.rival_count))
+        or table.count_lost
+    ):
         turns.call_without_a_card(sitting, at_ns)
         return False
-    cardless = next((n for n, seat in enumerate(table.round_from(table.due)) if table.held(seat)), len(table.seats))
-    return any(top is count.due_call(sitting, ahead) for ahead in range(1, min(cardless, 2 * waited_ns // wait_ns)))
+    cardless = next(
+        (n for n, seat in enumerate(table.round_from(table.due)) if table.held(seat)),
+        len(table.seats),
+    )
+    return any(
+        top is count.due_call(sitting, ahead)
+        for ahead in range(1, min(cardless, 2 * waited_ns // wait_ns))
+    )
 
 
 def _is_ignored(sitting: Sitting, claim: Claim, at_ns: int) -> bool:
@@ -51,7 +65,11 @@ def _is_ignored(sitting: Sitting, claim: Claim, at_ns: int) -> bool:
     table = sitting.table
     if table.asking and not claim.sure:  # It may be the start of a hold that answers the question.
         return True
-    if table.verdict_ns is None or (claim.turn and claim.turn.seat) or any(turn.seat and turn.at_ns <= at_ns for turn in table.turns):
+    if (
+        table.verdict_ns is None
+        or (claim.turn and claim.turn.seat)
+        or any(turn.seat and turn.at_ns <= at_ns for turn in table.turns)
+    ):
         return False
     if claim.best is None or table.asking:
         return True
@@ -70,15 +88,22 @@ def lay_cards_until_the_close(sitting: Sitting, race: Race) -> None:
 
 
 def _choices(sitting: Sitting, race: Race, claim: Claim, *, in_doubt: bool) -> dict[str, Choice]:
-    """What the table may answer. On own piles, a seat names the pile that an unread card matches."""
+    """What the table may answer.
+
+    On own piles, a seat names the pile that an unread card matches.
+    """
     choices: dict[str, Choice] = {}
     match = claim.best
     if match is None and not sitting.game.own_piles and claim.turn and sitting.table.piles[MIDDLE]:
-        match = Match((MIDDLE,), "", sure=False, turn=claim.turn, made_by=sitting.table.piles[MIDDLE][-1])
+        match = Match(
+            (MIDDLE,), "", sure=False, turn=claim.turn, made_by=sitting.table.piles[MIDDLE][-1]
+        )
     placed = bool(race.presses[0].seat)
     if in_doubt and sitting.game.own_piles and placed and len(claim.maybe) + bool(claim.sure) > 1:
         if claim.sure:
-            choices[WAS_SNAP] = Choice("Only the cards that I read match", Act.RULE_ON_RACE, match=claim.sure)
+            choices[WAS_SNAP] = Choice(
+                "Only the cards that I read match", Act.RULE_ON_RACE, match=claim.sure
+            )
         for other in claim.maybe:
             pile = next((p for p in other.piles if other.turn.piles[p][-1].rank), other.piles[0])
             owner = "the pool" if pile == MIDDLE else f"{named(pile)}'s card"
@@ -92,10 +117,17 @@ def _choices(sitting: Sitting, race: Race, claim: Claim, *, in_doubt: bool) -> d
     return choices | PLAY_ON_CHOICE
 
 
-def _word_fault(sitting: Sitting, race: Race, match: Match | None, shouted: str | None) -> str | None:
+def _word_fault(
+    sitting: Sitting, race: Race, match: Match | None, shouted: str | None
+) -> str | None:
     """Why the first claim cannot stand on the words that were heard, if words are needed."""
     first, right = race.presses[0], sitting.game.words(sitting.setup, match)
-    pool = sitting.rules.strict_calls and match is not None and MIDDLE in match.piles and SNAP_POOL in right
+    pool = (
+        sitting.rules.strict_calls
+        and match is not None
+        and MIDDLE in match.piles
+        and SNAP_POOL in right
+    )
     if pool:
         right = (SNAP_POOL,)
     if shouted is not None:
@@ -104,13 +136,19 @@ def _word_fault(sitting: Sitting, race: Race, match: Match | None, shouted: str 
         wait_ns = ms(sitting.rules.word_wait_ms)
 
         def fits(call: Call) -> bool:
-            return call.word in right and call.seat in (None, first.seat) and call.at_ns >= first.at_ns - wait_ns
+            return (
+                call.word in right
+                and call.seat in (None, first.seat)
+                and call.at_ns >= first.at_ns - wait_ns
+            )
 
         heard = sitting.timeline.first(Call, first.at_ns + wait_ns, fits) is not None
     else:
         return None
     word = f"'{right[0]}'" if match else "a call"
-    return None if heard else f"I did not hear {named(first.seat)} shout {word}: does the claim stand?"
+    return (
+        None if heard else f"I did not hear {named(first.seat)} shout {word}: does the claim stand?"
+    )
 
 
 def _doubt(sitting: Sitting, race: Race, claim: Claim, *, unseen: bool) -> tuple[str, str] | None:
@@ -134,14 +172,24 @@ def _doubt(sitting: Sitting, race: Race, claim: Claim, *, unseen: bool) -> tuple
     return None
 
 
-def decide(sitting: Sitting, race: Race, claim: Claim, shouted: str | None = None, *, unseen: bool = False, trusted: bool = False) -> None:
+def decide(
+    sitting: Sitting,
+    race: Race,
+    claim: Claim,
+    shouted: str | None = None,
+    *,
+    unseen: bool = False,
+    trusted: bool = False,
+) -> None:
     """Rule on a race that has closed. ``trusted`` takes the words that go with it as heard."""
     doubt = _doubt(sitting, race, claim, unseen=unseen)
     if not (doubt or trusted) and (fault := _word_fault(sitting, race, claim.sure, shouted)):
         doubt = ("word", fault)
     choices = _choices(sitting, race, claim, in_doubt=bool(doubt))
     if doubt and doubt[0] == "who-slapped":
-        choices |= {seat: Choice(f"{named(seat)} slapped first", Act.PAY, seat) for seat in race.order}
+        choices |= {
+            seat: Choice(f"{named(seat)} slapped first", Act.PAY, seat) for seat in race.order
+        }
     sitting.open_case(choices, race, claims.evidence(sitting, race, claim))
     if doubt:
         sitting.ask(*doubt, race.order[:1])
@@ -150,7 +198,11 @@ def decide(sitting: Sitting, race: Race, claim: Claim, shouted: str | None = Non
         rulings.true_race(sitting, race, claim.sure)
     else:
         everyone_pays = not sitting.game.last_collects
-        mistake = "called when nothing matched" if sitting.game.claims else "slapped when there was no snap"
+        mistake = (
+            "called when nothing matched"
+            if sitting.game.claims
+            else "slapped when there was no snap"
+        )
         _, margin_ms = races.picked(race, (), last=False)
         payers = race.order if everyone_pays else race.order[:1]
         rulings.false_snaps(sitting, payers, race, mistake, None if everyone_pays else margin_ms)
@@ -159,20 +211,32 @@ def decide(sitting: Sitting, race: Race, claim: Claim, shouted: str | None = Non
 def _false_race(sitting: Sitting, first: Press, *, spoken: bool) -> tuple[Race, list[Flip]]:
     """The presses that share a first one's mistake, and the later cards, which go back."""
     table = sitting.table
-    race = races.run(sitting, [first], table.seats, races.closes_after(sitting.rules.false_calls_ms), spoken=spoken)
+    race = races.run(
+        sitting,
+        [first],
+        table.seats,
+        races.closes_after(sitting.rules.false_calls_ms),
+        spoken=spoken,
+    )
     later = sitting.timeline.take_all(Flip, race.closed_ns)
     trial = replace(sitting, table=table.copy(), verdicts=[])
     coming = sitting.timeline.first(Flip, race.presses[-1].at_ns + ms(sitting.rules.lead_ms))
     for flip in [*later, *filter(None, [coming])]:
         turns.lay_during_a_race(trial, flip)
-    mistaken = [press for press in race.presses if press == first or not claims.claim_at(trial, press.at_ns).best]
+    mistaken = [
+        press
+        for press in race.presses
+        if press == first or not claims.claim_at(trial, press.at_ns).best
+    ]
     sitting.reach(race.closed_ns)
     return races.ordered(sitting, mistaken, race.closed_ns, spoken=spoken), later
 
 
 def _order_only(sitting: Sitting, first: Press) -> None:
     table, last = sitting.table, sitting.game.last_collects
-    if table.verdict_ns is not None and first.at_ns < table.verdict_ns + ms(sitting.rules.after_verdict_ms):
+    if table.verdict_ns is not None and first.at_ns < table.verdict_ns + ms(
+        sitting.rules.after_verdict_ms
+    ):
         return
     race = races.run(sitting, [first], table.seats, races.closing(sitting, len(table.seats)))
     sitting.reach(race.closed_ns)
@@ -180,7 +244,10 @@ def _order_only(sitting: Sitting, first: Press) -> None:
     seats, margin_ms = races.picked(race, table.seats, last=last)
     player = seats[0] if len(seats) == 1 else None
     by = f", by {margin_ms:.0f} ms" if margin_ms and player else ""
-    reason = f"{' and '.join(map(named, seats))} {'was' if player else 'were'} {'last' if last else 'first'}{by}."
+    reason = (
+        f"{' and '.join(map(named, seats))} {'was' if player else 'were'} "
+        f"{'last' if last else 'first'}{by}."
+    )
     presses_ns = {press.seat: press.at_ns for press in race.presses}
     sitting.announce(
         Outcome.ORDER, reason, player=player, seats=seats, order=race.order, margin_ms=margin_ms,
@@ -205,12 +272,19 @@ def on_claim(sitting: Sitting, first: Press, shouted: str | None = None) -> None
         return
     if claim.turn is None:
         if not spoken:
-            sitting.announce(Outcome.WARNING, f"Not yet, {named(first.seat)}: there are no cards.", seats=(first.seat,), topic="early")
+            sitting.announce(
+                Outcome.WARNING,
+                f"Not yet, {named(first.seat)}: there are no cards.",
+                seats=(first.seat,),
+                topic="early",
+            )
             table.verdict_ns = table.now_ns
         return
     unseen = later_call or claims.something_unseen(table, watched=sitting.setup.watched)
     if claim.best or unseen:
-        race = races.run(sitting, [first], table.seats, races.closing(sitting, len(table.seats)), spoken=spoken)
+        race = races.run(
+            sitting, [first], table.seats, races.closing(sitting, len(table.seats)), spoken=spoken
+        )
         lay_cards_until_the_close(sitting, race)
         decide(sitting, race, claim, shouted, unseen=unseen)
         return
@@ -221,13 +295,18 @@ def on_claim(sitting: Sitting, first: Press, shouted: str | None = None) -> None
             sitting.timeline.waiting.insert(0, replace(flip, at_ns=table.now_ns))
         elif not table.over:
             turns.send_back(sitting, flip, "The card played after the false snap goes back.")
-            table.extras = tuple(extra for extra in table.extras if extra.pile not in table.pick_ups)
+            table.extras = tuple(
+                extra for extra in table.extras if extra.pile not in table.pick_ups
+            )
 
 
 def on_shout_without_a_press(sitting: Sitting, shout: Call) -> None:
     """Where buttons claim, a shout on a live match that nobody backed with a press stops play."""
     table = sitting.table
-    if table.blind or (table.verdict_ns is not None and table.verdict_ns > shout.at_ns - ms(sitting.rules.after_verdict_ms)):
+    if table.blind or (
+        table.verdict_ns is not None
+        and table.verdict_ns > shout.at_ns - ms(sitting.rules.after_verdict_ms)
+    ):
         return
     claim = claims.claim_at(sitting, shout.at_ns)
     if claim.best:

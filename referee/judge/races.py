@@ -15,7 +15,10 @@ class Interrupted(Exception):  # noqa: N818 - an ordinary way out, not an error
 
 
 def _largest_handicap_ns(sitting: Sitting) -> int:
-    return max((ms(each) for seat, each in sitting.rules.handicap_ms if seat in sitting.table.seats), default=0)
+    return max(
+        (ms(each) for seat, each in sitting.rules.handicap_ms if seat in sitting.table.seats),
+        default=0,
+    )
 
 
 def closes_after(span_ms: float) -> Closing:
@@ -50,7 +53,9 @@ def _next_press(sitting: Sitting, until_ns: int, *, spoken: bool) -> Press | Non
         if shout:
             timeline.waiting.remove(shout)
         return as_press(shout) if shout else None
-    found = timeline.first(Input, until_ns, lambda item: isinstance(item, Press | Pause | Stuck | Undo))
+    found = timeline.first(
+        Input, until_ns, lambda item: isinstance(item, Press | Pause | Stuck | Undo)
+    )
     if found is None:
         return None
     if not isinstance(found, Press):
@@ -61,8 +66,17 @@ def _next_press(sitting: Sitting, until_ns: int, *, spoken: bool) -> Press | Non
 
 def ordered(sitting: Sitting, presses: Sequence[Press], closed_ns: int, *, spoken: bool) -> Race:
     rules, handicaps_ms = sitting.rules, dict(sitting.rules.handicap_ms)
-    timed = sorted(((press.at_ns - ms(handicaps_ms.get(press.seat, 0)), press) for press in presses), key=lambda pair: pair[0])
-    tie_ms = rules.voice_tie_ms if spoken else sitting.game.tie_ms if rules.tie_ms is None else rules.tie_ms
+    timed = sorted(
+        ((press.at_ns - ms(handicaps_ms.get(press.seat, 0)), press) for press in presses),
+        key=lambda pair: pair[0],
+    )
+    tie_ms = (
+        rules.voice_tie_ms
+        if spoken
+        else sitting.game.tie_ms
+        if rules.tie_ms is None
+        else rules.tie_ms
+    )
     return Race(
         presses=tuple(press for _, press in timed),
         handicapped_ns=tuple(at_ns for at_ns, _ in timed),
@@ -73,7 +87,14 @@ def ordered(sitting: Sitting, presses: Sequence[Press], closed_ns: int, *, spoke
     )
 
 
-def run(sitting: Sitting, first: Sequence[Press], runners: Collection[str], closes_ns: Closing, *, spoken: bool = False) -> Race:
+def run(
+    sitting: Sitting,
+    first: Sequence[Press],
+    runners: Collection[str],
+    closes_ns: Closing,
+    *,
+    spoken: bool = False,
+) -> Race:
     """Take presses until everyone has pressed or the race closes. Only a seat's first counts."""
     presses = list(first)
     while not set(runners) <= {press.seat for press in presses}:
@@ -85,12 +106,18 @@ def run(sitting: Sitting, first: Sequence[Press], runners: Collection[str], clos
     return ordered(sitting, presses, presses[-1].at_ns, spoken=spoken)
 
 
-def picked(race: Race, runners: Sequence[str], *, last: bool) -> tuple[tuple[str, ...], float | None]:
+def picked(
+    race: Race, runners: Sequence[str], *, last: bool
+) -> tuple[tuple[str, ...], float | None]:
     """Who the race picks, which is several seats in a tie, and the margin in milliseconds."""
     missing = tuple(seat for seat in runners if seat not in race.order)
     if (last and missing) or not race.presses:
         return missing, None
     deciding_ns = race.handicapped_ns[-1 if last else 0]
     gaps_ns = [abs(at_ns - deciding_ns) for at_ns in race.handicapped_ns]
-    seats = tuple(press.seat for press, gap_ns in zip(race.presses, gaps_ns, strict=True) if gap_ns < race.tie_ns)
+    seats = tuple(
+        press.seat
+        for press, gap_ns in zip(race.presses, gaps_ns, strict=True)
+        if gap_ns < race.tie_ns
+    )
     return seats, in_ms(sorted(gaps_ns)[1]) if len(gaps_ns) > 1 else None

@@ -34,7 +34,11 @@ def end_game(sitting: Sitting, *, confirmed: bool = False) -> None:
         table.result, table.time_up_ns = None, None
         finish = Choice("Yes, the game is over", Act.FINISH, result=result)
         sitting.open_case({YES: finish, NO: Choice("No, play on", Act.CARRY_ON)})
-        sitting.ask("game-over", f"I may have lost count of the cards: did {names(result.winners)} win?", result.winners)
+        sitting.ask(
+            "game-over",
+            f"I may have lost count of the cards: did {names(result.winners)} win?",
+            result.winners,
+        )
         return
     table.over = True
     losers = tuple(seat for seat in table.stacks if result.winners and seat not in result.winners)
@@ -53,7 +57,9 @@ def settle(sitting: Sitting, seats: Sequence[str], were_in: Sequence[str]) -> No
     if table.result is None:
         for seat in were_in:
             if seat not in table.seats:
-                sitting.announce(Outcome.OUT, f"{named(seat)} has no cards left, and is out.", seats=(seat,))
+                sitting.announce(
+                    Outcome.OUT, f"{named(seat)} has no cards left, and is out.", seats=(seat,)
+                )
     end_game(sitting)
 
 
@@ -78,7 +84,14 @@ def hand_over(sitting: Sitting, seat: str, piles: Sequence[str], match_turn: int
     return count
 
 
-def snap(sitting: Sitting, seat: str, match: Match, race: Race | None, how: str, margin_ms: float | None = None) -> None:
+def snap(
+    sitting: Sitting,
+    seat: str,
+    match: Match,
+    race: Race | None,
+    how: str,
+    margin_ms: float | None = None,
+) -> None:
     table, before = sitting.table, sitting.table.copy()
     for pile in match.piles:
         if table.turned_over_ns.get(pile, -1) > match.turn.at_ns:  # Turned over within Grace.
@@ -89,7 +102,12 @@ def snap(sitting: Sitting, seat: str, match: Match, race: Race | None, how: str,
     why = f": {match.why}" if match.sure else ""
     reason = f"{named(seat)} {how} {verb} {cards(count)}{why}."
     sitting.announce(
-        Outcome.SNAP, reason, player=seat, margin_ms=margin_ms, moves=before.moves_to(table), **_details(sitting, race)
+        Outcome.SNAP,
+        reason,
+        player=seat,
+        margin_ms=margin_ms,
+        moves=before.moves_to(table),
+        **_details(sitting, race),
     )
     conclude(sitting, before.seats)
 
@@ -111,7 +129,9 @@ def true_race(sitting: Sitting, race: Race, match: Match) -> None:
         snap(sitting, seats[0], match, race, how + by_margin(margin_ms), margin_ms)
         return
     before = table.copy()
-    next_step = game.on_tie(table, match) if game.on_tie else "they have a slap-off: wait for the lamps"
+    next_step = (
+        game.on_tie(table, match) if game.on_tie else "they have a slap-off: wait for the lamps"
+    )
     what = "tied" if seats[0] in race.order else "did not slap"
     sitting.announce(
         Outcome.TIE,
@@ -129,7 +149,13 @@ def true_race(sitting: Sitting, race: Race, match: Match) -> None:
         table.asking, table.verdict_ns = False, table.now_ns
 
 
-def false_snaps(sitting: Sitting, seats: Sequence[str], race: Race | None, mistake: str, margin_ms: float | None = None) -> None:
+def false_snaps(
+    sitting: Sitting,
+    seats: Sequence[str],
+    race: Race | None,
+    mistake: str,
+    margin_ms: float | None = None,
+) -> None:
     table, were_in = sitting.table, sitting.table.seats
     for seat in seats:
         if len(table.seats) == 1:
@@ -156,7 +182,10 @@ def takes(sitting: Sitting, seat: str, piles: Sequence[str], why: str) -> None:
     for pile in before.swept:
         del table.pick_ups[pile]
     sitting.announce(
-        Outcome.TAKES, f"{named(seat)} {why}takes {cards(count)}.", player=seat, moves=before.moves_to(table)
+        Outcome.TAKES,
+        f"{named(seat)} {why}takes {cards(count)}.",
+        player=seat,
+        moves=before.moves_to(table),
     )
     conclude(sitting, before.seats)
 
@@ -164,4 +193,7 @@ def takes(sitting: Sitting, seat: str, piles: Sequence[str], why: str) -> None:
 def takers(sitting: Sitting, match: Match | None) -> dict[str, Choice]:
     verb = "picks up" if sitting.game.last_collects else "takes it"
     piles = match.piles if match else (MIDDLE,)
-    return {seat: Choice(f"{named(seat)} {verb}", Act.TAKE, seat, piles, match) for seat in sitting.table.seats}
+    return {
+        seat: Choice(f"{named(seat)} {verb}", Act.TAKE, seat, piles, match)
+        for seat in sitting.table.seats
+    }

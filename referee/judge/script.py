@@ -7,7 +7,14 @@ from dataclasses import dataclass, replace
 from referee.core import inputs
 from referee.core.cards import Rank
 from referee.core.house_rules import (
-    SETTING_NAMES, HouseRules, number, one_of, rank_of, whole_number, with_setting, words_of,
+    SETTING_NAMES,
+    HouseRules,
+    number,
+    one_of,
+    rank_of,
+    whole_number,
+    with_setting,
+    words_of,
 )
 from referee.core.inputs import MIDDLE, Input
 from referee.core.setup import Setup, check_seats
@@ -69,7 +76,9 @@ def _say(line: _Line) -> Input:
         word = SNAP_POOL
     elif word.upper() in set(Rank) - {Rank.JOKER}:
         word = rank_of(word).word
-    return inputs.Call(line.at_ns, one_of(word, CALLS, "a call"), line.seat() if line.words else None)
+    return inputs.Call(
+        line.at_ns, one_of(word, CALLS, "a call"), line.seat() if line.words else None
+    )
 
 
 def _answer(line: _Line) -> Input:
@@ -87,14 +96,18 @@ def _correct(line: _Line) -> Input:
 
 
 def _stacks(words: list[str]) -> tuple[int, ...]:
-    return tuple(whole_number(part, 0, MOST_CARDS_IN_A_STACK) for word in words for part in word.split(","))
+    return tuple(
+        whole_number(part, 0, MOST_CARDS_IN_A_STACK) for word in words for part in word.split(",")
+    )
 
 
 def _recount(line: _Line) -> Input:
     due = line.words.pop() if line.words[-1:] and line.words[-1] in line.setup.seats else None
     counts, line.words = _stacks(line.words), []
     if len(counts) != len(line.setup.seats):
-        raise RefereeError(f"A recount needs {len(line.setup.seats)} numbers. Give one for each seat.")
+        raise RefereeError(
+            f"A recount needs {len(line.setup.seats)} numbers. Give one for each seat."
+        )
     return inputs.Recount(line.at_ns, tuple(zip(line.setup.seats, counts, strict=True)), due)
 
 
@@ -122,7 +135,9 @@ def _event(words: list[str], setup: Setup) -> Input:
     line = _Line(seconds(number(words[0].replace(",", "."), LATEST_S, "s")), words[1:], setup)
     item = VERBS[one_of(line.word("what happened"), VERBS, "something that can happen")](line)
     if line.words:
-        raise RefereeError(f"'{line.words[0]}' is one word too many. Remove it, or put # before it.")
+        raise RefereeError(
+            f"'{line.words[0]}' is one word too many. Remove it, or put # before it."
+        )
     return item
 
 
@@ -130,8 +145,15 @@ class _Reader:
     """Keeps the number of the line being read, so that any error can name it."""
 
     def __init__(self, text: str) -> None:
-        lines = unicodedata.normalize("NFKC", text).replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-        self._lines = [(n, words_of(line.partition("#")[0])) for n, line in enumerate(lines.split("\n"), 1)]
+        lines = (
+            unicodedata.normalize("NFKC", text)
+            .replace("\ufeff", "")
+            .replace("\r\n", "\n")
+            .replace("\r", "\n")
+        )
+        self._lines = [
+            (n, words_of(line.partition("#")[0])) for n, line in enumerate(lines.split("\n"), 1)
+        ]
         self.line_number = 0
 
     def _each(self, wanted: Callable[[str], bool]) -> Iterator[list[str]]:
@@ -149,7 +171,9 @@ class _Reader:
     def read(self) -> Script:
         for words in self._each(lambda word: word[0].isalpha()):
             if words[0] in VERBS:
-                raise RefereeError(f"'{words[0]}' needs a time before it. Start the line with the seconds.")
+                raise RefereeError(
+                    f"'{words[0]}' needs a time before it. Start the line with the seconds."
+                )
             one_of(words[0].replace("_", "-"), (*HEADINGS, *SETTING_NAMES), "a heading or a time")
         games = [game_named(" ".join(words)) for words in self._only("game")]
         seats: tuple[str, ...] = ()
@@ -157,12 +181,16 @@ class _Reader:
             seats = tuple(words)
             check_seats(seats)
         if not (games and seats):
-            raise RefereeError("A script needs a line such as 'game irish' and one such as 'players red blue'.")
+            raise RefereeError(
+                "A script needs a line such as 'game irish' and one such as 'players red blue'."
+            )
         setup = Setup(games[0].name, seats)
         for words in self._only("stacks"):
             setup = Setup(setup.game, seats, stacks=_stacks(words))
         rules = HouseRules()
-        for words in self._each(lambda word: word == "set" or word.replace("_", "-") in SETTING_NAMES):
+        for words in self._each(
+            lambda word: word == "set" or word.replace("_", "-") in SETTING_NAMES
+        ):
             rules = with_setting(rules, " ".join(words[words[0] == "set" :]), seats)
             check_rules(games[0], replace(rules, clock_s=1))  # A clock may be on a later line.
         setup = Setup(setup.game, seats, rules, setup.stacks)

@@ -6,7 +6,13 @@ from referee.core.inputs import MIDDLE, Input
 from referee.core.setup import Setup
 from referee.core.units import NS_PER_S
 
-_BARE = {inputs.Cue: "cue", inputs.Undo: "undo", inputs.Pause: "pause", inputs.Resume: "resume", inputs.StartClock: "start-clock"}
+_BARE = {
+    inputs.Cue: "cue",
+    inputs.Undo: "undo",
+    inputs.Pause: "pause",
+    inputs.Resume: "resume",
+    inputs.StartClock: "start-clock",
+}
 
 
 def heading_lines(setup: Setup) -> list[str]:
@@ -25,7 +31,9 @@ def _words(item: Input) -> str | None:
         case inputs.CorrectCard():
             return f"correct {item.pile} {item.rank}"
         case inputs.Recount():
-            return f"recount {' '.join(str(count) for _, count in item.stacks)} {item.due or ''}".strip()
+            return (
+                f"recount {' '.join(str(count) for _, count in item.stacks)} {item.due or ''}"
+            ).strip()
     return _BARE.get(type(item))
 
 

@@ -45,7 +45,13 @@ def _on_showing(sitting: Sitting, sight: Showing) -> None:
     elif pile[-1].rank is None and not pool:
         table.rename_top(sight.pile, sight.rank)
     elif not (taken_back and sight.rank is None):
-        if not pool and sight.rank and len(pile) > 1 and pile[-2].rank is sight.rank and not taken_back:
+        if (
+            not pool
+            and sight.rank
+            and len(pile) > 1
+            and pile[-2].rank is sight.rank
+            and not taken_back
+        ):
             _take_back_top_card(sitting, sight.pile)
         elif pile[-1].rank is None:
             table.rename_top(sight.pile, sight.rank)
@@ -74,7 +80,9 @@ def _on_cleared(sitting: Sitting, sight: Cleared) -> None:
     if not table.piles[pile] or table.award or table.slap_off:
         return
     matching = any(
-        pile in match.piles for turn in table.turns[-1:] for match in sitting.game.matches(turn, sitting.rules)
+        pile in match.piles
+        for turn in table.turns[-1:]
+        for match in sitting.game.matches(turn, sitting.rules)
     )
     if pile != MIDDLE and not (matching and (table.stacks[pile] or table.asking)):
         table.turn_over(pile, sight.at_ns)
@@ -82,7 +90,9 @@ def _on_cleared(sitting: Sitting, sight: Cleared) -> None:
         return
     table.swept |= {pile}
     if not table.asking:
-        takers = {seat: Choice(f"{named(seat)} did", Act.TAKE, seat, (pile,)) for seat in table.seats}
+        takers = {
+            seat: Choice(f"{named(seat)} did", Act.TAKE, seat, (pile,)) for seat in table.seats
+        }
         sitting.open_case(takers | {PLAY_ON: Choice("Play on", Act.NOTHING)})
         sitting.ask("who-took", "Who picked up those cards?")
 

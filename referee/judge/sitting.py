@@ -93,11 +93,18 @@ class Sitting:
     def reach(self, at_ns: int) -> None:
         self.table.now_ns = max(self.table.now_ns, at_ns)
 
-    def announce(self, outcome: Outcome, reason: str, **details: Any) -> None:  # noqa: ANN401
+    def announce(self, outcome: Outcome, reason: str, **details: Any) -> None:
         table = self.table
-        self.verdicts.append(Verdict(outcome, reason, table.now_ns, table.cards, table.middle, **details))
+        self.verdicts.append(
+            Verdict(outcome, reason, table.now_ns, table.cards, table.middle, **details)
+        )
 
-    def open_case(self, choices: Mapping[str, Choice], race: Race | None = None, evidence: Evidence | None = None) -> None:
+    def open_case(
+        self,
+        choices: Mapping[str, Choice],
+        race: Race | None = None,
+        evidence: Evidence | None = None,
+    ) -> None:
         """Remember how things stand before a verdict moves any cards."""
         case = Case(self.before, self.table.copy(), choices, race, evidence or Evidence())
         self.cases = (*self.cases[1 - UNDO_DEPTH :], case)

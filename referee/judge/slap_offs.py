@@ -10,7 +10,15 @@ from referee.judge.sitting import Race, Sitting
 from referee.rules.matches import Match
 
 
-def _finish(sitting: Sitting, slap_off: SlapOff, seat: str, how: str, race: Race, cue_ns: int | None, margin_ms: float | None = None) -> None:
+def _finish(
+    sitting: Sitting,
+    slap_off: SlapOff,
+    seat: str,
+    how: str,
+    race: Race,
+    cue_ns: int | None,
+    margin_ms: float | None = None,
+) -> None:
     table = sitting.table
     turn = Turn(slap_off.match_turn, slap_off.opened_ns, table.piles)
     match = Match((MIDDLE,), "", sure=False, turn=turn, made_by=table.piles[MIDDLE][-1])
@@ -32,18 +40,24 @@ def on_early_press(sitting: Sitting, slap_off: SlapOff, press: Press) -> None:
     if sitting.game.last_collects:
         _finish(sitting, slap_off, press.seat, "slapped before the lamps, and", race, None)
     elif len(others) == 1:
-        _finish(sitting, slap_off, others[0], "was the one who waited for the lamps, and", race, None)
+        _finish(
+            sitting, slap_off, others[0], "was the one who waited for the lamps, and", race, None
+        )
     else:
         sitting.table.slap_off = SlapOff(others, slap_off.opened_ns, slap_off.match_turn)
 
 
 def on_cue(sitting: Sitting, slap_off: SlapOff, cue: Cue) -> None:
     last = sitting.game.last_collects
-    race = races.run(sitting, [], slap_off.seats, races.closing(sitting, len(slap_off.seats), cue.at_ns))
+    race = races.run(
+        sitting, [], slap_off.seats, races.closing(sitting, len(slap_off.seats), cue.at_ns)
+    )
     presses.lay_cards_until_the_close(sitting, race)
     seats, margin_ms = races.picked(race, slap_off.seats, last=last)
     if len(seats) == 1:
-        how = f"was {'slowest' if last else 'fastest'} in the slap-off{rulings.by_margin(margin_ms)}"
+        how = (
+            f"was {'slowest' if last else 'fastest'} in the slap-off{rulings.by_margin(margin_ms)}"
+        )
         _finish(sitting, slap_off, seats[0], how, race, cue.at_ns, margin_ms)
     else:
         how = "has the fewest cards after an undecided slap-off, and"

@@ -7,7 +7,19 @@ from functools import partial
 
 from referee.core.house_rules import ClaimBy
 from referee.core.inputs import (
-    Call, Correction, Cue, Flip, Input, PowerCut, Press, Progress, Seen, Sense, SenseBack, SenseLost, Stuck,
+    Call,
+    Correction,
+    Cue,
+    Flip,
+    Input,
+    PowerCut,
+    Press,
+    Progress,
+    Seen,
+    Sense,
+    SenseBack,
+    SenseLost,
+    Stuck,
 )
 from referee.core.setup import Setup
 from referee.core.table import Table
@@ -70,7 +82,11 @@ def _on_sense(sitting: Sitting, sense: Sense, *, lost: bool) -> None:
         if lost and not table.over:
             corrections.pause(sitting, "The buttons have stopped working.")
     elif sense is Sense.CAMERA:
-        if table.blind and not lost and (table.started_ns is not None or table.verdict_ns is not None):
+        if (
+            table.blind
+            and not lost
+            and (table.started_ns is not None or table.verdict_ns is not None)
+        ):
             table.counts_doubted, table.count_lost = True, sitting.game.counted
             table.pick_ups, table.turns = {}, ()
             for pile, cards in table.piles.items():
@@ -89,7 +105,9 @@ def _handle(item: Input, sitting: Sitting) -> None:
         case _ if table.over or table.paused_ns is not None:
             pass
         case Stuck() if item.seat in table.seats:
-            corrections.pause(sitting, f"{named(item.seat)}'s button is stuck.", "stuck", (item.seat,))
+            corrections.pause(
+                sitting, f"{named(item.seat)}'s button is stuck.", "stuck", (item.seat,)
+            )
         case Seen():
             sights.on_sight(sitting, item)
         case Call():
@@ -144,7 +162,9 @@ def _run(state: State) -> tuple[State, list[Verdict]]:
         except races.Interrupted:
             pass  # The race's presses are spent, and the interruption is next in line.
         verdicts += sitting.verdicts
-        state = replace(state, table=sitting.table, cases=sitting.cases, waiting=tuple(sitting.timeline.waiting))
+        state = replace(
+            state, table=sitting.table, cases=sitting.cases, waiting=tuple(sitting.timeline.waiting)
+        )
 
 
 def _after_a_power_cut(state: State, cut: PowerCut) -> tuple[State, list[Verdict]]:
@@ -155,8 +175,12 @@ def _after_a_power_cut(state: State, cut: PowerCut) -> tuple[State, list[Verdict
             if isinstance(item, Flip) and state.table.paused_ns is None:
                 turns.lay_during_a_race(sitting, item)
         sitting.reach(cut.at_ns)
-        corrections.pause(sitting, "Play was cut short: check the cards, and then carry on.", "power")
-    sitting.table.blind, sitting.table.deaf = (sense in state.absent for sense in (Sense.CAMERA, Sense.MICROPHONE))
+        corrections.pause(
+            sitting, "Play was cut short: check the cards, and then carry on.", "power"
+        )
+    sitting.table.blind, sitting.table.deaf = (
+        sense in state.absent for sense in (Sense.CAMERA, Sense.MICROPHONE)
+    )
     return replace(state, table=sitting.table, waiting=(), needs=None), sitting.verdicts
 
 
@@ -174,7 +198,11 @@ def step(state: State, item: Input) -> tuple[State, list[Verdict]]:
         state = replace(state, absent=state.absent | {item.sense})
     if isinstance(item, SenseBack):
         reported_ns = max(item.at_ns, state.reported_ns[item.sense])
-        state = replace(state, absent=state.absent - {item.sense}, reported_ns={**state.reported_ns, item.sense: reported_ns})
+        state = replace(
+            state,
+            absent=state.absent - {item.sense},
+            reported_ns={**state.reported_ns, item.sense: reported_ns},
+        )
     waiting = list(state.waiting)
     insort(waiting, item, key=place_in_line)
     return _run(replace(state, waiting=tuple(waiting)))
@@ -182,4 +210,6 @@ def step(state: State, item: Input) -> tuple[State, list[Verdict]]:
 
 def run_until(state: State, at_ns: int) -> tuple[State, list[Verdict]]:
     """Every sense has reported up to this time."""
-    return _run(replace(state, reported_ns={sense: max(at_ns, state.reported_ns[sense]) for sense in Sense}))
+    return _run(
+        replace(state, reported_ns={sense: max(at_ns, state.reported_ns[sense]) for sense in Sense})
+    )

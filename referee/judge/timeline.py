@@ -17,7 +17,9 @@ class NotYet(Exception):  # noqa: N818 - an ordinary way out, not an error
 
 
 def place_in_line(item: Input) -> tuple[int, int]:
-    return item.at_ns, next(n for n, kind in enumerate(_AT_THE_SAME_INSTANT) if isinstance(item, kind))
+    return item.at_ns, next(
+        n for n, kind in enumerate(_AT_THE_SAME_INSTANT) if isinstance(item, kind)
+    )
 
 
 class Timeline:
@@ -29,11 +31,13 @@ class Timeline:
         if self._reported_ns[sense] < until_ns:
             raise NotYet(sense, until_ns)
 
-    def first(self, kind: type[_Kind], until_ns: int, such_that: Callable[[_Kind], bool] = bool) -> _Kind | None:
+    def first(
+        self, kind: type[_Kind], until_ns: int, such_that: Callable[[_Kind], bool] = bool
+    ) -> _Kind | None:
         """The earliest such input up to a time. It waits only while the answer could change."""
-        known_ns = min(until_ns, self._reported_ns[kind.source])
         for item in self.waiting:
-            if item.at_ns <= known_ns and isinstance(item, kind) and such_that(item):
+            if item.at_ns <= until_ns and isinstance(item, kind) and such_that(item):
+                self.wait_for(kind.source, item.at_ns)
                 return item
         self.wait_for(kind.source, until_ns)
         return None

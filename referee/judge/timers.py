@@ -18,7 +18,11 @@ Timer = tuple[int, Callable[[Sitting], None]]
 
 def _settle_last_cards(sitting: Sitting) -> None:
     table = sitting.table
-    ready = [seat for seat in table.ran_out if table.settling_ns.get(seat, table.now_ns + 1) <= table.now_ns]
+    ready = [
+        seat
+        for seat in table.ran_out
+        if table.settling_ns.get(seat, table.now_ns + 1) <= table.now_ns
+    ]
     if not any(table.held(seat) for seat in table.seats):
         ready = list(table.ran_out)
     rulings.settle(sitting, ready, table.seats)
@@ -30,7 +34,7 @@ def _award(award: Award, sitting: Sitting) -> None:
     if award.sure:
         rulings.takes(sitting, award.seat, [MIDDLE], "won the challenge, and ")
     else:
-        sitting.ask("who-took", "I could not read a card in that challenge: who takes the pile?")
+        sitting.ask("who-took", "I lost track of that challenge: who takes the pile?")
 
 
 def _call_for_a_cardless_seat(sitting: Sitting) -> None:
@@ -39,7 +43,9 @@ def _call_for_a_cardless_seat(sitting: Sitting) -> None:
     if sitting.rules.silent:
         sitting.announce(Outcome.CALL, f"{named(seat)}'s turn passes.", seats=(seat,))
     else:
-        sitting.announce(Outcome.CALL, f"I call {word.title()} for {named(seat)}.", seats=(seat,), topic=word)
+        sitting.announce(
+            Outcome.CALL, f"I call {word.title()} for {named(seat)}.", seats=(seat,), topic=word
+        )
 
 
 def _draw(sitting: Sitting) -> None:
@@ -55,7 +61,9 @@ def _time_up(sitting: Sitting) -> None:
 
 def _offer_the_clock(sitting: Sitting) -> None:
     sitting.table.clock_offered = True
-    sitting.announce(Outcome.CLOCK_OFFER, "This game could go on for ever: shall we finish against the clock?")
+    sitting.announce(
+        Outcome.CLOCK_OFFER, "This game could go on for ever: shall we finish against the clock?"
+    )
 
 
 def _shuffle(sitting: Sitting) -> None:
@@ -65,7 +73,9 @@ def _shuffle(sitting: Sitting) -> None:
         for seat in table.seats:
             table.stacks[seat] += table.lift(seat)
         turns.note_what_shows(sitting, table.now_ns)
-    sitting.announce(Outcome.SHUFFLE, "There has been no match for ages, so everyone shuffles their own cards.")
+    sitting.announce(
+        Outcome.SHUFFLE, "There has been no match for ages, so everyone shuffles their own cards."
+    )
 
 
 def _timers(sitting: Sitting) -> Iterator[Timer]:
@@ -87,7 +97,11 @@ def _timers(sitting: Sitting) -> Iterator[Timer]:
             yield quiet_ns, _draw
     elif table.quiet_turns >= CALLS_BEFORE_A_DRAW:
         yield table.waiting_since_ns + ms(rules.cardless_call_ms), _draw
-    elif turns.cardless_turn_is_due(sitting) and table.started_ns is not None and not (sitting.setup.watched and table.pick_ups):
+    elif (
+        turns.cardless_turn_is_due(sitting)
+        and table.started_ns is not None
+        and not (sitting.setup.watched and table.pick_ups)
+    ):
         call_ns = table.waiting_since_ns + ms(rules.cardless_call_ms)
         if table.time_up_ns is None or call_ns <= table.time_up_ns:
             yield call_ns, _call_for_a_cardless_seat

@@ -37,7 +37,9 @@ def _begin_turn(sitting: Sitting, seat: str, at_ns: int, blur_ns: int, *, cardle
     table.waiting_since_ns, table.asking = at_ns, False
     turn = Turn(table.turn_number, at_ns, dict(table.piles), seat, blur_ns, cardless=cardless)
     if sitting.game.counted:
-        call, rival = (count[(table.calls_made + ahead) % len(count)] for ahead in (0, table.rival_count))
+        call, rival = (
+            count[(table.calls_made + ahead) % len(count)] for ahead in (0, table.rival_count)
+        )
         others = count if table.count_lost else (rival,) * (rival is not call)
         turn = replace(turn, call=call, other_calls=others, gap=table.unseen_call_ns is not None)
         table.calls_made += 1
@@ -92,7 +94,9 @@ def lay(sitting: Sitting, flip: Flip, seat: str) -> None:
             table.time_up_ns = flip.at_ns + seconds(clock_s)
     if game.last_collects or not (table.settling_ns and may_match(sitting)):
         settled_ns = flip.at_ns + last_card_could_match * ms(rules.grace_ms)
-        table.settling_ns = {out: min(at_ns, settled_ns) for out, at_ns in table.settling_ns.items()}
+        table.settling_ns = {
+            out: min(at_ns, settled_ns) for out, at_ns in table.settling_ns.items()
+        }
     else:  # The new card may match, and a seat that has just run out can still claim it.
         table.settling_ns = dict.fromkeys(table.settling_ns, flip.at_ns + ms(rules.last_card_ms))
     table.note_cardless()
@@ -138,7 +142,9 @@ def _out_of_turn(sitting: Sitting, flip: Flip, seat: str) -> None:
 
 
 def ask_about_a_mistake(sitting: Sitting, seat: str, topic: str, question: str) -> None:
-    sitting.open_case({YES: Choice(f"{named(seat)} pays", Act.PAY, seat), NO: Choice("Play on", Act.NOTHING)})
+    sitting.open_case(
+        {YES: Choice(f"{named(seat)} pays", Act.PAY, seat), NO: Choice("Play on", Act.NOTHING)}
+    )
     sitting.ask(topic, question, (seat,))
 
 

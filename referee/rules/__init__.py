@@ -32,4 +32,6 @@ def check_rules(game: Game, rules: HouseRules) -> None:
         if not (applies(game, line.split()[0]) or true_anyway):
             raise RefereeError(f"{game.title} has no rule '{line}'. Remove it, or change the game.")
     if game.claims and game.claim_by(rules) not in game.claims:
-        raise RefereeError(f"{game.title} is claimed by {' or '.join(game.claims)}. Choose one of those.")
+        raise RefereeError(
+            f"{game.title} is claimed by {' or '.join(game.claims)}. Choose one of those."
+        )

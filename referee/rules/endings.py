@@ -17,7 +17,9 @@ def last_one_in(table: Table) -> None:
 
 def cardless_are_out(table: Table, settled: Sequence[str], _: HouseRules) -> None:
     if set(settled) >= set(table.seats):
-        table.result = Result(table.seats, f"{names(table.seats)} ran out together, and share the win.")
+        table.result = Result(
+            table.seats, f"{names(table.seats)} ran out together, and share the win."
+        )
         return
     for seat in settled:
         table.knock_out(seat)

@@ -50,7 +50,9 @@ def _collects(table: Table, seat: str, rules: HouseRules) -> str:
 
 def _first_out_wins(table: Table, settled: Sequence[str], rules: HouseRules) -> None:
     if settled and _ending(rules) is Ending.FIRST_OUT:
-        table.result = Result((settled[0],), f"{named(settled[0])} is out of cards first, and wins.")
+        table.result = Result(
+            (settled[0],), f"{named(settled[0])} is out of cards first, and wins."
+        )
 
 
 IRISH = Game(

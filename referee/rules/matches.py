@@ -68,7 +68,9 @@ def jack(pile: Sequence[Rank], _call: Rank | None, _: HouseRules) -> str | None:
     return "a jack" if pile[-1] is Rank.JACK else None
 
 
-def first_match(patterns: Sequence[Pattern], pile: Sequence[Rank], call: Rank | None, rules: HouseRules) -> str | None:
+def first_match(
+    patterns: Sequence[Pattern], pile: Sequence[Rank], call: Rank | None, rules: HouseRules
+) -> str | None:
     for pattern in patterns:
         if why := pattern(pile, call, rules):
             return why
@@ -102,7 +104,9 @@ def middle_matches(patterns: Sequence[Pattern], turn: Turn, rules: HouseRules) -
             break
     if not first:
         return []
-    return [Match((MIDDLE,), "a snap" if missed else first, not missed, turn, turn.piles[MIDDLE][-1])]
+    return [
+        Match((MIDDLE,), "a snap" if missed else first, not missed, turn, turn.piles[MIDDLE][-1])
+    ]
 
 
 def equal_tops(turn: Turn) -> list[Match]:

@@ -9,6 +9,7 @@ from referee.core.words import named
 from referee.rules import endings, forfeits, matches
 from referee.rules.game import Game
 
+LOW_STACK = 4
 FLIPS_OWED = {Rank.JACK: 1, Rank.QUEEN: 2, Rank.KING: 3, Rank.ACE: 4}
 
 
@@ -28,12 +29,20 @@ def _follow_the_challenge(table: Table, rules: HouseRules) -> None:
         table.due = card.by
     else:
         return
-    payers = [seat for seat in table.round_from(table.due) if table.held(seat) and seat != table.challenge.by]
+    payers = [
+        seat
+        for seat in table.round_from(table.due)
+        if table.held(seat) and seat != table.challenge.by
+    ]
     if table.challenge.flips_left and payers:
         table.due = payers[0]
     else:
         all_read = all(laid.rank for laid in table.piles[MIDDLE])
-        table.award = Award(table.challenge.by, card.at_ns + ms(rules.grace_ms), sure=all_read)
+        # With the counts in doubt, a seat that seems to be low may really have been skipped.
+        turns_known = not table.counts_doubted or min(map(table.held, table.seats)) > LOW_STACK
+        table.award = Award(
+            table.challenge.by, card.at_ns + ms(rules.grace_ms), all_read and turns_known
+        )
 
 
 def _taker_leads(table: Table, seat: str, _match_turn: int | None, _: HouseRules) -> None:

@@ -40,8 +40,14 @@ def get_ready(kit: Kit, setup: Setup) -> Phase:
         if set(setup.seats) != set(kit.ears.patterns):
             return RollCall(kit, setup)
     playing = Playing.start(kit, setup)
-    unseen = kit.view.layout.out_of_view(piles_of(setup, own=game.own_piles).names) if kit.view and kit.works(Sense.CAMERA) else []
-    message = f"The camera misses {names(unseen)}. Move the mat, or raise the camera." if unseen else None
+    unseen = (
+        kit.view.layout.out_of_view(piles_of(setup, own=game.own_piles).names)
+        if kit.view and kit.works(Sense.CAMERA)
+        else []
+    )
+    message = (
+        f"The camera misses {names(unseen)}. Move the mat, or raise the camera." if unseen else None
+    )
     kit.warn("view", message, *(ToSeat.OUT_OF_VIEW.of(seat) for seat in unseen if seat != MIDDLE))
     return playing
 
@@ -134,11 +140,17 @@ class Teaching(_GettingReady):
                 kit.say(Say.PLACES_KNOWN, at_once=True)
             waited = self._done_ns is None or kit.now_ns > self._done_ns + PICKING_UP_NS
             return get_ready(kit, self._setup) if waited else None
-        if kit.eyes and missing[0] != self._asked_for and kit.now_ns > self._since_ns + FINDING_THE_MAT_NS:
+        if (
+            kit.eyes
+            and missing[0] != self._asked_for
+            and kit.now_ns > self._since_ns + FINDING_THE_MAT_NS
+        ):
             self._asked_for = missing[0]
             kit.eyes.learn(missing[0])
             kit.lamps.show(missing[:1], kit.now_ns)
-            kit.say(Say.LAY_MIDDLE if missing[0] == MIDDLE else ToSeat.LAY.of(missing[0]), at_once=True)
+            kit.say(
+                Say.LAY_MIDDLE if missing[0] == MIDDLE else ToSeat.LAY.of(missing[0]), at_once=True
+            )
         return None
 
     def leave(self) -> None:
@@ -178,7 +190,10 @@ class RollCall(_GettingReady):
     def on_tick(self) -> Phase | None:
         if not self.kit.works(Sense.MICROPHONE):
             return get_ready(self.kit, self._setup)
-        if self.kit.now_ns > self._since_ns + ASK_AGAIN_NS and not self.kit.out.speaker.was_speaking(self.kit.now_ns):
+        if (
+            self.kit.now_ns > self._since_ns + ASK_AGAIN_NS
+            and not self.kit.out.speaker.was_speaking(self.kit.now_ns)
+        ):
             self._ask()
         return None
 
@@ -203,8 +218,15 @@ class WarmUp(Phase):
         if self.offer is not None or kit.now_ns < self._next_ns:
             return
         if self.round == warm_up.ROUNDS:
-            self.offer = warm_up.handicaps_ms({seat: [*each.values()] for seat, each in self._reactions_ms.items()})
-            given = [part for seat, each in self.offer.items() if each for part in (ToSeat.NAME.of(seat), *number(each), Say.MILLISECONDS)]
+            self.offer = warm_up.handicaps_ms(
+                {seat: [*each.values()] for seat, each in self._reactions_ms.items()}
+            )
+            given = [
+                part
+                for seat, each in self.offer.items()
+                if each
+                for part in (ToSeat.NAME.of(seat), *number(each), Say.MILLISECONDS)
+            ]
             kit.say(*given, Say.WARMED_UP)
             return
         self.round, self._cue_ns = self.round + 1, kit.now_ns
@@ -214,7 +236,9 @@ class WarmUp(Phase):
     def use(self, handicaps_ms: dict[str, int]) -> Phase:
         choices = self.kit.memory.last
         others = [rule for rule in choices.rules if not rule.startswith("handicap")]
-        choices.rules = others + [f"handicap {seat} {each}" for seat, each in handicaps_ms.items() if each]
+        choices.rules = others + [
+            f"handicap {seat} {each}" for seat, each in handicaps_ms.items() if each
+        ]
         self.kit.remember()
         return Lobby(self.kit)
 

@@ -135,7 +135,10 @@ class Box:
             self.press(seat, gesture.at_ns)
         elif touch is Touch.HOLD:
             if isinstance(self.phase, Playing) and self.phase.over:
-                if self.kit.debouncer.pressed_ns(seat) + self.phase.live.shift_ns < self.phase.live.verdicts[-1].at_ns:
+                if (
+                    self.kit.debouncer.pressed_ns(seat) + self.phase.live.shift_ns
+                    < self.phase.live.verdicts[-1].at_ns
+                ):
                     return  # Still leaning on the button from the last race.
                 self.put_away()
                 self.enter(Lobby(self.kit, greet=False))
@@ -194,7 +197,10 @@ class Box:
             self.kit.warn("mistake", str(error), Say.CANNOT)
         except Exception as error:
             log.debug("A handler failed", exc_info=True)
-            self.kit.warn("handler", f"Something went wrong ({error!r}), but play can go on. Please report it.")
+            self.kit.warn(
+                "handler",
+                f"Something went wrong ({error!r}), but play can go on. Please report it.",
+            )
         self.changes += isinstance(self.phase, Playing) and self.phase.live.state.table is not table
 
     def handle(self, event: Event, now_ns: int) -> None:

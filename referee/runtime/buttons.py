@@ -62,7 +62,11 @@ class Debouncer:
 
     @property
     def jammed(self) -> list[str]:
-        return [name for name, line in self._lines.items() if line.stage is Touch.LONG_HOLD or line.chattering]
+        return [
+            name
+            for name, line in self._lines.items()
+            if line.stage is Touch.LONG_HOLD or line.chattering
+        ]
 
     def pressed_ns(self, button: str) -> int:
         """When the button's last press began."""
@@ -70,7 +74,11 @@ class Debouncer:
 
     def reported_ns(self, known_ns: int) -> int:
         """Every press that began by this time has been given."""
-        open_ns = (line.first_ns - 1 for line in self._lines.values() if line.first_ns is not None and not line.stage)
+        open_ns = (
+            line.first_ns - 1
+            for line in self._lines.values()
+            if line.first_ns is not None and not line.stage
+        )
         return max(min([known_ns, *open_ns]), known_ns - 10 * QUIET_RELEASE_NS)
 
     def edge(self, edge: Edge) -> list[Gesture]:
@@ -89,7 +97,11 @@ class Debouncer:
 
     def until(self, known_ns: int) -> list[Gesture]:
         """No edge before this time is still to come."""
-        return [gesture for name, line in self._lines.items() for gesture in self._catch_up(name, line, known_ns)]
+        return [
+            gesture
+            for name, line in self._lines.items()
+            for gesture in self._catch_up(name, line, known_ns)
+        ]
 
     def _catch_up(self, name: str, line: _Line, now_ns: int) -> list[Gesture]:
         steady_ns, touches = now_ns - line.edge_ns, []
@@ -105,11 +117,16 @@ class Debouncer:
             line.presses_ns.append(line.first_ns)
             touches.append((Touch.PRESS, line.first_ns))
         if line.first_ns is not None and line.down:
-            for stage, next_stage, held_ns in ((Touch.PRESS, Touch.HOLD, HOLD_NS), (Touch.HOLD, Touch.LONG_HOLD, self.long_hold_ns)):
+            for stage, next_stage, held_ns in (
+                (Touch.PRESS, Touch.HOLD, HOLD_NS),
+                (Touch.HOLD, Touch.LONG_HOLD, self.long_hold_ns),
+            ):
                 if line.stage is stage and now_ns - line.first_ns >= held_ns:
                     line.stage, line.taps = next_stage, 0
                     touches.append((next_stage, now_ns))
-        elif line.first_ns is not None and steady_ns >= (QUIET_RELEASE_NS if line.stage else SPIKE_ENDS_NS):
+        elif line.first_ns is not None and steady_ns >= (
+            QUIET_RELEASE_NS if line.stage else SPIKE_ENDS_NS
+        ):
             line.taps += line.stage is Touch.PRESS
             line.first_ns = line.stage = None
         return [] if line.chattering else [Gesture(name, touch, at_ns) for touch, at_ns in touches]

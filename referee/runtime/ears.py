@@ -36,10 +36,16 @@ def calls_in(setup: Setup) -> frozenset[str]:
     """The words that mean something in a game. Any other call is only chatter there."""
     game, rules = game_named(setup.game), setup.rules
     if game.counted:
-        words = {rank.word for rank in rules.pack.count} | ({"one"} if Rank.ACE in rules.pack.count else set())
+        words = {rank.word for rank in rules.pack.count} | (
+            {"one"} if Rank.ACE in rules.pack.count else set()
+        )
         return frozenset(() if rules.silent else words)
-    unwanted = () if rules.strict_calls else (SNAP_POOL,)  # Waiting for "pool" would delay every snap.
-    return frozenset(word for word in game.words(setup, None) if game.claims and word not in unwanted)
+    unwanted = (
+        () if rules.strict_calls else (SNAP_POOL,)
+    )  # Waiting for "pool" would delay every snap.
+    return frozenset(
+        word for word in game.words(setup, None) if game.claims and word not in unwanted
+    )
 
 
 class Ears:
@@ -60,7 +66,12 @@ class Ears:
         return self.channels >= placing.FEWEST_CHANNELS
 
     def listen_for(self, words: Collection[str]) -> None:
-        self._wanted, self._learning, self._places_shouts, self._due = frozenset(words), None, False, ()
+        self._wanted, self._learning, self._places_shouts, self._due = (
+            frozenset(words),
+            None,
+            False,
+            (),
+        )
 
     def follow(self, setup: Setup) -> None:
         self.listen_for(calls_in(setup))
@@ -89,7 +100,9 @@ class Ears:
             return []
         self._last_placed = (call.word, call.at_ns)
         shouts = placing.place(heard.sound, self.patterns)
-        first_ns = max(call.at_ns + shouts[0].after_onset_ns, reported_ns + 1) - shouts[0].after_onset_ns
+        first_ns = (
+            max(call.at_ns + shouts[0].after_onset_ns, reported_ns + 1) - shouts[0].after_onset_ns
+        )
         return [Call(first_ns + shout.after_onset_ns, call.word, shout.seat) for shout in shouts]
 
     def hear(self, block: Block) -> list[Sound]:
@@ -98,10 +111,16 @@ class Ears:
         self.level_db = block.level_db
         if self._wanted != self._listening_for:
             self._listening_for = self._wanted
-            self._listener = Listener(self._model, self._listening_for) if self._listening_for else None
+            self._listener = (
+                Listener(self._model, self._listening_for) if self._listening_for else None
+            )
         if self._listener is None:
             return [Progress(block.end_ns, Sense.MICROPHONE)]
         self._listener.due = self._due
         reported_ns = min(self._listener.reported_ns, block.at_ns)
-        sounds = [sound for heard in self._listener.hear(block) for sound in self._made_of(heard, reported_ns)]
+        sounds = [
+            sound
+            for heard in self._listener.hear(block)
+            for sound in self._made_of(heard, reported_ns)
+        ]
         return [*sounds, Progress(self._listener.reported_ns, Sense.MICROPHONE)]

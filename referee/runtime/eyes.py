@@ -61,10 +61,16 @@ class Eyes:
         self._orders.append(lambda _: setattr(self, "_learning", pile))
 
     def forget_places(self) -> None:
-        self._orders.append(lambda frame: self._settle(Layout(frame.pixels.shape[1::-1], {}), frame))
+        self._orders.append(
+            lambda frame: self._settle(Layout(frame.pixels.shape[1::-1], {}), frame)
+        )
 
     def report_tops(self) -> None:
-        self._orders.append(lambda frame: [*map(Report, self._tracker.on_show(frame.at_ns))] if self._tracker else None)
+        self._orders.append(
+            lambda frame: (
+                [*map(Report, self._tracker.on_show(frame.at_ns))] if self._tracker else None
+            )
+        )
 
     def want_preview(self) -> None:
         self._previews_wanted = 20
@@ -81,7 +87,11 @@ class Eyes:
     def _settle(self, layout: Layout, frame: Frame) -> list[Sight]:
         self._layout, self._faults = layout, tuple(layout.faults(frame.pixels))
         self._due_ns["health"] = frame.at_ns + HEALTH_CHECK_NS
-        if self._tracker and self._piles and all(pile in layout.places for pile in self._piles.names):
+        if (
+            self._tracker
+            and self._piles
+            and all(pile in layout.places for pile in self._piles.names)
+        ):
             self._tracker.relocate(layout)
         return [View(layout, self._faults)]
 
@@ -96,20 +106,34 @@ class Eyes:
 
     def _keep_the_layout(self, frame: Frame) -> list[Sight]:
         size_px = (frame.pixels.shape[1], frame.pixels.shape[0])
-        layout = self._layout if self._layout and self._layout.size_px == size_px else Layout(size_px, {})
-        shift_px = self._knocks.shift_px(frame.pixels) if self._is_due("knock", frame.at_ns, KNOCK_CHECK_NS) else None
+        layout = (
+            self._layout
+            if self._layout and self._layout.size_px == size_px
+            else Layout(size_px, {})
+        )
+        shift_px = (
+            self._knocks.shift_px(frame.pixels)
+            if self._is_due("knock", frame.at_ns, KNOCK_CHECK_NS)
+            else None
+        )
         searching = self._tracker is None and self._is_due("search", frame.at_ns, SEARCH_NS)
         if searching or (shift_px is not None and layout.on_mat):
             to_frame = mat.find_mat(frame.pixels)
             if to_frame is not None:
                 found = Layout.of_mat(to_frame, size_px)
-                moved = not layout.on_mat or any(abs(found.places[p] - at).max() > 4 for p, at in layout.places.items())
+                moved = not layout.on_mat or any(
+                    abs(found.places[p] - at).max() > 4 for p, at in layout.places.items()
+                )
                 if moved or self._faults is None:
                     return self._settle(found, frame)
                 shift_px = None
         if shift_px is not None and layout.places:
             return self._settle(layout.shifted(shift_px), frame)
-        if searching and self._learning and (taught := self._look_for_a_taught_card(layout, frame, self._learning)):
+        if (
+            searching
+            and self._learning
+            and (taught := self._look_for_a_taught_card(layout, frame, self._learning))
+        ):
             return taught
         if layout is not self._layout or self._faults is None:
             return self._settle(layout, frame)
@@ -124,14 +148,25 @@ class Eyes:
             sights += self._orders.popleft()(frame) or []
         sights += self._keep_the_layout(frame)
         layout, piles = self._layout, self._piles
-        if self._tracker is None and layout and piles and all(pile in layout.places for pile in piles.names):
+        if (
+            self._tracker is None
+            and layout
+            and piles
+            and all(pile in layout.places for pile in piles.names)
+        ):
             self._tracker = Tracker(self._recogniser, layout, piles)
         if self._previews_wanted and self._is_due("preview", frame.at_ns, PREVIEW_NS):
             self._previews_wanted -= 1
-            self.preview = _resized(frame.pixels, min(1.0, PREVIEW_WIDTH_PX / frame.pixels.shape[1]), cv2.INTER_LINEAR)
+            self.preview = _resized(
+                frame.pixels, min(1.0, PREVIEW_WIDTH_PX / frame.pixels.shape[1]), cv2.INTER_LINEAR
+            )
         if self._tracker is None:
             return [*sights, Progress(frame.at_ns, Sense.CAMERA)]
-        return [*sights, *self._tracker.see(frame), Progress(self._tracker.reported_ns, Sense.CAMERA)]
+        return [
+            *sights,
+            *self._tracker.see(frame),
+            Progress(self._tracker.reported_ns, Sense.CAMERA),
+        ]
 
 
 def _resized(pixels: Image, scale: float, how: int = cv2.INTER_AREA) -> Image:

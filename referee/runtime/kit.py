@@ -11,16 +11,16 @@ from referee.announce.phrases import Say
 from referee.core.inputs import Input, Sense
 from referee.core.setup import Setup
 from referee.core.words import SEAT_COLOURS
+from referee.hearing.sound import Block
 from referee.home import Home
 from referee.home.remembered import Calibration, Memory
 from referee.home.settings import Settings
 from referee.runtime.buttons import Debouncer
 from referee.runtime.ears import Ears, Sound
 from referee.runtime.eyes import Eyes, Sight, View
-from referee.hearing.sound import Block
-from referee.vision.layout import Frame
 from referee.runtime.ports import Outputs
 from referee.runtime.recorder import Recorder
+from referee.vision.layout import Frame
 
 BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 
@@ -72,7 +72,12 @@ class Kit:
                 self.say(*phrases)
 
     def disk_trouble(self, error: OSError | None) -> None:
-        message = error and f"I cannot save in {self.home.folder} ({error.strerror}), but play can go on. Free some space, or check the SD card."
+        message = (
+            f"I cannot save in {self.home.folder} ({error.strerror}), but play can go on. "
+            "Free some space, or check the SD card."
+            if error
+            else None
+        )
         self.warn("disk", message, Say.NOT_SAVING)
 
     def _save(self, save: Callable[[Path], None], path: Path) -> None:
@@ -90,8 +95,15 @@ class Kit:
 
     def seats_in_turn(self) -> tuple[str, ...]:
         """The starting seat moves on each game."""
-        last = SEAT_COLOURS.index(self.memory.starter) if self.memory.starter in SEAT_COLOURS else -1
-        return tuple(sorted(self.seats, key=lambda seat: (SEAT_COLOURS.index(seat) - last - 1) % len(SEAT_COLOURS)))
+        last = (
+            SEAT_COLOURS.index(self.memory.starter) if self.memory.starter in SEAT_COLOURS else -1
+        )
+        return tuple(
+            sorted(
+                self.seats,
+                key=lambda seat: (SEAT_COLOURS.index(seat) - last - 1) % len(SEAT_COLOURS),
+            )
+        )
 
     def next_setup(self, seats: Sequence[str] = ()) -> Setup:
         return self.memory.last.setup(tuple(seats) or self.seats_in_turn(), self.settings.rules)

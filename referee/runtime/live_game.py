@@ -23,19 +23,46 @@ KEPT_CROPS = 48
 class LiveGame:
     """The judge runs on game time: the monotonic clock, shifted after a restart so that it runs on."""
 
-    def __init__(self, store: Store, number: int, heading: Heading, state: State, writer: JournalWriter, shift_ns: int = 0) -> None:
+    def __init__(
+        self,
+        store: Store,
+        number: int,
+        heading: Heading,
+        state: State,
+        writer: JournalWriter,
+        shift_ns: int = 0,
+    ) -> None:
         self.number, self.heading, self.state, self.shift_ns = number, heading, state, shift_ns
         self._store, self.writer = store, writer
         self.verdicts: deque[Verdict] = deque(maxlen=KEPT_VERDICTS)
         self._crops: deque[tuple[int, Image]] = deque(maxlen=KEPT_CROPS)
 
     @classmethod
-    def new(cls, store: Store, number: int, heading: Heading, on_trouble: Callable[[OSError | None], None]) -> "LiveGame":
+    def new(
+        cls,
+        store: Store,
+        number: int,
+        heading: Heading,
+        on_trouble: Callable[[OSError | None], None],
+    ) -> "LiveGame":
         state = begin(heading.setup)
-        return cls(store, number, heading, state, JournalWriter(store.journal(number), heading_json(heading), on_trouble))
+        return cls(
+            store,
+            number,
+            heading,
+            state,
+            JournalWriter(store.journal(number), heading_json(heading), on_trouble),
+        )
 
     @classmethod
-    def resumed(cls, store: Store, number: int, boot: str, now_ns: int, on_trouble: Callable[[OSError | None], None]) -> tuple["LiveGame", list[Input]]:
+    def resumed(
+        cls,
+        store: Store,
+        number: int,
+        boot: str,
+        now_ns: int,
+        on_trouble: Callable[[OSError | None], None],
+    ) -> tuple["LiveGame", list[Input]]:
         """Also gives the inputs that must be fed first."""
         saved = open_journal(store.journal(number))
         game_ns = max((item.at_ns for item in saved.inputs), default=0) + seconds(1)
@@ -65,4 +92,6 @@ class LiveGame:
         for card in verdict.evidence.cards:
             for at_ns, crop in self._crops:
                 if at_ns == card.at_ns:
-                    self._store.save_picture(self.number, at_ns, cv2.imencode(".jpg", crop)[1].tobytes())
+                    self._store.save_picture(
+                        self.number, at_ns, cv2.imencode(".jpg", crop)[1].tobytes()
+                    )

@@ -40,7 +40,13 @@ class Inbox:
         return events, drained_ns
 
 
-def run_live(box: Box, inbox: Inbox, senses: Sequence[Supervisor[Any]], stop: Flag, each_tick: Sequence[Callable[[], None]] = ()) -> None:
+def run_live(
+    box: Box,
+    inbox: Inbox,
+    senses: Sequence[Supervisor[Any]],
+    stop: Flag,
+    each_tick: Sequence[Callable[[], None]] = (),
+) -> None:
     dropped = 0
     for sense in senses:
         sense.start()
@@ -50,13 +56,20 @@ def run_live(box: Box, inbox: Inbox, senses: Sequence[Supervisor[Any]], stop: Fl
             if inbox.dropped > dropped:
                 dropped = inbox.dropped
                 box.handle(PowerCut(drained_ns), drained_ns)
-                box.kit.warn("inbox", f"{dropped} reports were lost, so play is paused. Look for a faulty button.")
+                box.kit.warn(
+                    "inbox",
+                    f"{dropped} reports were lost, so play is paused. Look for a faulty button.",
+                )
             for event in (*events, *filter(None, (sense.check(drained_ns) for sense in senses))):
                 box.handle(event, time.monotonic_ns())
             box.tick(time.monotonic_ns(), drained_ns)
             for chore in each_tick:
                 chore()
-            if isinstance(box.phase, Lobby) and not box.kit.seats and any(sense.hopeless for sense in senses):
+            if (
+                isinstance(box.phase, Lobby)
+                and not box.kit.seats
+                and any(sense.hopeless for sense in senses)
+            ):
                 raise RefereeError("A device's driver has hung for good. Start the referee again.")
     finally:
         for sense in senses:

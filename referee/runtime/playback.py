@@ -1,4 +1,6 @@
-"""Feeds recordings to the box: as fast as it can take them, or at their own pace beside live devices."""
+"""Feeds recordings to the box: as fast as it can take them, or at their own pace beside live
+devices.
+"""
 
 import heapq
 import time
@@ -20,27 +22,49 @@ RUNS_ON_NS = seconds(3)
 Timed = TypeVar("Timed", Frame, Block)
 
 
-def play_back(box: Box, setup: Setup, frames: Iterable[Frame], blocks: Iterable[Block], presses: Iterable[Input]) -> None:
+def play_back(
+    box: Box,
+    setup: Setup,
+    frames: Iterable[Frame],
+    blocks: Iterable[Block],
+    presses: Iterable[Input],
+) -> None:
     kit, now_ns = box.kit, 0
     kit.now_ns = 0
     box.enter(Playing.start(kit, setup))
-    streams: list[Iterable[Frame | Block | Input]] = [frames, blocks, sorted(presses, key=lambda item: item.at_ns)]
+    streams: list[Iterable[Frame | Block | Input]] = [
+        frames,
+        blocks,
+        sorted(presses, key=lambda item: item.at_ns),
+    ]
     try:
         for item in heapq.merge(*streams, key=lambda item: item.at_ns):
             now_ns = item.at_ns
-            events = kit.see(item) if isinstance(item, Frame) else kit.hear(item) if isinstance(item, Block) else [item]
+            events = (
+                kit.see(item)
+                if isinstance(item, Frame)
+                else kit.hear(item)
+                if isinstance(item, Block)
+                else [item]
+            )
             for event in events:
                 box.handle(event, now_ns)
             box.tick(now_ns)
         if kit.eyes and kit.view and not kit.view.layout.places:
-            kit.warn("places", "The video shows no mat, and has no .places file beside it, so no card was followed.")
+            kit.warn(
+                "places",
+                "The video shows no mat, and has no .places file beside it, so no card "
+                "was followed.",
+            )
         for sense in Sense:
             box.handle(Progress(now_ns + RUNS_ON_NS * (not kit.eyes), sense), now_ns)
     finally:
         box.phase.leave()
 
 
-def paced(capture: Callable[[], Generator[Timed, None, None]], start_ns: int) -> Callable[[], Generator[Timed, None, None]]:
+def paced(
+    capture: Callable[[], Generator[Timed, None, None]], start_ns: int
+) -> Callable[[], Generator[Timed, None, None]]:
     def at_its_own_pace() -> Generator[Timed, None, None]:
         opened_ns = time.monotonic_ns()
         with closing(capture()) as stream:
@@ -54,8 +78,15 @@ def paced(capture: Callable[[], Generator[Timed, None, None]], start_ns: int) ->
 
 
 class LoggedPresses:
-    def __init__(self, presses: Iterable[Input], start_ns: int, send: Callable[[Event], None]) -> None:
-        self._coming = deque(sorted((replace(item, at_ns=start_ns + item.at_ns) for item in presses), key=lambda item: item.at_ns))
+    def __init__(
+        self, presses: Iterable[Input], start_ns: int, send: Callable[[Event], None]
+    ) -> None:
+        self._coming = deque(
+            sorted(
+                (replace(item, at_ns=start_ns + item.at_ns) for item in presses),
+                key=lambda item: item.at_ns,
+            )
+        )
         self._send = send
 
     def send_those_due(self) -> None:

@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 def piles_of(setup: Setup, *, own: bool) -> Piles:
     rules = setup.rules
-    return Piles((*setup.seats, MIDDLE) if own else (MIDDLE,), rules.packs > 1, ms(rules.unreadable_ms))
+    return Piles((*setup.seats, MIDDLE) if own else (MIDDLE,), ms(rules.unreadable_ms))
 
 
 class Playing(Phase):
@@ -60,20 +60,46 @@ class Playing(Phase):
     def start(cls, kit: Kit, setup: Setup) -> "Playing":
         store = kit.home.games
         if not store.make_room(kit.settings.storage_mb * 2**20):
-            kit.warn("storage", "The saved games are over the storage cap. Delete some from the page, or raise storage_mb.")
+            kit.warn(
+                "storage",
+                "The saved games are over the storage cap. "
+                "Delete some from the page, or raise storage_mb.",
+            )
         kit.memory.starter = setup.seats[0]
         kit.remember()
-        names = {seat: name for seat, name in kit.memory.names.items() if seat in setup.seats and name}
-        heading = Heading(setup, datetime.now().astimezone().isoformat(timespec="seconds"), kit.boot, names, kit.simulated)
-        live = LiveGame.new(store, max([kit.last_game, *store.numbers()]) + 1, heading, kit.disk_trouble)
+        names = {
+            seat: name for seat, name in kit.memory.names.items() if seat in setup.seats and name
+        }
+        heading = Heading(
+            setup,
+            datetime.now().astimezone().isoformat(timespec="seconds"),
+            kit.boot,
+            names,
+            kit.simulated,
+        )
+        live = LiveGame.new(
+            store, max([kit.last_game, *store.numbers()]) + 1, heading, kit.disk_trouble
+        )
         words = live.state.game.words(setup, None)
-        animals = [part for seat, animal in setup.animals.items() if animal in words for part in (ToSeat.IS_THE.of(seat), animal)]
-        kit.say(*animals, ToSeat.DEALS.of(setup.seats[-1]), ToSeat.STARTS.of(setup.seats[0]), at_once=True)
+        animals = [
+            part
+            for seat, animal in setup.animals.items()
+            if animal in words
+            for part in (ToSeat.IS_THE.of(seat), animal)
+        ]
+        kit.say(
+            *animals,
+            ToSeat.DEALS.of(setup.seats[-1]),
+            ToSeat.STARTS.of(setup.seats[0]),
+            at_once=True,
+        )
         return cls(kit, live, [])
 
     @classmethod
     def resume(cls, kit: Kit, number: int) -> "Playing":
-        return cls(kit, *LiveGame.resumed(kit.home.games, number, kit.boot, kit.now_ns, kit.disk_trouble))
+        return cls(
+            kit, *LiveGame.resumed(kit.home.games, number, kit.boot, kit.now_ns, kit.disk_trouble)
+        )
 
     @property
     def over(self) -> bool:
@@ -85,12 +111,16 @@ class Playing(Phase):
 
     @property
     def question(self) -> Verdict | None:
-        asked = (verdict for verdict in reversed(self.live.verdicts) if verdict.outcome is Outcome.UNSURE)
+        asked = (
+            verdict for verdict in reversed(self.live.verdicts) if verdict.outcome is Outcome.UNSURE
+        )
         return next(asked, None) if self.live.state.table.asking else None
 
     def _look_afresh(self) -> None:
         if self.kit.eyes:
-            self.kit.eyes.watch(piles_of(self.live.heading.setup, own=self.live.state.game.own_piles))
+            self.kit.eyes.watch(
+                piles_of(self.live.heading.setup, own=self.live.state.game.own_piles)
+            )
 
     def _judge(self, item: Input) -> None:
         kit = self.kit
@@ -98,7 +128,11 @@ class Playing(Phase):
             verdicts = self.live.feed(item)
         except Exception:
             log.exception("The judge failed on %s", item)
-            kit.warn("judge", "Something went wrong inside the referee, so play is paused. Please report it with this game's journal.")
+            kit.warn(
+                "judge",
+                "Something went wrong inside the referee, so play is paused. "
+                "Please report it with this game's journal.",
+            )
             verdicts = self.live.feed(inputs.PowerCut(kit.now_ns))
         game, table = self.live.state.game, self.live.state.table
         if not verdicts:
@@ -120,9 +154,15 @@ class Playing(Phase):
     def _expect_its_call(self, flip: inputs.Flip) -> None:
         state, count = self.live.state, self.live.state.setup.rules.pack.count
         if self.kit.ears and state.game.counted:
-            turn = state.table.calls_made + sum(isinstance(item, inputs.Flip) for item in state.waiting)
+            turn = state.table.calls_made + sum(
+                isinstance(item, inputs.Flip) for item in state.waiting
+            )
             self.kit.ears.expect(count[turn % len(count)].word, flip.at_ns)
-        elif self.kit.ears and state.game.claim_by(state.setup.rules) is not ClaimBy.BUTTON and SNAP in state.game.words(state.setup, None):
+        elif (
+            self.kit.ears
+            and state.game.claim_by(state.setup.rules) is not ClaimBy.BUTTON
+            and SNAP in state.game.words(state.setup, None)
+        ):
             self.kit.ears.expect(SNAP, flip.at_ns)
 
     def _is_the_boxs_own_voice(self, call: inputs.Call) -> bool:
@@ -135,12 +175,21 @@ class Playing(Phase):
         if isinstance(item, inputs.Call):
             if self._is_the_boxs_own_voice(item):
                 return
-            if self._muted_call_ns is not None and item.at_ns < self._muted_call_ns + AFTER_OWN_VOICE_NS:
-                item = replace(item, seat=None)  # The shout that was thrown away may have been a player's.
-        if isinstance(item, inputs.Resume) and (jammed := [s for s in self.kit.debouncer.jammed if s in self.live.state.table.seats]):
+            if (
+                self._muted_call_ns is not None
+                and item.at_ns < self._muted_call_ns + AFTER_OWN_VOICE_NS
+            ):
+                item = replace(
+                    item, seat=None
+                )  # The shout that was thrown away may have been a player's.
+        if isinstance(item, inputs.Resume) and (
+            jammed := [s for s in self.kit.debouncer.jammed if s in self.live.state.table.seats]
+        ):
             self.kit.say(ToSeat.STUCK.of(jammed[0]), at_once=True)
             return
-        if item.at_ns < self._started_ns and isinstance(item, inputs.Press | inputs.Seen | inputs.Call):
+        if item.at_ns < self._started_ns and isinstance(
+            item, inputs.Press | inputs.Seen | inputs.Call
+        ):
             return
         if self.over and isinstance(item, inputs.Press | inputs.Seen | inputs.Call):
             return
@@ -162,7 +211,9 @@ class Playing(Phase):
         elif question and self.kit.debouncer.pressed_ns(seat) + self.live.shift_ns > question.at_ns:
             names_a_seat = seat in question.choices and question.topic.startswith(("who", "which"))
             self.on_input(inputs.Answer(now_ns, seat if names_a_seat else YES))
-        elif self._clock_offered_ns is not None and now_ns < self._clock_offered_ns + CLOCK_OFFER_NS:
+        elif (
+            self._clock_offered_ns is not None and now_ns < self._clock_offered_ns + CLOCK_OFFER_NS
+        ):
             self._clock_offered_ns = None
             self.on_input(inputs.StartClock(now_ns))
 
@@ -170,9 +221,14 @@ class Playing(Phase):
         if self.question:
             self.on_input(inputs.Answer(self.kit.now_ns, NO))
             return
-        races = (verdict for verdict in reversed(self.live.verdicts) if verdict.outcome in RACE_OUTCOMES)
+        races = (
+            verdict for verdict in reversed(self.live.verdicts) if verdict.outcome in RACE_OUTCOMES
+        )
         last = next(races, None)
-        self.kit.say(*(last and speech.explanation(last, self.live.state.game)) or [Say.NOTHING_YET], at_once=True)
+        self.kit.say(
+            *(last and speech.explanation(last, self.live.state.game)) or [Say.NOTHING_YET],
+            at_once=True,
+        )
 
     def on_umpire_double_tap(self) -> None:
         self.on_input(inputs.Undo(self.kit.now_ns))
@@ -187,7 +243,9 @@ class Playing(Phase):
             self._cue_ns = None
         elif table.slap_off.opened_ns != self._cued_slap_off_ns:
             self._cued_slap_off_ns = table.slap_off.opened_ns
-            self._cue_ns = kit.now_ns + ms(kit.rng.uniform(rules.cue_soonest_ms, rules.cue_latest_ms))
+            self._cue_ns = kit.now_ns + ms(
+                kit.rng.uniform(rules.cue_soonest_ms, rules.cue_latest_ms)
+            )
         elif self._cue_ns is not None and kit.now_ns >= self._cue_ns:
             self._cue_ns = None
             kit.lamps.show(table.slap_off.seats, kit.now_ns, for_ms=rules.slap_off_ms)

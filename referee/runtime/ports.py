@@ -34,7 +34,7 @@ class Silent:
     def say(self, phrases: Sequence[str], *, at_once: bool) -> None:
         pass
 
-    def was_speaking(self, at_ns: int) -> bool:  # noqa: ARG002
+    def was_speaking(self, at_ns: int) -> bool:
         return False
 
 

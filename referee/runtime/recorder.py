@@ -1,4 +1,7 @@
-"""Saves a game's frames, sound and presses, in the form that ``play`` reads back. Only when asked."""
+"""Saves a game's frames, sound and presses, in the form that ``play`` reads back.
+
+Only when asked.
+"""
 
 import queue
 from collections.abc import Callable
@@ -22,7 +25,13 @@ from referee.judge.script_writer import heading_lines, input_line
 from referee.vision.framing import as_floats, as_image
 from referee.vision.layout import Frame, Layout
 
-VIDEO, FRAME_TIMES, SOUND, PRESSES, PLACES = "table.avi", "table.times", "sound.wav", "presses.txt", "table.places"
+VIDEO, FRAME_TIMES, SOUND, PRESSES, PLACES = (
+    "table.avi",
+    "table.times",
+    "sound.wav",
+    "presses.txt",
+    "table.places",
+)
 WIDTH_PX = 1280
 QUEUE_SIZE = 120
 
@@ -42,7 +51,9 @@ class _Files:
     def frame(self, frame: Frame) -> None:
         if self.video is None:
             codec = cv2.VideoWriter.fourcc(*"MJPG")
-            self.video = cv2.VideoWriter(str(self.folder / VIDEO), codec, 30, frame.pixels.shape[1::-1])
+            self.video = cv2.VideoWriter(
+                str(self.folder / VIDEO), codec, 30, frame.pixels.shape[1::-1]
+            )
             self.closing.callback(self.video.release)
         self.video.write(frame.pixels)
         self.append(FRAME_TIMES, f"{(frame.at_ns - self.origin_ns) / NS_PER_S:.4f}")
@@ -50,7 +61,9 @@ class _Files:
     def block(self, block: Block) -> None:
         channels = block.samples.shape[1]
         if self.sound is None:
-            self.sound = self.closing.enter_context(soundfile.SoundFile(self.folder / SOUND, "w", RATE_HZ, channels))
+            self.sound = self.closing.enter_context(
+                soundfile.SoundFile(self.folder / SOUND, "w", RATE_HZ, channels)
+            )
         lost = (block.at_ns - self.origin_ns) // NS_PER_SAMPLE - self.sound.frames
         if lost > RATE_HZ // 200:
             self.sound.write(np.zeros((lost, channels), np.float32))
@@ -58,7 +71,10 @@ class _Files:
 
 
 class Recorder:
-    """Writes on a thread of its own. In live play, frames that it cannot keep up with are counted and skipped."""
+    """Writes on a thread of its own.
+
+    In live play, frames that it cannot keep up with are counted and skipped.
+    """
 
     def __init__(self, folder: Path, warn: Callable[[str], None], *, live: bool) -> None:
         self._root, self._warn, self._live = folder, warn, live
@@ -87,7 +103,11 @@ class Recorder:
             scale = min(1, WIDTH_PX / layout.size_px[0])
             size_px = (round(layout.size_px[0] * scale), round(layout.size_px[1] * scale))
             places = {pile: as_floats(at * scale) for pile, at in layout.places.items()}
-            self._jobs.put(partial(Calibration.of(Layout(size_px, places, layout.on_mat)).save, folder / PLACES))
+            self._jobs.put(
+                partial(
+                    Calibration.of(Layout(size_px, places, layout.on_mat)).save, folder / PLACES
+                )
+            )
         self._warn(f"RECORDING pictures, sound and presses into {folder}")
 
     def frame(self, frame: Frame) -> None:
@@ -97,7 +117,12 @@ class Recorder:
             self.skipped_frames += 1
             return
         scale = min(1, WIDTH_PX / frame.pixels.shape[1])
-        self._jobs.put(partial(files.frame, Frame(frame.at_ns, as_image(cv2.resize(frame.pixels, None, fx=scale, fy=scale)))))
+        self._jobs.put(
+            partial(
+                files.frame,
+                Frame(frame.at_ns, as_image(cv2.resize(frame.pixels, None, fx=scale, fy=scale))),
+            )
+        )
 
     def block(self, block: Block) -> None:
         if (files := self._files) and block.end_ns > files.origin_ns:
@@ -113,5 +138,8 @@ class Recorder:
             self._jobs.put(files.closing.close)
             self._jobs.join()
             if self.skipped_frames:
-                self._warn(f"The recording skipped {self.skipped_frames} frames that the disk could not keep up with.")
+                self._warn(
+                    f"The recording skipped {self.skipped_frames} frames that the disk "
+                    "could not keep up with."
+                )
             self.skipped_frames = 0

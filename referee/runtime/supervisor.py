@@ -46,7 +46,9 @@ class Supervisor(Generic[Captured]):
         self._retired, self._working = Flag(), False
         self._expected_by_ns = time.monotonic_ns() + OPENING_NS
         self._threads = [thread for thread in self._threads if thread.is_alive()]
-        self._threads.append(Thread(target=self._run, args=(self._retired,), name=self._sense, daemon=True))
+        self._threads.append(
+            Thread(target=self._run, args=(self._retired,), name=self._sense, daemon=True)
+        )
         self._threads[-1].start()
 
     def stop(self) -> None:
@@ -84,5 +86,12 @@ class Supervisor(Generic[Captured]):
                 if not retired.is_set():
                     self._working, self._expected_by_ns = False, time.monotonic_ns() + OPENING_NS
                     known = isinstance(error, RefereeError)
-                    self._send(News(self._sense, str(error) if known else f"The {self._sense} failed ({error}). Check its cable."))
+                    self._send(
+                        News(
+                            self._sense,
+                            str(error)
+                            if known
+                            else f"The {self._sense} failed ({error}). Check its cable.",
+                        )
+                    )
             retired.wait(RETRY_S)

@@ -1,1 +1,4 @@
-"""A simulated table. It makes pixels, samples and pin edges, and never tells the referee the truth."""
+"""A simulated table.
+
+It makes pixels, samples and pin edges, and never tells the referee the truth.
+"""

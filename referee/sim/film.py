@@ -22,19 +22,34 @@ DAYLIGHT_PERIOD_S = 180
 
 
 class Film:
-    def __init__(self, size_px: tuple[int, int], pack: str, rng: Random, *, with_mat: bool = True) -> None:
+    def __init__(
+        self, size_px: tuple[int, int], pack: str, rng: Random, *, with_mat: bool = True
+    ) -> None:
         self._view_px, self.px_per_mm = size_px, size_px[1] / VIEW_HEIGHT_MM
         self._margin_px = round(24 * self.px_per_mm)
         self._size_px = (size_px[0] + 2 * self._margin_px, size_px[1] + 2 * self._margin_px)
         on_mat = rectangle((0, 0), 720, 500, 0)
-        tilted = rectangle(np.array(self._size_px) / 2, 720 * self.px_per_mm, 500 * self.px_per_mm, rng.gauss(0, 0.015))
-        tilted += as_floats([[rng.uniform(-9, 9) * self.px_per_mm for _ in range(2)] for _ in range(4)])
-        self._brushes = Brushes(pack, as_floats(cv2.getPerspectiveTransform(on_mat, tilted)), self.px_per_mm)
+        tilted = rectangle(
+            np.array(self._size_px) / 2,
+            720 * self.px_per_mm,
+            500 * self.px_per_mm,
+            rng.gauss(0, 0.015),
+        )
+        tilted += as_floats(
+            [[rng.uniform(-9, 9) * self.px_per_mm for _ in range(2)] for _ in range(4)]
+        )
+        self._brushes = Brushes(
+            pack, as_floats(cv2.getPerspectiveTransform(on_mat, tilted)), self.px_per_mm
+        )
         self._bare = self._brushes.table(self._size_px, rng, with_mat=with_mat)
         self._still = self._bare.copy()
         noise = np.random.default_rng(rng.getrandbits(32))
-        self._noise = as_image(noise.normal(12, NOISE_LEVELS, (self._size_px[1] + 8, 512, 3)).clip(0, 24))
-        self._noise = np.tile(self._noise, (1, self._size_px[0] // 512 + 1, 1))[:, : self._size_px[0]].copy()
+        self._noise = as_image(
+            noise.normal(12, NOISE_LEVELS, (self._size_px[1] + 8, 512, 3)).clip(0, 24)
+        )
+        self._noise = np.tile(self._noise, (1, self._size_px[0] // 512 + 1, 1))[
+            :, : self._size_px[0]
+        ].copy()
         self._tint = [rng.uniform(0.86, 1.04) for _ in range(3)]
         self._buffers = [self._bare.copy() for _ in FLICKER]
         self._stale: list[list[Box]] = [[(0, 0, *self._size_px)] for _ in FLICKER]
@@ -43,7 +58,11 @@ class Film:
         """How far the camera has been knocked."""
 
     def _box_of(self, cards: Sequence[Placed], margin_px: int = 3) -> Box:
-        return box_around(np.concatenate([self._brushes.outline(card) for card in cards]), margin_px, self._size_px)
+        return box_around(
+            np.concatenate([self._brushes.outline(card) for card in cards]),
+            margin_px,
+            self._size_px,
+        )
 
     def _changed(self, box: Box) -> None:
         for stale in self._stale:
@@ -67,11 +86,20 @@ class Film:
             daylight = 0.86 + 0.16 * math.sin(2 * math.pi * at_ns / NS_PER_S / DAYLIGHT_PERIOD_S)
             gains = np.diag(self._tint) * daylight * FLICKER[turn]
             noise = self._noise[top + 3 * turn : bottom + 3 * turn, left:right]
-            cv2.addWeighted(cv2.transform(patch, gains), 1, noise, 1, -12, self._buffers[turn][top:bottom, left:right])
+            cv2.addWeighted(
+                cv2.transform(patch, gains),
+                1,
+                noise,
+                1,
+                -12,
+                self._buffers[turn][top:bottom, left:right],
+            )
 
     def _moving_box(self, motion: Motion, at_ns: int) -> Box:
         bones = self._brushes.hand_bones(motion.hand(at_ns))
-        points = [ends for ends, _ in bones] + [self._brushes.outline(card) for card in motion.cards(at_ns)]
+        points = [ends for ends, _ in bones] + [
+            self._brushes.outline(card) for card in motion.cards(at_ns)
+        ]
         return box_around(np.concatenate(points), round(48 * self.px_per_mm), self._size_px)
 
     def frame(self, at_ns: int, motions: Sequence[Motion], shake_mm: complex = 0) -> Image:
@@ -79,18 +107,28 @@ class Film:
         self._count += 1
         turn, strip = self._count % len(FLICKER), self._count // len(FLICKER) % STRIPS
         width_px, height_px = self._size_px
-        stale = [*self._stale[turn], (0, height_px * strip // STRIPS, width_px, height_px * (strip + 1) // STRIPS)]
+        stale = [
+            *self._stale[turn],
+            (0, height_px * strip // STRIPS, width_px, height_px * (strip + 1) // STRIPS),
+        ]
         for left, top, right, bottom in stale:
-            self._develop(turn, (left, top, right, bottom), self._still[top:bottom, left:right], at_ns)
+            self._develop(
+                turn, (left, top, right, bottom), self._still[top:bottom, left:right], at_ns
+            )
         self._stale[turn] = [self._moving_box(motion, at_ns) for motion in motions]
         for left, top, right, bottom in self._stale[turn]:
             patch = self._still[top:bottom, left:right].copy()
             for motion in motions if patch.size else ():
                 later = motion.cards(at_ns + EXPOSURE_NS)
                 for place, card in enumerate(motion.cards(at_ns)):
-                    self._brushes.card(patch, (left, top), card, later[place].at_mm - card.at_mm if later else 0)
+                    self._brushes.card(
+                        patch, (left, top), card, later[place].at_mm - card.at_mm if later else 0
+                    )
                 self._brushes.hand(patch, (left, top), motion.hand(at_ns))
             self._develop(turn, (left, top, right, bottom), patch, at_ns)
         shift_px = (self.shift_mm + shake_mm) * self.px_per_mm
-        x, y = (int(np.clip(self._margin_px + part, 0, 2 * self._margin_px)) for part in (shift_px.real, shift_px.imag))
+        x, y = (
+            int(np.clip(self._margin_px + part, 0, 2 * self._margin_px))
+            for part in (shift_px.real, shift_px.imag)
+        )
         return self._buffers[turn][y : y + self._view_px[1], x : x + self._view_px[0]]

@@ -60,15 +60,24 @@ def landing(card: RealCard, seat: str, pile: str, rng: Random, spread_mm: float)
     way = outwards(seat)
     off_mm = complex(rng.gauss(0, spread_mm), rng.gauss(0, spread_mm))
     off_mm *= min(1, 32 / max(abs(off_mm), 1))
-    return Placed(card, place_mm(pile) + off_mm, math.atan2(way.imag, way.real) + math.pi / 2 + rng.gauss(0, spread_mm / 45))
+    return Placed(
+        card,
+        place_mm(pile) + off_mm,
+        math.atan2(way.imag, way.real) + math.pi / 2 + rng.gauss(0, spread_mm / 45),
+    )
 
 
 def _share(at_ns: int, start_ns: int, span_ns: int) -> float:
     return min(1.0, max(0.0, (at_ns - start_ns) / span_ns))
 
 
-def flip(rest: Placed, seat: str, turned_ns: int, rng: Random, *, covered_until_ns: int = 0) -> tuple[Motion, int]:
-    """A card is carried in, turned over on the way, and slides to rest. Also gives when it stops."""
+def flip(
+    rest: Placed, seat: str, turned_ns: int, rng: Random, *, covered_until_ns: int = 0
+) -> tuple[Motion, int]:
+    """A card is carried in, turned over on the way, and slides to rest.
+
+    Also gives when it stops.
+    """
     way = outwards(seat)
     fall_ns, turning_ns = ms(rng.uniform(170, 300)), ms(rng.uniform(70, 110))
     travel_mm, twist_rad = rng.uniform(45, 75), rng.gauss(0, 0.2)
@@ -90,26 +99,43 @@ def flip(rest: Placed, seat: str, turned_ns: int, rng: Random, *, covered_until_
         held = card_at(min(at_ns, let_go_ns))
         tip_mm = held.at_mm + grip_mm * held.squash + way * 150 * _share(at_ns, let_go_ns, ms(170))
         if covered_until_ns:
-            tip_mm -= way * 125 * _share(at_ns, rest_ns - ms(90), ms(50)) * (1 - _share(at_ns, let_go_ns, ms(170)))
+            tip_mm -= (
+                way
+                * 125
+                * _share(at_ns, rest_ns - ms(90), ms(50))
+                * (1 - _share(at_ns, let_go_ns, ms(170)))
+            )
         return Hand(tip_mm, way, seat)
 
     end_ns = max(rest_ns, let_go_ns + ms(170))
-    return Motion(turned_ns - ms(140), end_ns, lambda at_ns: [card_at(at_ns)] * (at_ns < rest_ns), hand_at), rest_ns
+    return Motion(
+        turned_ns - ms(140), end_ns, lambda at_ns: [card_at(at_ns)] * (at_ns < rest_ns), hand_at
+    ), rest_ns
 
 
-def slide(cards: list[Placed], targets: list[Placed], seat: str, start_ns: int, span_ns: int) -> Motion:
+def slide(
+    cards: list[Placed], targets: list[Placed], seat: str, start_ns: int, span_ns: int
+) -> Motion:
     """A hand pushes cards from where they lie to somewhere else."""
     way = outwards(seat)
 
     def cards_at(at_ns: int) -> list[Placed]:
         done = 0.5 - math.cos(math.pi * _share(at_ns, start_ns, span_ns)) / 2
         return [
-            replace(a, at_mm=a.at_mm + (b.at_mm - a.at_mm) * done, turn_rad=a.turn_rad + (b.turn_rad - a.turn_rad) * done)
+            replace(
+                a,
+                at_mm=a.at_mm + (b.at_mm - a.at_mm) * done,
+                turn_rad=a.turn_rad + (b.turn_rad - a.turn_rad) * done,
+            )
             for a, b in zip(cards, targets, strict=True)
         ]
 
     def hand_at(at_ns: int) -> Hand:
-        away = 1 - _share(at_ns, start_ns - ms(150), ms(150)) + _share(at_ns, start_ns + span_ns, ms(150))
+        away = (
+            1
+            - _share(at_ns, start_ns - ms(150), ms(150))
+            + _share(at_ns, start_ns + span_ns, ms(150))
+        )
         return Hand(cards_at(at_ns)[-1].at_mm + way * (8 + 150 * away), way, seat)
 
     def moving(at_ns: int) -> list[Placed]:

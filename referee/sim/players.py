@@ -11,7 +11,16 @@ from referee.core.inputs import MIDDLE, Answer, CorrectCard, Correction, Pause, 
 from referee.core.setup import Setup
 from referee.core.table import Table
 from referee.core.units import ms, seconds
-from referee.core.verdicts import NO, NO_SNAP, PLAY_ON, RACE_OUTCOMES, WAS_SNAP, YES, Outcome, Verdict
+from referee.core.verdicts import (
+    NO,
+    NO_SNAP,
+    PLAY_ON,
+    RACE_OUTCOMES,
+    WAS_SNAP,
+    YES,
+    Outcome,
+    Verdict,
+)
 from referee.core.words import SNAP
 from referee.sim.motions import RealCard
 from referee.sim.real_cards import RealCards
@@ -27,7 +36,9 @@ class Stage(Protocol):
     """Where the players' deeds become something that a referee can notice."""
 
     def flip(self, card: RealCard, seat: str, pile: str, at_ns: int) -> None: ...
-    def sweep(self, pile: str, seat: str, at_ns: int, *, pool_top: RealCard | None = None) -> None: ...
+    def sweep(
+        self, pile: str, seat: str, at_ns: int, *, pool_top: RealCard | None = None
+    ) -> None: ...
     def set_out(self, piles: Mapping[str, list[RealCard]]) -> None: ...
     def say(self, seat: str, word: str, at_ns: int) -> None: ...
     def slap(self, seat: str, at_ns: int, for_ms: float | None) -> None: ...
@@ -59,13 +70,20 @@ def reaction_ns(rng: Random, typical_ms: float) -> int:
 
 
 class Players:
-    def __init__(self, setup: Setup, stage: Stage, ledger: Callable[[], Table], rng: Random, now_ns: int) -> None:
-        """``ledger`` is what the table display shows, which the players may follow after a correction."""
+    def __init__(
+        self, setup: Setup, stage: Stage, ledger: Callable[[], Table], rng: Random, now_ns: int
+    ) -> None:
+        """``ledger`` is what the table display shows, which the players may follow after a
+        correction.
+        """
         self.real, self._stage, self._ledger, self._rng = RealCards(setup, rng), stage, ledger, rng
         self.game, self._rules = self.real.game, setup.rules
         self.typical_ms = {seat: rng.uniform(380, 520) for seat in setup.seats}
         self.visitors: set[str] = set()
-        """Seats whose buttons a person is pressing. The players cannot know the truth of those races."""
+        """Seats whose buttons a person is pressing.
+
+        The players cannot know the truth of those races.
+        """
         self.sticky: str | None = None
         """A seat whose button will stay down the next time that it is pressed."""
         self.answers_after_ns = ms(800)
@@ -79,12 +97,20 @@ class Players:
         self._paused = False
 
     def advance(self, now_ns: int) -> None:
-        due, self._later = ([deed for deed in self._later if (deed[0] <= now_ns) is wanted] for wanted in (True, False))
+        due, self._later = (
+            [deed for deed in self._later if (deed[0] <= now_ns) is wanted]
+            for wanted in (True, False)
+        )
         for _, deed in due:
             deed(now_ns)
         if self.done or self._paused:
             return
-        if self._truth and now_ns > self._truth.by_ns and not self._slap_off and not self._ledger().asking:
+        if (
+            self._truth
+            and now_ns > self._truth.by_ns
+            and not self._slap_off
+            and not self._ledger().asking
+        ):
             self._mark(None)
             self._play_on(now_ns)
         if self._next_ns is not None and now_ns >= self._next_ns:
@@ -127,7 +153,11 @@ class Players:
         elif winner := real.challenge_won_by:
             self._truth = _Truth(Outcome.TAKES, [winner], [MIDDLE], at_ns + PATIENCE_NS)
             self._later.append((at_ns + seconds(2.5), self._take_an_unannounced_pile))
-        elif not (piles or careful or on_a_knife_edge) and rng.random() < FALSE_SLAP and (bots := self._bots()):
+        elif (
+            not (piles or careful or on_a_knife_edge)
+            and rng.random() < FALSE_SLAP
+            and (bots := self._bots())
+        ):
             slapper = rng.choice(bots)
             self._claim(slapper, at_ns + reaction_ns(rng, self.typical_ms[slapper]), self._word())
             self._truth = _Truth(Outcome.FALSE_SNAP, [slapper], [], at_ns + PATIENCE_NS)
@@ -155,10 +185,14 @@ class Players:
 
     def _race(self, piles: list[str], at_ns: int, runners: list[str] | None = None) -> None:
         real, rng, last = self.real, self._rng, self.game.last_collects
-        runners = runners or [seat for seat in real.seats if real.held(seat) or not self.game.claims]
+        runners = runners or [
+            seat for seat in real.seats if real.held(seat) or not self.game.claims
+        ]
         bots = [seat for seat in runners if seat not in self.visitors]
         asleep = rng.choice(bots) if len(bots) > 1 and rng.random() < ASLEEP * len(bots) else None
-        times_ns = {seat: at_ns + reaction_ns(rng, self.typical_ms[seat]) for seat in bots if seat != asleep}
+        times_ns = {
+            seat: at_ns + reaction_ns(rng, self.typical_ms[seat]) for seat in bots if seat != asleep
+        }
         by_voice = self.game.claim_by(self._rules) is ClaimBy.VOICE
         if by_voice:  # The slower players hear that they are beaten, and keep quiet.
             times_ns = dict(sorted(times_ns.items(), key=lambda pair: pair[1])[:2])
@@ -166,13 +200,22 @@ class Players:
             self._claim(seat, times_ns[seat], self._word() if by_voice or not place else None)
         next_seat, cover_ns = real.next_player(), at_ns + ms(520)
         too_quick = last and next_seat and len(real.stacks[next_seat]) > 1 and not self._slap_off
-        if next_seat and too_quick and max(times_ns.values(), default=0) > cover_ns + ms(130) and rng.random() < TOO_QUICK:
+        if (
+            next_seat
+            and too_quick
+            and max(times_ns.values(), default=0) > cover_ns + ms(130)
+            and rng.random() < TOO_QUICK
+        ):
             self._lay(next_seat, cover_ns, may_miscount=False)
         handicaps_ms = dict(self._rules.handicap_ms)
         fair_ns = {seat: each - ms(handicaps_ms.get(seat, 0)) for seat, each in times_ns.items()}
         tie_ms = self._rules.voice_tie_ms if by_voice else self._rules.tie_ms or self.game.tie_ms
         deciding_ns = (max if last else min)(fair_ns.values(), default=0)
-        picked = [asleep] if last and asleep else [seat for seat, each in fair_ns.items() if abs(each - deciding_ns) < ms(tie_ms)]
+        picked = (
+            [asleep]
+            if last and asleep
+            else [seat for seat, each in fair_ns.items() if abs(each - deciding_ns) < ms(tie_ms)]
+        )
         outcome = Outcome.SNAP if len(picked) == 1 or self._slap_off else Outcome.TIE
         self._truth, self._slap_off = _Truth(outcome, picked, piles, at_ns + PATIENCE_NS), None
 
@@ -216,15 +259,31 @@ class Players:
         truth, real = self._truth, self.real
         if not self._ledger().asking:
             return
-        unread = [card.pile for card in verdict.evidence.cards if card.rank is None and real.piles[card.pile]]
+        unread = [
+            card.pile
+            for card in verdict.evidence.cards
+            if card.rank is None and real.piles[card.pile]
+        ]
         if self.game.own_piles and unread:
             self._stage.tell(CorrectCard(now_ns, unread[0], real.piles[unread[0]][-1].rank))
         elif verdict.topic == "game-over":
-            self._stage.tell(Answer(now_ns, YES if set(verdict.seats) <= self._true_winners(now_ns) else NO))
+            self._stage.tell(
+                Answer(now_ns, YES if set(verdict.seats) <= self._true_winners(now_ns) else NO)
+            )
         else:
             false = truth and truth.outcome is Outcome.FALSE_SNAP
-            wanted = ([NO_SNAP] if false else [*truth.piles * (verdict.topic == "which-pile"), WAS_SNAP, *truth.seats]) if truth else []
-            self._stage.tell(Answer(now_ns, next((key for key in wanted if key in verdict.choices), PLAY_ON)))
+            wanted = (
+                (
+                    [NO_SNAP]
+                    if false
+                    else [*truth.piles * (verdict.topic == "which-pile"), WAS_SNAP, *truth.seats]
+                )
+                if truth
+                else []
+            )
+            self._stage.tell(
+                Answer(now_ns, next((key for key in wanted if key in verdict.choices), PLAY_ON))
+            )
 
     def _pay(self, seat: str, at_ns: int) -> None:
         real = self.real
@@ -236,7 +295,9 @@ class Players:
             real.piles[MIDDLE].append(real.stacks[seat].popleft())
             self._stage.flip(real.piles[MIDDLE][-1], seat, MIDDLE, at_ns)
         elif real.stacks[seat]:
-            (real.stacks[real.last_player] if self.game.name == "slapjack" else real.buried).append(real.stacks[seat].popleft())
+            (real.stacks[real.last_player] if self.game.name == "slapjack" else real.buried).append(
+                real.stacks[seat].popleft()
+            )
 
     def _collect(self, piles: list[str], seat: str, at_ns: int) -> None:
         self.real.collect(piles, seat)
@@ -246,11 +307,17 @@ class Players:
     def _to_pool(self, piles: list[str], at_ns: int) -> None:
         for place, pile in enumerate(pile for pile in piles if pile != MIDDLE):
             self.real.to_pool(pile)
-            self._stage.sweep(pile, pile, at_ns + place * ms(300), pool_top=self.real.piles[MIDDLE][-1])
+            self._stage.sweep(
+                pile, pile, at_ns + place * ms(300), pool_top=self.real.piles[MIDDLE][-1]
+            )
 
     def _move_cards(self, verdict: Verdict, now_ns: int) -> None:
         truth, at_ns = self._truth, now_ns + ms(500)
-        piles = truth.piles if truth and truth.piles else self.real.matching_piles() or [MIDDLE] * (not self.game.own_piles)
+        piles = (
+            truth.piles
+            if truth and truth.piles
+            else self.real.matching_piles() or [MIDDLE] * (not self.game.own_piles)
+        )
         outcome, player = verdict.outcome, verdict.player
         if outcome is Outcome.ORDER and truth:  # A blind referee leaves the cards to the players.
             outcome, player = (Outcome.SNAP if truth.piles else Outcome.FALSE_SNAP), truth.seats[0]
@@ -259,7 +326,11 @@ class Players:
         elif outcome is Outcome.TIE and self.game.own_piles:
             self._to_pool(piles, at_ns)
         elif outcome is Outcome.TIE and self.game.on_tie is None:
-            self._truth, self._next_ns, self._slap_off = None, None, (list(verdict.seats), now_ns + ms(800))
+            self._truth, self._next_ns, self._slap_off = (
+                None,
+                None,
+                (list(verdict.seats), now_ns + ms(800)),
+            )
             return
         elif player:
             self._slap_off = None
@@ -269,14 +340,24 @@ class Players:
 
     def _check_the_counts(self, now_ns: int) -> None:
         ledger, real = self._ledger(), self.real
-        if self.done or ledger.blind or ledger.asking or all(ledger.held(seat) == real.held(seat) for seat in real.stacks) and not ledger.counts_doubted:
+        if (
+            self.done
+            or ledger.blind
+            or ledger.asking
+            or (
+                all(ledger.held(seat) == real.held(seat) for seat in real.stacks)
+                and not ledger.counts_doubted
+            )
+        ):
             return
         if self.visitors:
             self._stage.tell(Pause(now_ns))
             self._later.append((now_ns + ms(300), self._tidy))
         else:
             self.score.recounts += 1
-            stacks = tuple((seat, max(0, real.held(seat) - len(ledger.piles[seat]))) for seat in real.stacks)
+            stacks = tuple(
+                (seat, max(0, real.held(seat) - len(ledger.piles[seat]))) for seat in real.stacks
+            )
             self._stage.tell(Recount(now_ns, stacks, real.due))
 
     def _tidy(self, now_ns: int) -> None:
@@ -291,7 +372,9 @@ class Players:
             self._mark(verdict)
         if outcome is Outcome.UNSURE:
             self._next_ns = None
-            self._later.append((now_ns + self.answers_after_ns, lambda at_ns: self._answer(verdict, at_ns)))
+            self._later.append(
+                (now_ns + self.answers_after_ns, lambda at_ns: self._answer(verdict, at_ns))
+            )
         elif (outcome in RACE_OUTCOMES or outcome is Outcome.TAKES) and answered:
             self._move_cards(verdict, now_ns)
         elif outcome is Outcome.GAME_OVER:
@@ -300,18 +383,32 @@ class Players:
                 self._truth = None
                 self._mark(verdict)
         elif outcome is Outcome.PAUSED:
-            self._paused, self.done, self._truth, self._slap_off, self._later = True, False, None, None, []
+            self._paused, self.done, self._truth, self._slap_off, self._later = (
+                True,
+                False,
+                None,
+                None,
+                [],
+            )
             if verdict.topic in ("tidy", "power", "stuck"):
                 self._later.append((now_ns + ms(500), self._tidy))
         elif outcome is Outcome.RESUMED or (outcome is Outcome.CORRECTION and verdict.replaces):
-            self._paused, self._time_up_ns = False, self._ledger().time_up_ns and now_ns + (self._ledger().time_up_ns or 0) - verdict.at_ns
+            self._paused, self._time_up_ns = (
+                False,
+                self._ledger().time_up_ns
+                and now_ns + (self._ledger().time_up_ns or 0) - verdict.at_ns,
+            )
             slap_off = self._ledger().slap_off
             self._play_on(now_ns)
             if slap_off:
                 self._next_ns, self._slap_off = None, (list(slap_off.seats), now_ns + ms(800))
             self._later.append((now_ns + ms(1300), self._check_the_counts))
         elif outcome is Outcome.OUT:
-            self.real.seats = [seat for seat in self.real.seats if seat not in verdict.seats or self.real.held(seat)]
+            self.real.seats = [
+                seat
+                for seat in self.real.seats
+                if seat not in verdict.seats or self.real.held(seat)
+            ]
         elif outcome is Outcome.UNDO:
             self.done = False
             self._play_on(now_ns)

@@ -41,7 +41,11 @@ def play_quickly(
     for now_ns in range(TICK_NS, seconds(longest_s), TICK_NS):
         players.advance(now_ns)
         slap_off = game.state.table.slap_off
-        if slap_off and slap_off.opened_ns != cued_ns and now_ns > slap_off.opened_ns + seconds(1.5):
+        if (
+            slap_off
+            and slap_off.opened_ns != cued_ns
+            and now_ns > slap_off.opened_ns + seconds(1.5)
+        ):
             cued_ns = slap_off.opened_ns
             stage.add(Cue(now_ns))
             players.see_lamps(frozenset(slap_off.seats), now_ns)

@@ -20,10 +20,14 @@ class RealCards:
     def __init__(self, setup: Setup, rng: Random) -> None:
         self.setup, self.game = setup, game_named(setup.game)
         ranks = setup.rules.pack.cards
-        self._pack = [RealCard(rank, ranks[:place].count(rank) % 4) for place, rank in enumerate(ranks)]
+        self._pack = [
+            RealCard(rank, ranks[:place].count(rank) % 4) for place, rank in enumerate(ranks)
+        ]
         rng.shuffle(self._pack)
         dealing = iter(self._pack)
-        self.stacks = {seat: deque(next(dealing) for _ in range(count)) for seat, count in setup.dealt.items()}
+        self.stacks = {
+            seat: deque(next(dealing) for _ in range(count)) for seat, count in setup.dealt.items()
+        }
         self.piles: dict[str, list[RealCard]] = {pile: [] for pile in (*setup.seats, MIDDLE)}
         self.buried: list[RealCard] = []
         self.seats = list(setup.seats)
@@ -39,13 +43,19 @@ class RealCards:
         return seat if self.game.own_piles else MIDDLE
 
     def after(self, seat: str) -> str:
-        return self.setup.seats[(self.setup.seats.index(seat) + self._direction) % len(self.setup.seats)]
+        return self.setup.seats[
+            (self.setup.seats.index(seat) + self._direction) % len(self.setup.seats)
+        ]
 
     def next_player(self) -> str | None:
         seat = self.due
         for _ in self.setup.seats:
             paying_themself = self.challenge and self.challenge[0] == seat
-            if seat in self.seats and (self.held(seat) or self.game.counted) and not paying_themself:
+            if (
+                seat in self.seats
+                and (self.held(seat) or self.game.counted)
+                and not paying_themself
+            ):
                 return seat
             seat = self.after(seat)
         return None
@@ -74,17 +84,31 @@ class RealCards:
 
     @property
     def challenge_won_by(self) -> str | None:
-        return self.challenge[0] if self.challenge and not (self.challenge[1] and self.next_player()) else None
+        return (
+            self.challenge[0]
+            if self.challenge and not (self.challenge[1] and self.next_player())
+            else None
+        )
 
     def matching_piles(self, *, cardless: bool = False) -> list[str]:
         if self.game.patterns is None:
             tops = {pile: cards[-1].rank for pile, cards in self.piles.items() if cards}
-            groups = [[pile for pile in tops if tops[pile] is rank] for rank in (*COUNT, Rank.JOKER)]
-            return max((group for group in groups if len(group) > 1), key=lambda group: self.last_player in group, default=[])
+            groups = [
+                [pile for pile in tops if tops[pile] is rank] for rank in (*COUNT, Rank.JOKER)
+            ]
+            return max(
+                (group for group in groups if len(group) > 1),
+                key=lambda group: self.last_player in group,
+                default=[],
+            )
         ranks, rules = [card.rank for card in self.piles[MIDDLE]], self.setup.rules
         if not ranks:
             return []
-        snaps = ranks[-1] is self.call if cardless else first_match(self.game.patterns(rules), ranks, self.call, rules)
+        snaps = (
+            ranks[-1] is self.call
+            if cardless
+            else first_match(self.game.patterns(rules), ranks, self.call, rules)
+        )
         return [MIDDLE] if snaps else []
 
     def collect(self, piles: list[str], seat: str) -> None:
@@ -106,10 +130,27 @@ class RealCards:
         spare = list(self._pack)
 
         def pick(rank: Rank | None) -> RealCard:
-            return spare.pop(next((place for place, card in enumerate(spare) if card.rank is rank), -1)) if spare else self._pack[0]
+            return (
+                spare.pop(
+                    next((place for place, card in enumerate(spare) if card.rank is rank), -1)
+                )
+                if spare
+                else self._pack[0]
+            )
 
-        self.piles = {pile: [pick(card.rank) for card in cards] for pile, cards in table.piles.items()}
+        self.piles = {
+            pile: [pick(card.rank) for card in cards] for pile, cards in table.piles.items()
+        }
         self.buried = [pick(None) for _ in range(table.buried)]
-        self.stacks = {seat: deque(pick(None) for _ in range(count)) for seat, count in table.stacks.items()}
-        self.seats, self.due, self.calls, self._direction = list(table.seats), table.due, table.calls_made, table.direction
-        self.challenge = table.challenge and (table.challenge.by, table.challenge.flips_left)
+        self.stacks = {
+            seat: deque(pick(None) for _ in range(count)) for seat, count in table.stacks.items()
+        }
+        self.seats, self.due, self.calls, self._direction = (
+            list(table.seats),
+            table.due,
+            table.calls_made,
+            table.direction,
+        )
+        self.challenge = (
+            (table.challenge.by, table.challenge.flips_left) if table.challenge else None
+        )

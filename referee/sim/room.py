@@ -25,7 +25,12 @@ def clip(seat: str, name: str) -> Samples:
     """Three voices make eight by being played a little faster or slower."""
     number = SEAT_COLOURS.index(seat)
     stretch = (1, 0.93, 1.05)[number // len(SPEAKERS)]
-    sound = read_clip(VOICES / SPEAKERS[number % len(SPEAKERS)] / f"{clip_name(name) if name[-1].isalpha() else name}.ogg", round(RATE_HZ * stretch))
+    sound = read_clip(
+        VOICES
+        / SPEAKERS[number % len(SPEAKERS)]
+        / f"{clip_name(name) if name[-1].isalpha() else name}.ogg",
+        round(RATE_HZ * stretch),
+    )
     envelope = np.convolve(sound**2, np.ones(80) / 80, "same")
     sound = sound[np.flatnonzero(envelope > envelope.max() * 10**-3)[0] :]
     return np.asarray(0.1 * sound / np.sqrt(envelope.max()), np.float32)
@@ -34,9 +39,15 @@ def clip(seat: str, name: str) -> Samples:
 def _small_room(seat: str, channels: int, noise: np.random.Generator) -> Samples:
     """The direct sound, delayed for each microphone of a ring, and a short tail of echoes."""
     taps = np.arange(RATE_HZ // 5)[:, None]
-    ring = np.array([ARRAY_RADIUS_M * cmath.exp(2j * cmath.pi * n / channels) for n in range(channels)])
+    ring = np.array(
+        [ARRAY_RADIUS_M * cmath.exp(2j * cmath.pi * n / channels) for n in range(channels)]
+    )
     delays = 16 - (ring * outwards(seat).conjugate()).real / SOUND_M_PER_S * RATE_HZ
-    echoes = noise.normal(0, 0.012, (len(taps), channels)) * np.exp(-taps / (0.04 * RATE_HZ)) * (taps > 100)
+    echoes = (
+        noise.normal(0, 0.012, (len(taps), channels))
+        * np.exp(-taps / (0.04 * RATE_HZ))
+        * (taps > 100)
+    )
     return np.asarray(np.sinc(taps - delays) * (taps < 33) + echoes, np.float32)
 
 
@@ -47,10 +58,18 @@ def heard_through(sound: Samples, response: Samples) -> Samples:
 
 
 class Room:
-    def __init__(self, rng: Random, now_ns: int, channels: int = 1, responses: Mapping[str, Samples] | None = None) -> None:
+    def __init__(
+        self,
+        rng: Random,
+        now_ns: int,
+        channels: int = 1,
+        responses: Mapping[str, Samples] | None = None,
+    ) -> None:
         self._noise = np.random.default_rng(rng.getrandbits(32))
         self._rng, self._channels, self._sample = rng, channels, now_ns // NS_PER_SAMPLE
-        self.responses = dict(responses or {seat: _small_room(seat, channels, self._noise) for seat in SEAT_COLOURS})
+        self.responses = dict(
+            responses or {seat: _small_room(seat, channels, self._noise) for seat in SEAT_COLOURS}
+        )
         self._sounds: list[tuple[int, Samples]] = []
 
     def add(self, heard: Samples, at_ns: int) -> None:
@@ -68,7 +87,9 @@ class Room:
     def until(self, now_ns: int) -> Block:
         start, self._sample = self._sample, now_ns // NS_PER_SAMPLE
         mix = self._noise.normal(0, HISS, (self._sample - start, self._channels)).astype(np.float32)
-        self._sounds = [(first, sound) for first, sound in self._sounds if first + len(sound) > start]
+        self._sounds = [
+            (first, sound) for first, sound in self._sounds if first + len(sound) > start
+        ]
         for first, sound in self._sounds:
             part = sound[max(0, start - first) : max(0, self._sample - first)]
             mix[max(0, first - start) :][: len(part)] += part

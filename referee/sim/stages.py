@@ -16,7 +16,9 @@ from referee.sim.tabletop import Tabletop
 class Rendered:
     """As pixels, samples and pin edges."""
 
-    def __init__(self, tabletop: Tabletop, room: Room, switches: Switches, tell: Callable[[Correction], None]) -> None:
+    def __init__(
+        self, tabletop: Tabletop, room: Room, switches: Switches, tell: Callable[[Correction], None]
+    ) -> None:
         self._tabletop, self._room, self._switches, self._tell = tabletop, room, switches, tell
 
     def flip(self, card: RealCard, seat: str, pile: str, at_ns: int) -> None:
@@ -43,8 +45,15 @@ class Rendered:
 class Reported:
     """As the reports of senses that are right or silent. It tries the judge alone, very quickly."""
 
-    def __init__(self, rng: Random, *, own_piles: bool, unreadable: float = 0, unheard: float = 0) -> None:
-        self._rng, self._own_piles, self._unreadable, self._unheard = rng, own_piles, unreadable, unheard
+    def __init__(
+        self, rng: Random, *, own_piles: bool, unreadable: float = 0, unheard: float = 0
+    ) -> None:
+        self._rng, self._own_piles, self._unreadable, self._unheard = (
+            rng,
+            own_piles,
+            unreadable,
+            unheard,
+        )
         self._coming: list[tuple[int, int, Input]] = []
         self._tickets = count()
 
@@ -64,7 +73,7 @@ class Reported:
         else:
             self.add(Flip(at_ns, pile, rank, seat if self._own_piles else None))
 
-    def sweep(self, pile: str, seat: str, at_ns: int, *, pool_top: RealCard | None = None) -> None:  # noqa: ARG002
+    def sweep(self, pile: str, seat: str, at_ns: int, *, pool_top: RealCard | None = None) -> None:
         self.add(Cleared(at_ns + ms(200), pile))
         if pool_top:
             self.add(Showing(at_ns + ms(400), MIDDLE, pool_top.rank))

@@ -42,25 +42,47 @@ class Tabletop:
         lying = self.piles[pile]
         gone, self.piles[pile] = lying[len(lying) - how_many :], lying[: len(lying) - how_many]
         if gone:
-            self.film.take_away(gone, [*self._stacks, *(card for cards in self.piles.values() for card in cards)])
+            self.film.take_away(
+                gone, [*self._stacks, *(card for cards in self.piles.values() for card in cards)]
+            )
 
-    def flip(self, card: RealCard, seat: str, pile: str, turned_ns: int, *, squarely: bool = False, covered_until_ns: int = 0) -> int:
+    def flip(
+        self,
+        card: RealCard,
+        seat: str,
+        pile: str,
+        turned_ns: int,
+        *,
+        squarely: bool = False,
+        covered_until_ns: int = 0,
+    ) -> int:
         """Play a card whose face comes into view at a time. Returns when it comes to rest."""
         rest = motions.landing(card, seat, pile, self._rng, self._spread_mm[seat])
         if squarely and self.piles[pile]:
             rest = replace(self.piles[pile][-1], card=card)
-        motion, rest_ns = motions.flip(rest, seat, turned_ns, self._rng, covered_until_ns=covered_until_ns)
+        motion, rest_ns = motions.flip(
+            rest, seat, turned_ns, self._rng, covered_until_ns=covered_until_ns
+        )
         self._motions.append(motion)
         self._at(rest_ns, lambda: self._put(pile, [rest]))
         return rest_ns
 
-    def _slide(self, pile: str, seat: str, at_ns: int, moved: Callable[[list[Placed]], list[Placed]], onto: str | None) -> None:
+    def _slide(
+        self,
+        pile: str,
+        seat: str,
+        at_ns: int,
+        moved: Callable[[list[Placed]], list[Placed]],
+        onto: str | None,
+    ) -> None:
         def begin() -> None:
             if not (lying := list(self.piles[pile])):
                 return
             ends = moved(lying)
             shown = min(len(ends), SHOWN_WHILE_MOVING)
-            self._motions.append(motions.slide(lying[-shown:], ends[-shown:], seat, at_ns, SWEEP_NS))
+            self._motions.append(
+                motions.slide(lying[-shown:], ends[-shown:], seat, at_ns, SWEEP_NS)
+            )
             self._at(at_ns, lambda: self._lift(pile, min(len(ends), len(self.piles[pile]))))
             if onto:
                 self._at(at_ns + SWEEP_NS, lambda: self._put(onto, ends))
@@ -69,7 +91,11 @@ class Tabletop:
 
     def sweep(self, pile: str, seat: str, at_ns: int, *, to_pool: bool = False) -> None:
         """A seat draws a pile in to its own edge, or pushes it onto the pool."""
-        way_mm = motions.place_mm(MIDDLE) - motions.place_mm(pile) if to_pool else motions.outwards(seat) * 190
+        way_mm = (
+            motions.place_mm(MIDDLE) - motions.place_mm(pile)
+            if to_pool
+            else motions.outwards(seat) * 190
+        )
 
         def moved(lying: list[Placed]) -> list[Placed]:
             return [replace(card, at_mm=card.at_mm + way_mm) for card in lying]
@@ -77,17 +103,29 @@ class Tabletop:
         self._slide(pile, seat, at_ns, moved, MIDDLE if to_pool else None)
 
     def nudge(self, pile: str, seat: str, at_ns: int) -> None:
-        by_mm, by_rad = complex(self._rng.gauss(0, 5), self._rng.gauss(0, 5)), self._rng.gauss(0, 0.15)
+        by_mm, by_rad = (
+            complex(self._rng.gauss(0, 5), self._rng.gauss(0, 5)),
+            self._rng.gauss(0, 0.15),
+        )
 
         def moved(lying: list[Placed]) -> list[Placed]:
-            return [replace(lying[-1], at_mm=lying[-1].at_mm + by_mm, turn_rad=lying[-1].turn_rad + by_rad)]
+            return [
+                replace(
+                    lying[-1], at_mm=lying[-1].at_mm + by_mm, turn_rad=lying[-1].turn_rad + by_rad
+                )
+            ]
 
         self._slide(pile, seat, at_ns, moved, pile)
 
     def square_up(self, pile: str, seat: str, at_ns: int) -> None:
         def moved(lying: list[Placed]) -> list[Placed]:
             neat = motions.place_mm(pile), lying[-1].turn_rad
-            return [Placed(card.card, neat[0] + self._rng.gauss(0, 0.8), neat[1] + self._rng.gauss(0, 0.02)) for card in lying]
+            return [
+                Placed(
+                    card.card, neat[0] + self._rng.gauss(0, 0.8), neat[1] + self._rng.gauss(0, 0.02)
+                )
+                for card in lying
+            ]
 
         self._slide(pile, seat, at_ns, moved, pile)
 
@@ -103,7 +141,10 @@ class Tabletop:
         seat = next(iter(self._spread_mm))
         for pile in self.piles:
             self._lift(pile, len(self.piles[pile]))
-            self._put(pile, [motions.landing(card, seat, pile, self._rng, 5) for card in piles.get(pile, [])])
+            self._put(
+                pile,
+                [motions.landing(card, seat, pile, self._rng, 5) for card in piles.get(pile, [])],
+            )
 
     def frame(self, at_ns: int) -> Image:
         while self._agenda and self._agenda[0][0] <= at_ns:
@@ -112,4 +153,6 @@ class Tabletop:
         self._thumps_ns = [thump_ns for thump_ns in self._thumps_ns if at_ns < thump_ns + ms(120)]
         shaking = any(thump_ns <= at_ns for thump_ns in self._thumps_ns)
         shake_mm = complex(self._rng.gauss(0, 0.9), self._rng.gauss(0, 0.9)) if shaking else 0
-        return self.film.frame(at_ns, [motion for motion in self._motions if motion.start_ns <= at_ns], shake_mm)
+        return self.film.frame(
+            at_ns, [motion for motion in self._motions if motion.start_ns <= at_ns], shake_mm
+        )

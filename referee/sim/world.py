@@ -26,15 +26,32 @@ DEMO_SIZE_PX = (1280, 720)
 
 
 class World:
-    def __init__(self, box: Box, seed: int, now_ns: int, *, size_px: tuple[int, int] = DEMO_SIZE_PX, channels: int = 1, with_mat: bool = True) -> None:
+    def __init__(
+        self,
+        box: Box,
+        seed: int,
+        now_ns: int,
+        *,
+        size_px: tuple[int, int] = DEMO_SIZE_PX,
+        channels: int = 1,
+        with_mat: bool = True,
+    ) -> None:
         self.box, self.now_ns = box, now_ns
         self._rng = rng = Random(seed)
         settings = box.kit.settings
-        self.tabletop = Tabletop(Film(size_px, PACKS[seed % len(PACKS)], rng, with_mat=with_mat), SEAT_COLOURS, rng)
+        self.tabletop = Tabletop(
+            Film(size_px, PACKS[seed % len(PACKS)], rng, with_mat=with_mat), SEAT_COLOURS, rng
+        )
         self.room = Room(rng, now_ns, channels)
         self.switches = Switches(settings.button_pins, settings.lamp_pins, rng)
         self._events: list[Event] = []
-        self._panel = Panel(self.switches.factory, settings.button_pins, settings.lamp_pins, self._events.append, lambda: self.now_ns)
+        self._panel = Panel(
+            self.switches.factory,
+            settings.button_pins,
+            settings.lamp_pins,
+            self._events.append,
+            lambda: self.now_ns,
+        )
         box.connect_lamps(self._panel.light)
         self.players: Players | None = None
         self.visitors: set[str] = set()
@@ -52,15 +69,32 @@ class World:
     def _seat_the_players(self, playing: Playing) -> Players:
         self.tabletop.set_out({})
         stage = Rendered(self.tabletop, self.room, self.switches, self._tell)
-        return Players(playing.live.heading.setup, stage, lambda: playing.live.state.table, self._rng, self.now_ns + seconds(1))
+        return Players(
+            playing.live.heading.setup,
+            stage,
+            lambda: playing.live.state.table,
+            self._rng,
+            self.now_ns + seconds(1),
+        )
 
     def _react_to_the_lamps(self, lit: frozenset[str]) -> None:
         phase, fresh = self.box.phase, sorted(lit - self._lit - self.visitors)
-        if isinstance(phase, WarmUp) and len(fresh) > 1 and phase.round and self.now_ns > self._lit_ns + seconds(1):
+        if (
+            isinstance(phase, WarmUp)
+            and len(fresh) > 1
+            and phase.round
+            and self.now_ns > self._lit_ns + seconds(1)
+        ):
             self._lit_ns = self.now_ns
             for seat in fresh:
-                self.switches.press(seat, self.now_ns + reaction_ns(self._rng, 230 + 35 * SEAT_COLOURS.index(seat)))
-        elif isinstance(phase, RollCall) and lit and (fresh or self.now_ns > self._lit_ns + seconds(9)):
+                self.switches.press(
+                    seat, self.now_ns + reaction_ns(self._rng, 230 + 35 * SEAT_COLOURS.index(seat))
+                )
+        elif (
+            isinstance(phase, RollCall)
+            and lit
+            and (fresh or self.now_ns > self._lit_ns + seconds(9))
+        ):
             self._lit_ns = self.now_ns
             self.room.say(min(lit), SNAP, self.now_ns + seconds(0.7))
         self._lit = lit
@@ -75,7 +109,10 @@ class World:
         self._react_to_the_lamps(lit)
         verdicts, self._verdicts[:] = list(self._verdicts), []
         if self.players:
-            self.players.visitors, self.players.answers_after_ns = self.visitors, self.answers_after_ns
+            self.players.visitors, self.players.answers_after_ns = (
+                self.visitors,
+                self.answers_after_ns,
+            )
             for verdict in verdicts:
                 self.players.hear(verdict, self.now_ns)
             self.players.see_lamps(lit, self.now_ns)

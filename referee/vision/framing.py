@@ -30,6 +30,10 @@ def as_floats(values: object) -> Floats:
     return np.asarray(values, np.float32)
 
 
+def with_margin(picture: Image, margin_px: int) -> Image:
+    return np.pad(picture, ((margin_px, margin_px), (margin_px, margin_px), (0, 0)), mode="edge")
+
+
 def transformed(points: Floats, homography: npt.ArrayLike) -> Floats:
     moved = cv2.perspectiveTransform(points.reshape(-1, 1, 2), np.asarray(homography, np.float64))
     return as_floats(moved).reshape(points.shape)
@@ -57,10 +61,18 @@ def half_axes(corners: Corners) -> tuple[Floats, Floats]:
 def poses_near(corners: Corners) -> list[Corners]:
     """Where a card may really lie, if the locator took part of its neighbour for it."""
     centre, (across, along) = corners.mean(axis=0), half_axes(corners)
-    across = as_floats(np.array([along[1], -along[0]]) * 0.71) if np.hypot(*across) > 0.5 * np.hypot(*along) else across
+    across = (
+        as_floats(np.array([along[1], -along[0]]) * 0.71)
+        if np.hypot(*across) > 0.5 * np.hypot(*along)
+        else across
+    )
     shifts = (0.45 * along, 0.45 * across, -0.45 * along, -0.45 * across)
     turned = parallelogram(centre, along * 0.71, across / 0.71)
-    return [*(parallelogram(centre + shift, across, along) for shift in shifts), parallelogram(centre, across, along), turned]
+    return [
+        *(parallelogram(centre + shift, across, along) for shift in shifts),
+        parallelogram(centre, across, along),
+        turned,
+    ]
 
 
 def apart_px(first: Corners, second: Corners) -> float:

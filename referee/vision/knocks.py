@@ -17,10 +17,17 @@ class KnockWatch:
         self._last_shift: Floats | None = None
 
     def shift_px(self, pixels: Image) -> Floats | None:
-        """Call a few times a second. A thump shakes the picture once; a knock shows twice running."""
-        thumbnail = as_floats(cv2.resize(pixels, THUMBNAIL_PX, interpolation=cv2.INTER_NEAREST)[..., 1])
+        """Call a few times a second.
+
+        A thump shakes the picture once; a knock shows twice running.
+        """
+        thumbnail = as_floats(
+            cv2.resize(pixels, THUMBNAIL_PX, interpolation=cv2.INTER_NEAREST)[..., 1]
+        )
         thumbnail = (thumbnail - thumbnail.mean()) * _TAPER
-        found, agreement = cv2.phaseCorrelate(thumbnail if self._steady is None else self._steady, thumbnail)
+        found, agreement = cv2.phaseCorrelate(
+            thumbnail if self._steady is None else self._steady, thumbnail
+        )
         shift, last, self._last_shift = as_floats(found), self._last_shift, None
         moved = agreement > LEAST_AGREEMENT and np.linalg.norm(shift) > LEAST_SHIFT_PX
         if moved and (last is None or np.linalg.norm(shift - last) > LEAST_SHIFT_PX):

@@ -8,7 +8,15 @@ import cv2
 import numpy as np
 
 from referee.vision import mat
-from referee.vision.framing import Corners, Floats, Image, as_floats, half_axes, rectangle, transformed
+from referee.vision.framing import (
+    Corners,
+    Floats,
+    Image,
+    as_floats,
+    half_axes,
+    rectangle,
+    transformed,
+)
 
 SMALLEST_CARD_PX = 70
 DARKEST_LEVEL = 55
@@ -39,15 +47,25 @@ class Layout:
     @classmethod
     def of_mat(cls, to_frame: Floats, size_px: tuple[int, int]) -> "Layout":
         side_mm = mat.CARD_MM[1]
-        places = {pile: transformed(rectangle(at, side_mm, side_mm, 0), to_frame) for pile, at in mat.PLACES_MM.items()}
+        places = {
+            pile: transformed(rectangle(at, side_mm, side_mm, 0), to_frame)
+            for pile, at in mat.PLACES_MM.items()
+        }
         return cls(size_px, places, on_mat=True)
 
     def with_place(self, pile: str, card: Corners) -> "Layout":
         length_px = 2 * float(np.linalg.norm(half_axes(card)[1]))
-        return Layout(self.size_px, {**self.places, pile: rectangle(card.mean(axis=0), length_px, length_px, 0)})
+        return Layout(
+            self.size_px,
+            {**self.places, pile: rectangle(card.mean(axis=0), length_px, length_px, 0)},
+        )
 
     def shifted(self, by_px: Floats) -> "Layout":
-        return Layout(self.size_px, {pile: as_floats(at + by_px) for pile, at in self.places.items()}, self.on_mat)
+        return Layout(
+            self.size_px,
+            {pile: as_floats(at + by_px) for pile, at in self.places.items()},
+            self.on_mat,
+        )
 
     def card_px(self, pile: str) -> float:
         return float(cv2.contourArea(self.places[pile]) ** 0.5)
@@ -63,7 +81,9 @@ class Layout:
         return [
             pile
             for pile in piles
-            if pile not in self.places or (self.places[pile] < 0).any() or (self.places[pile] > self.size_px).any()
+            if pile not in self.places
+            or (self.places[pile] < 0).any()
+            or (self.places[pile] > self.size_px).any()
         ]
 
     def faults(self, pixels: Image) -> list[Fault]:
@@ -79,7 +99,13 @@ class Layout:
         if np.percentile(small, 99.5) < DARKEST_LEVEL:
             return [Fault.TOO_DARK]
         # The height of the strongest edges over their slope is their width.
-        height_of_edges = np.percentile(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((9, 9))), 99.8)
-        slope = np.percentile(np.maximum(abs(np.diff(small, axis=0))[:, 1:], abs(np.diff(small))[1:]), 99.9)
-        blurred = height_of_edges > 40 and height_of_edges > slope * SOFTEST_EDGE_CARDS * SMALLEST_CARD_PX
+        height_of_edges = np.percentile(
+            cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((9, 9))), 99.8
+        )
+        slope = np.percentile(
+            np.maximum(abs(np.diff(small, axis=0))[:, 1:], abs(np.diff(small))[1:]), 99.9
+        )
+        blurred = (
+            height_of_edges > 40 and height_of_edges > slope * SOFTEST_EDGE_CARDS * SMALLEST_CARD_PX
+        )
         return [Fault.BLURRED] * bool(blurred)

@@ -15,7 +15,17 @@ MARKER_MM = 42
 PLACES_MM = dict(
     zip(
         (*SEAT_COLOURS, MIDDLE),
-        ((0, 165), (-235, 165), (-235, 0), (-235, -165), (0, -165), (235, -165), (235, 0), (235, 165), (0, 0)),
+        (
+            (0, 165),
+            (-235, 165),
+            (-235, 0),
+            (-235, -165),
+            (0, -165),
+            (235, -165),
+            (235, 0),
+            (235, 165),
+            (0, 0),
+        ),
         strict=True,
     )
 )
@@ -40,7 +50,13 @@ def marker_corners_mm(number: int) -> Corners:
 def find_mat(frame: Image) -> Floats | None:
     """The homography from the mat to the frame, if enough of its markers can be seen."""
     scale = min(1.0, SEARCH_WIDTH_PX / frame.shape[1])
-    grey = cv2.resize(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    grey = cv2.resize(
+        cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY),
+        None,
+        fx=scale,
+        fy=scale,
+        interpolation=cv2.INTER_AREA,
+    )
     found, numbers, _ = cv2.aruco.ArucoDetector(_DICTIONARY).detectMarkers(grey)
     seen = {
         int(number): as_floats(corners).reshape(4, 2)

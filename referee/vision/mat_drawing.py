@@ -8,10 +8,16 @@ from referee.vision import mat
 from referee.vision.framing import Image
 
 INKS = {
-    "red": (50, 50, 215), "blue": (205, 105, 30), "green": (70, 150, 40), "yellow": (20, 190, 235),
-    "white": (150, 150, 150), "orange": (20, 125, 245), "purple": (165, 60, 125), "pink": (175, 115, 240),
+    "red": (50, 50, 215),
+    "blue": (205, 105, 30),
+    "green": (70, 150, 40),
+    "yellow": (20, 190, 235),
+    "white": (150, 150, 150),
+    "orange": (20, 125, 245),
+    "purple": (165, 60, 125),
+    "pink": (175, 115, 240),
     MIDDLE: (70, 70, 70),
-}  # fmt: skip
+}
 RING_MM = 64
 
 
@@ -25,14 +31,40 @@ def draw_mat(px_per_mm: float) -> Image:
     for pile, (x_mm, y_mm) in mat.PLACES_MM.items():
         ring_px, ink = round(RING_MM * px_per_mm), INKS[pile]
         # The tint gives a white card an outline.
-        cv2.circle(sheet, at(x_mm, y_mm), ring_px, [0.62 * 255 + 0.38 * part for part in ink], -1, cv2.LINE_AA)
+        cv2.circle(
+            sheet,
+            at(x_mm, y_mm),
+            ring_px,
+            [0.62 * 255 + 0.38 * part for part in ink],
+            -1,
+            cv2.LINE_AA,
+        )
         cv2.circle(sheet, at(x_mm, y_mm), ring_px, ink, round(2.5 * px_per_mm), cv2.LINE_AA)
-        font, scale, line_px = cv2.FONT_HERSHEY_SIMPLEX, 0.42 * px_per_mm, max(1, round(0.9 * px_per_mm))
+        font, scale, line_px = (
+            cv2.FONT_HERSHEY_SIMPLEX,
+            0.42 * px_per_mm,
+            max(1, round(0.9 * px_per_mm)),
+        )
         (text_px, _), _ = cv2.getTextSize(pile.upper(), font, scale, line_px)
         x_px, y_px = at(x_mm, y_mm + 4)
-        cv2.putText(sheet, pile.upper(), (x_px - text_px // 2, y_px), font, scale, [0.7 * part for part in ink], line_px, cv2.LINE_AA)
+        cv2.putText(
+            sheet,
+            pile.upper(),
+            (x_px - text_px // 2, y_px),
+            font,
+            scale,
+            [0.7 * part for part in ink],
+            line_px,
+            cv2.LINE_AA,
+        )
     for number in range(len(mat.MARKERS_MM)):
-        (left, top), _, (right, bottom), _ = (at(*corner) for corner in mat.marker_corners_mm(number))
-        cells = cv2.resize(mat.marker_cells(number), (right - left, bottom - top), interpolation=cv2.INTER_NEAREST_EXACT)
+        (left, top), _, (right, bottom), _ = (
+            at(*corner) for corner in mat.marker_corners_mm(number)
+        )
+        cells = cv2.resize(
+            mat.marker_cells(number),
+            (right - left, bottom - top),
+            interpolation=cv2.INTER_NEAREST_EXACT,
+        )
         sheet[top:bottom, left:right] = cells[..., None]
     return sheet

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import cv2
 
+from referee.core.cards import Rank
 from referee.vision import framing
 from referee.vision.framing import Corners, Image, as_floats, as_image
 from referee.vision.recogniser import Reading, Recogniser
@@ -13,6 +14,7 @@ LONGEST_SIDE_PX = 2000
 """Larger pictures are shrunk to this, where a card 2% of the picture's length can still be found."""
 PYRAMID_STEP = 1.4
 MARGIN_PX = 16
+LEAST_CLEAN_IN_A_STILL = 0.9
 TOUCHING = 0.2
 """Two uncovered cards cannot overlap, so readings that share more than this are rivals."""
 SEARCHED_HEAT, MOST_SEARCHES = 0.45, 40
@@ -28,7 +30,7 @@ def _shrunk(picture: Image, scale: float) -> Image:
 def _candidates(recogniser: Recogniser, picture: Image) -> Iterator[tuple[float, Corners]]:
     level = picture
     while max(level.shape[:2]) >= framing.LOCATOR_CARD_PX[0] + 8:
-        padded = as_image(cv2.copyMakeBorder(level, *[MARGIN_PX] * 4, cv2.BORDER_REPLICATE))
+        padded = framing.with_margin(level, MARGIN_PX)
         back = as_floats(picture.shape[1::-1]) / as_floats(level.shape[1::-1])
         for sighting in recogniser.locate(padded, least_heat=0.15)[:MOST_SIGHTINGS_A_LEVEL]:
             yield sighting.heat, as_floats((sighting.corners - MARGIN_PX + 0.5) * back - 0.5)
@@ -41,19 +43,37 @@ def overlap(first: Corners, second: Corners) -> float:
     return shared / max(1.0, min(cv2.contourArea(first), cv2.contourArea(second)))
 
 
+def _beyond_doubt(card: Reading) -> bool:
+    """A photo has no next frame to agree with, so it must clear more than the bar of play."""
+    return card.sure and card.ends_agree and card.clean_chance >= LEAST_CLEAN_IN_A_STILL
+
+
 def _one_card_each(readings: list[Reading]) -> list[Reading]:
     """Of the readings in one spot, the best stands, unless another as sure names a different rank."""
     kept: list[Reading] = []
     # A picture printed on a card can pass for a small card, so the outer one goes first.
-    for reading in sorted(readings, key=lambda card: -card.confidence * cv2.contourArea(card.corners) ** 0.25):
+    for reading in sorted(
+        readings, key=lambda card: -card.confidence * cv2.contourArea(card.corners) ** 0.25
+    ):
         if all(overlap(reading.corners, other.corners) < TOUCHING for other in kept):
             kept.append(reading)
 
     def disputed(card: Reading) -> bool:
         rivals = (other for other in readings if other.sure and other.rank is not card.rank)
-        return any(overlap(card.corners, other.corners) > TOUCHING and other.confidence > card.confidence - 0.02 for other in rivals)
+        return any(
+            overlap(card.corners, other.corners) > TOUCHING
+            and other.confidence > card.confidence - 0.02
+            for other in rivals
+        )
 
-    return [card for card in kept if card.sure and not disputed(card)]
+    named = [card for card in kept if _beyond_doubt(card) and not disputed(card)]
+    # A joker is any picture in a white frame, so one far smaller than the other cards is a label.
+    largest = max((cv2.contourArea(card.corners) for card in named), default=0)
+    return [
+        card
+        for card in named
+        if card.rank is not Rank.JOKER or cv2.contourArea(card.corners) > largest / 4
+    ]
 
 
 def read_cards(recogniser: Recogniser, picture: Image) -> list[Reading]:
@@ -63,7 +83,15 @@ def read_cards(recogniser: Recogniser, picture: Image) -> list[Reading]:
     candidates = sorted(_candidates(recogniser, picture), key=lambda candidate: -candidate[0])
     readings = [reading for _, at in candidates if (reading := recogniser.read(picture, at)).clean]
     for heat, at in candidates[:MOST_SEARCHES]:
-        if heat > SEARCHED_HEAT and all(overlap(at, card.corners) < 0.6 for card in readings if card.sure):
-            readings += [card for pose in framing.poses_near(at) if (card := recogniser.read(picture, pose)).sure]
-    found = [replace(card, corners=as_floats(card.corners / scale)) for card in _one_card_each(readings)]
+        if heat > SEARCHED_HEAT and all(
+            overlap(at, card.corners) < 0.6 for card in readings if _beyond_doubt(card)
+        ):
+            readings += [
+                card
+                for pose in framing.poses_near(at)
+                if (card := recogniser.read(picture, pose)).sure
+            ]
+    found = [
+        replace(card, corners=as_floats(card.corners / scale)) for card in _one_card_each(readings)
+    ]
     return sorted(found, key=lambda card: float(card.corners[:, 0].mean()))

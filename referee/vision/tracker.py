@@ -1,6 +1,5 @@
 """Watches every pile of a game. A cheap glance at each decides which are worth a proper look."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -12,7 +11,7 @@ from referee.vision.framing import Floats, as_floats
 from referee.vision.layout import Frame, Layout
 from referee.vision.pile import PileWatch, Report
 from referee.vision.recogniser import Recogniser
-from referee.vision.windows import GLANCE_PX, Window
+from referee.vision.windows import GLANCE_PX, Window, sampled
 
 CHANGED = 0.13
 """The change in a cell, as a share of its place's brightness, that counts as movement."""
@@ -26,8 +25,6 @@ class Piles:
     """What to watch in one game."""
 
     names: tuple[str, ...]
-    twins: bool = False
-    """The pack holds identical cards."""
     unreadable_ns: int = ms(1000)
 
     @property
@@ -39,7 +36,12 @@ class Tracker:
     def __init__(self, recogniser: Recogniser, layout: Layout, piles: Piles) -> None:
         self._piles = piles
         self._watches = [
-            PileWatch(name, Window(layout.places[name]), recogniser, twins=piles.twins, unreadable_ns=piles.unreadable_ns)
+            PileWatch(
+                name,
+                Window(layout.places[name]),
+                recogniser,
+                piles.unreadable_ns,
+            )
             for name in piles.names
         ]
         self._aim()
@@ -48,8 +50,9 @@ class Tracker:
         self.reported_ns = -1
 
     def _aim(self) -> None:
-        points = np.concatenate([watch.window.sampling_points(2 * GLANCE_PX) for watch in self._watches])
-        self._map = cv2.convertMaps(points, None, cv2.CV_16SC2, nninterpolation=True)[0]
+        self._points = np.concatenate(
+            [watch.window.sampling_points(2 * GLANCE_PX) for watch in self._watches]
+        )
         self._last_looked: Floats = np.zeros((len(self._watches), GLANCE_PX, GLANCE_PX), np.float32)
 
     def relocate(self, layout: Layout) -> None:
@@ -72,26 +75,34 @@ class Tracker:
 
     def see(self, frame: Frame) -> list[Report]:
         reports = self._time_frame(frame.at_ns)
-        points = cv2.remap(frame.pixels, self._map, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+        points = sampled(frame.pixels, self._points)
         glances = as_floats(cv2.resize(points, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
         glances = glances.reshape(-1, GLANCE_PX, GLANCE_PX, 3)
         levelled = glances[..., 1] / (glances[..., 1].mean(axis=(1, 2), keepdims=True) + 10)
         inner = np.s_[:, EDGE_CELLS:-EDGE_CELLS, EDGE_CELLS:-EDGE_CELLS]
-        changed = (abs(levelled - self._last_looked)[inner] > CHANGED).sum(axis=(1, 2)) >= FEWEST_CHANGED_CELLS
+        changed = (abs(levelled - self._last_looked)[inner] > CHANGED).sum(
+            axis=(1, 2)
+        ) >= FEWEST_CHANGED_CELLS
         for place, (watch, moving) in enumerate(zip(self._watches, changed.tolist(), strict=True)):
             if moving or watch.needs_a_look(frame.at_ns):
                 self._last_looked[place] = levelled[place]
                 reports += watch.look(frame, glances[place], self._frame_ns, moving=moving)
         reports = [self._for_the_judge(report, frame.at_ns) for report in reports]
         open_ns = [watch.unreported_from_ns for watch in self._watches]
-        self.reported_ns = max(self.reported_ns, min([frame.at_ns - self._frame_ns, *filter(None, open_ns)]) - 1)
+        self.reported_ns = max(
+            self.reported_ns, min([frame.at_ns - self._frame_ns, *filter(None, open_ns)]) - 1
+        )
         return reports
 
     def _for_the_judge(self, report: Report, now_ns: int) -> Report:
         seen = report.seen
         if isinstance(seen, Flip) and self._piles.own and seen.pile == MIDDLE:
-            return replace(report, seen=Showing(now_ns, MIDDLE, seen.rank))  # Nobody plays onto the pool.
+            return replace(
+                report, seen=Showing(now_ns, MIDDLE, seen.rank)
+            )  # Nobody plays onto the pool.
         if isinstance(seen, Flip):
             seat = seen.pile if self._piles.own else None
-            return replace(report, seen=replace(seen, at_ns=max(seen.at_ns, self.reported_ns + 1), seat=seat))
+            return replace(
+                report, seen=replace(seen, at_ns=max(seen.at_ns, self.reported_ns + 1), seat=seat)
+            )
         return report

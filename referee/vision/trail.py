@@ -27,11 +27,15 @@ def distance_px(first: Floats, second: Floats) -> float:
 @dataclass
 class Trail:
     reveal_ns: int
-    first: Floats
     corners: Corners
     at_ns: int
-    from_outside: bool
-    """It began away from the card that was on top, so it is not that card being pushed."""
+    old_top: Floats | None
+    """The centre of the card that was on top."""
+    first: Floats | None = None
+    """Where it was first plain to see. A hand can look faintly like a face."""
+    strange_steps: int = 0
+    """How many more of its steps looked unlike that card than like it."""
+    changed: bool = False
     steps: int = 1
     moved_px: float = np.inf
     """In the last step."""
@@ -50,11 +54,21 @@ class Trail:
 
     @property
     def flew_in(self) -> bool:
-        return self.from_outside and distance_px(self.first, self.centre) > FLIGHT_PX
+        """A pushed card moves away from where it lay. A played one comes towards it."""
+        if self.first is None:
+            return False
+        target = CENTRE if self.old_top is None else self.old_top
+        nearer_px = distance_px(self.first, target) - distance_px(self.centre, target)
+        return nearer_px > 0.6 * FLIGHT_PX
 
     @property
     def landed(self) -> bool:
-        return self.flew_in and self.steps > 2 and self.on_the_pile and self.moved_px < FLIGHT_PX
+        return (
+            (self.flew_in or self.strange_steps > 2)
+            and self.steps > 2
+            and self.on_the_pile
+            and self.moved_px < FLIGHT_PX
+        )
 
     def is_broken(self, at_ns: int) -> bool:
         return at_ns - self.at_ns > BREAKS_NS
@@ -63,7 +77,22 @@ class Trail:
         """Whether a face that shows after a gap, or far from a card at rest, must be another card."""
         jumped = distance_px(centre_of(corners), self.centre) > FLIGHT_PX
         waited = at_ns - self.reveal_ns > SOONEST_NEXT_CARD_NS
-        return jumped and waited and (self.is_broken(at_ns) or self.at_rest)
+        return waited and (
+            jumped or self.landed if self.is_broken(at_ns) else jumped and self.at_rest
+        )
+
+    def weigh(self, *, plain: bool, like_old_top: bool | None) -> None:
+        """Take what the newest step looked like as evidence of whether, and when, a card came."""
+        moved = self.old_top is None or distance_px(self.centre, self.old_top) > FLIGHT_PX / 2
+        if plain and self.first is None and (moved or not like_old_top):
+            self.first = self.centre
+        self.changed |= moved or not like_old_top
+        if not self.changed and self.steps <= 3:  # Still the old card, half hidden.
+            self.reveal_ns = self.at_ns
+        if plain and like_old_top is not None:
+            self.strange_steps += (
+                -2 if like_old_top and self.first is not None else not like_old_top
+            )
 
     def extend(self, corners: Corners, at_ns: int) -> None:
         self.moved_px = distance_px(centre_of(corners), self.centre)

@@ -1,9 +1,21 @@
 """A small, square-on view of one pile's place, and cheap ways to compare such views."""
 
+from typing import Any
+
 import cv2
 import numpy as np
+import numpy.typing as npt
 
-from referee.vision.framing import Corners, Floats, Image, as_floats, as_image, rectangle, transformed
+from referee.vision.framing import (
+    Corners,
+    Floats,
+    Image,
+    as_floats,
+    as_image,
+    half_axes,
+    rectangle,
+    transformed,
+)
 
 WINDOW_PX = 96
 CARD_PX = 42
@@ -14,19 +26,29 @@ LOOK_PX = (14, 20)
 _LOOK_CORNERS = rectangle([side - 0.5 for side in LOOK_PX], 2 * LOOK_PX[0], 2 * LOOK_PX[1], 0)
 
 
+Points = npt.NDArray[np.int16]
+
+
+def sampled(pixels: Image, points: Points) -> Image:
+    no_fractions: Any = None
+    return as_image(
+        cv2.remap(pixels, points, no_fractions, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+    )
+
+
 class Window:
     def __init__(self, place: Corners) -> None:
         self._to_frame = cv2.getPerspectiveTransform(rectangle(CENTRE, CARD_PX, CARD_PX, 0), place)
         self._dense = self.sampling_points(2 * WINDOW_PX)
-        self._dense_map = cv2.convertMaps(self._dense, None, cv2.CV_16SC2, nninterpolation=True)[0]
 
-    def sampling_points(self, side: int) -> Floats:
+    def sampling_points(self, side: int) -> Points:
         steps = (np.arange(side) + 0.5) * WINDOW_PX / side - 0.5
-        return transformed(as_floats(np.stack(np.meshgrid(steps, steps), axis=-1)), self._to_frame)
+        grid = as_floats(np.stack(np.meshgrid(steps, steps), axis=-1))
+        return transformed(grid, self._to_frame).round().astype(np.int16)
 
     def view(self, pixels: Image) -> Image:
         """Four of the frame's pixels for each of the view's: far cheaper than averaging them all."""
-        dense = cv2.remap(pixels, self._dense_map, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+        dense = sampled(pixels, self._dense)
         return as_image(cv2.resize(dense, (WINDOW_PX, WINDOW_PX), interpolation=cv2.INTER_AREA))
 
     def in_frame(self, corners: Corners) -> Corners:
@@ -36,10 +58,27 @@ class Window:
         return transformed(corners, np.linalg.inv(self._to_frame))
 
 
+def size_of(corners: Corners) -> float:
+    """In card lengths."""
+    return 2 * float(np.hypot(*half_axes(corners)[1])) / CARD_PX
+
+
+def card_sized(corners: Corners) -> Corners:
+    """The window's scale is known, so a pose of the wrong size can be put right."""
+    size, (_, along) = size_of(corners), half_axes(corners)
+    if abs(size - 1) < 0.08:
+        return corners
+    return rectangle(
+        corners.mean(axis=0), 0.71 * CARD_PX, CARD_PX, float(np.arctan2(-along[0], along[1]))
+    )
+
+
 def look_of(view: Image, corners: Corners) -> Floats:
     """A coarse picture of what lies at a pose, with the light's brightness and colour taken out."""
     warp = cv2.getAffineTransform(corners[:3], _LOOK_CORNERS[:3])
-    cut = cv2.warpAffine(view, warp, (2 * LOOK_PX[0], 2 * LOOK_PX[1]), borderMode=cv2.BORDER_REPLICATE)
+    cut = cv2.warpAffine(
+        view, warp, (2 * LOOK_PX[0], 2 * LOOK_PX[1]), borderMode=cv2.BORDER_REPLICATE
+    )
     look = as_floats(cv2.resize(cut, LOOK_PX, interpolation=cv2.INTER_AREA))[1:-1, 1:-1]
     return as_floats(look / (as_floats(cv2.mean(look)[:3]) + 4))
 
@@ -52,7 +91,16 @@ def compare(view: Image, corners: Corners, known: Floats) -> tuple[bool, bool]:
     change = abs(now / (light + 1e-3) - known).max(axis=2)
     ink = known[..., 1] < 0.82
     kept_ink = (change[ink] < 0.25).mean() if ink.any() else 1
-    return bool(kept_ink > 0.5 and (change < 0.25).mean() > 0.62), bool(change.max() < 0.22)
+    return bool(kept_ink > 0.7 and (change < 0.25).mean() > 0.72), bool(change.max() < 0.22)
+
+
+def resembles(view: Image, corners: Corners, known: Floats) -> bool:
+    """Whether a face at a roughly known pose could be this card, either way up."""
+    now, print_ = look_of(view, corners)[..., 1], known[1:-1, 1:-1, 1]
+    return any(
+        cv2.matchTemplate(now, np.ascontiguousarray(way), cv2.TM_CCOEFF_NORMED).max() > 0.6
+        for way in (print_, print_[::-1, ::-1])
+    )
 
 
 def is_bare(glance: Floats, bare: Floats, corners: Corners) -> bool:

@@ -1,4 +1,7 @@
-"""Who may see and do what. Children are at this table, so pictures and controls are never public."""
+"""Who may see and do what.
+
+Children are at this table, so pictures and controls are never public.
+"""
 
 import ipaddress
 import secrets
@@ -17,7 +20,9 @@ LARGEST_BODY_BYTES = 16_384
 REQUESTS_A_SECOND, BURST = 60, 300
 MOST_CLIENTS, MOST_UMPIRES = 1024, 32
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
+    "Content-Security-Policy": (
+        "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
+    ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
@@ -50,7 +55,9 @@ class Umpires:
     def include(self, request: HTTPConnection) -> bool:
         address = _address(request.client.host) if request.client else None
         shown = request.cookies.get(COOKIE, "").encode()
-        return bool(address and address.is_loopback) or any(secrets.compare_digest(shown, t.encode()) for t in list(self._tokens))
+        return bool(address and address.is_loopback) or any(
+            secrets.compare_digest(shown, t.encode()) for t in list(self._tokens)
+        )
 
 
 class Doorkeeper:
@@ -67,7 +74,9 @@ class Doorkeeper:
             return False
         if address := _address(name):
             return self._lan or address.is_loopback
-        return name == "localhost" or (self._lan and name in (box_name(), box_name().removesuffix(".local")))
+        return name == "localhost" or (
+            self._lan and name in (box_name(), box_name().removesuffix(".local"))
+        )
 
     def _is_a_flood(self, client: str) -> bool:
         now_s = time.monotonic()
@@ -86,12 +95,23 @@ class Doorkeeper:
         if not self._is_our_name(host):
             return 421, "That is not this box's name. Use the address that it printed."
         if headers.get("origin", f"http://{host}") != f"http://{host}" or (
-            scope["path"].startswith("/api") and headers.get("sec-fetch-site") in ("cross-site", "same-site")
+            scope["path"].startswith("/api")
+            and headers.get("sec-fetch-site") in ("cross-site", "same-site")
         ):
             return 403, "Only the referee's own page may ask for that."
-        if "transfer-encoding" in headers or not length.isdecimal() or len(length) > 9 or int(length) > LARGEST_BODY_BYTES:
-            return 413, f"A request must state its length, and be at most {LARGEST_BODY_BYTES} bytes."
-        if scope["method"] == "POST" and not headers.get("content-type", "").startswith("application/json"):
+        if (
+            "transfer-encoding" in headers
+            or not length.isdecimal()
+            or len(length) > 9
+            or int(length) > LARGEST_BODY_BYTES
+        ):
+            return (
+                413,
+                f"A request must state its length, and be at most {LARGEST_BODY_BYTES} bytes.",
+            )
+        if scope["method"] == "POST" and not headers.get("content-type", "").startswith(
+            "application/json"
+        ):
             return 415, "Send JSON, with the type application/json."
         return None
 

@@ -61,7 +61,9 @@ def _correction(record: Json, box: Box) -> Correction:
         item = None
     if not isinstance(item, Correction):
         raise RefereeError("That is not a correction that I know. Reload the page.")
-    if isinstance(item, Recount) and not all(0 <= count <= MOST_CARDS_IN_A_STACK for _, count in item.stacks):
+    if isinstance(item, Recount) and not all(
+        0 <= count <= MOST_CARDS_IN_A_STACK for _, count in item.stacks
+    ):
         raise RefereeError(f"A stack holds from 0 to {MOST_CARDS_IN_A_STACK} cards. Count again.")
     if not isinstance(box.phase, Playing):
         raise RefereeError("No game is being played. Start one first.")
@@ -74,7 +76,9 @@ def _start(new: NewGame, box: Box) -> None:
     new.choices.setup(tuple(seats), kit.settings.rules)
     box.put_away()
     kit.seats, kit.memory.last = seats, new.choices
-    kit.memory.names = {seat: name for seat, name in new.names.items() if seat in SEAT_COLOURS and name}
+    kit.memory.names = {
+        seat: name for seat, name in new.names.items() if seat in SEAT_COLOURS and name
+    }
     kit.remember()
     box.enter(WarmUp(kit) if new.warm_up else get_ready(kit, kit.next_setup()))
 
@@ -97,7 +101,9 @@ def _press(key: KeyPress, box: Box) -> None:
 def _delete(number: int, box: Box) -> None:
     if isinstance(box.phase, Playing) and box.phase.live.number == number:
         if not box.phase.over:
-            raise RefereeError("That game is still being played. Finish it, or start another, first.")
+            raise RefereeError(
+                "That game is still being played. Finish it, or start another, first."
+            )
         box.put_away()
         box.enter(Lobby(box.kit))
     box.kit.home.games.delete(number)
@@ -113,9 +119,16 @@ def _forget_places(box: Box) -> None:
 def controls(display: Display) -> APIRouter:  # noqa: C901 - a flat list of routes
     def umpires_only(request: Request) -> None:
         if not display.umpires.include(request):
-            raise HTTPException(403, "Only an umpire may do that. Choose 'Be the umpire', then tap the box's umpire button.")
+            raise HTTPException(
+                403,
+                "Only an umpire may do that. "
+                "Choose 'Be the umpire', then tap the box's umpire button.",
+            )
 
-    router, on_the_box = APIRouter(prefix="/api", dependencies=[Depends(umpires_only)]), display.on_the_box
+    router, on_the_box = (
+        APIRouter(prefix="/api", dependencies=[Depends(umpires_only)]),
+        display.on_the_box,
+    )
     store = display.box.kit.home.games
 
     @router.post("/correct")
@@ -128,7 +141,11 @@ def controls(display: Display) -> APIRouter:  # noqa: C901 - a flat list of rout
 
         def on_its_buttons(box: Box) -> None:
             if not isinstance(box.phase, Playing):
-                box.enter(box.phase.on_hold(SEAT_COLOURS[0]) if answer == "yes" else box.phase.on_umpire_tap())
+                box.enter(
+                    box.phase.on_hold(SEAT_COLOURS[0])
+                    if answer == "yes"
+                    else box.phase.on_umpire_tap()
+                )
 
         await on_the_box(on_its_buttons)
 
@@ -146,7 +163,11 @@ def controls(display: Display) -> APIRouter:  # noqa: C901 - a flat list of rout
 
     @router.post("/odds")
     def odds(chosen: Choices) -> Json:
-        return asdict(shuffled_odds(house_rules(chosen.rules, SEAT_COLOURS), PAGE_SHUFFLES, PAGE_SHUFFLES // 6))
+        return asdict(
+            shuffled_odds(
+                house_rules(chosen.rules, SEAT_COLOURS), PAGE_SHUFFLES, PAGE_SHUFFLES // 6
+            )
+        )
 
     @router.post("/seat")
     async def take_seat(wanted: TakenSeat) -> None:
@@ -156,7 +177,9 @@ def controls(display: Display) -> APIRouter:  # noqa: C901 - a flat list of rout
 
     @router.post("/press")
     async def press(key: KeyPress) -> None:
-        if display.key_seats is None or (display.box.kit.simulated and key.seat not in display.key_seats):
+        if display.key_seats is None or (
+            display.box.kit.simulated and key.seat not in display.key_seats
+        ):
             raise RefereeError("That seat is played by its own button. Use that instead.")
         await on_the_box(lambda box: _press(key, box))
 
@@ -176,7 +199,10 @@ def controls(display: Display) -> APIRouter:  # noqa: C901 - a flat list of rout
             eyes.want_preview()
         if eyes is None or eyes.preview is None:
             return Response(status_code=204)
-        return Response(cv2.imencode(".jpg", eyes.preview, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes(), media_type="image/jpeg")
+        return Response(
+            cv2.imencode(".jpg", eyes.preview, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes(),
+            media_type="image/jpeg",
+        )
 
     @router.get("/games/{number}/pictures/{at_ns}.jpg")
     def picture(number: int, at_ns: int) -> Response:
@@ -195,6 +221,8 @@ def controls(display: Display) -> APIRouter:  # noqa: C901 - a flat list of rout
         try:
             await on_the_box(lambda box: _delete(number, box))
         except OSError as error:
-            raise RefereeError(f"Game {number} could not be deleted ({error.strerror}). Reload the page.") from error
+            raise RefereeError(
+                f"Game {number} could not be deleted ({error.strerror}). Reload the page."
+            ) from error
 
     return router

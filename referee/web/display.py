@@ -17,7 +17,9 @@ PATIENCE_S = 5
 
 
 class Display:
-    """Viewers are sent only the newest state, so one that stalls holds up nobody and piles nothing up."""
+    """Viewers are sent only the newest state, so one that stalls holds up nobody and piles nothing
+    up.
+    """
 
     def __init__(self, box: Box, send: Callable[[Event], None], key_seats: set[str] | None) -> None:
         self.box, self._send, self.key_seats = box, send, key_seats

@@ -74,7 +74,11 @@ def web_app(display: Display, *, lan: bool) -> Doorkeeper:
     @app.get("/api/games")
     def games(skip: Annotated[int, Query(ge=0)] = 0) -> Json:
         listed = store.summaries(skip, GAMES_A_PAGE)
-        return {"games": list(map(views.summary_view, listed)), "next": skip + GAMES_A_PAGE, "total": len(store.numbers())}
+        return {
+            "games": list(map(views.summary_view, listed)),
+            "next": skip + GAMES_A_PAGE,
+            "total": len(store.numbers()),
+        }
 
     @app.get("/api/games/{number}")
     def game(number: int) -> Json:
@@ -83,11 +87,18 @@ def web_app(display: Display, *, lan: bool) -> Doorkeeper:
         saved = open_journal(store.journal(number), verdicts_only=True)
         stands = set(map(id, standing(saved.verdicts)))
         races = [verdict for verdict in saved.verdicts if verdict.outcome in RACE_OUTCOMES]
-        return {"races": [views.race_view(number, saved.heading, race) | {"stands": id(race) in stands} for race in races]}
+        return {
+            "races": [
+                views.race_view(number, saved.heading, race) | {"stands": id(race) in stands}
+                for race in races
+            ]
+        }
 
     @app.get("/api/evening")
     def evening() -> Json:
-        return {"players": [views.standing_view(*entry) for entry in records.evening(store).items()]}
+        return {
+            "players": [views.standing_view(*entry) for entry in records.evening(store).items()]
+        }
 
     app.include_router(controls(display))
     app.mount("/", StaticFiles(directory=STATIC, html=True))
@@ -95,11 +106,16 @@ def web_app(display: Display, *, lan: bool) -> Doorkeeper:
 
 
 @contextmanager
-def serve(box: Box, send: Callable[[Event], None], *, lan: bool, port: int, key_seats: set[str] | None) -> Iterator[Display]:
+def serve(
+    box: Box, send: Callable[[Event], None], *, lan: bool, port: int, key_seats: set[str] | None
+) -> Iterator[Display]:
     try:
         listener = socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port))  # noqa: S104
     except OSError as error:
-        raise RefereeError(f"Port {port} is busy or not allowed. Close what is using it, or choose another with --port.") from error
+        raise RefereeError(
+            f"Port {port} is busy or not allowed. "
+            "Close what is using it, or choose another with --port."
+        ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     display = Display(box, send, key_seats)
     display.address = f"http://{box_name() if lan else '127.0.0.1'}:{listener.getsockname()[1]}/"

@@ -27,23 +27,40 @@ def verdict_view(verdict: Verdict) -> Json:
 def race_view(number: int, heading: Heading, verdict: Verdict) -> Json:
     """Times are in milliseconds from the reveal, or from the first press if there was none."""
     evidence, handicaps_ms = verdict.evidence, dict(heading.setup.rules.handicap_ms)
-    zero_ns = evidence.reveal_ns if evidence.reveal_ns is not None else min(evidence.presses_ns.values(), default=0)
-    seats = [*verdict.order, *(seat for seat in (verdict.player, *verdict.seats) if seat and seat not in verdict.order)]
+    zero_ns = (
+        evidence.reveal_ns
+        if evidence.reveal_ns is not None
+        else min(evidence.presses_ns.values(), default=0)
+    )
+    seats = [
+        *verdict.order,
+        *(seat for seat in (verdict.player, *verdict.seats) if seat and seat not in verdict.order),
+    ]
     return verdict_view(verdict) | {
-        "zero": "first press" if evidence.reveal_ns is None else "lamps" if evidence.slap_off else "card shows",
+        "zero": "first press"
+        if evidence.reveal_ns is None
+        else "lamps"
+        if evidence.slap_off
+        else "card shows",
         "call": evidence.call and evidence.call.word,
         "call_ms": None if evidence.call_ns is None else in_ms(evidence.call_ns - zero_ns),
         "presses": [
             {
                 "seat": seat,
                 "name": name_of(heading, seat),
-                "ms": in_ms(evidence.presses_ns[seat] - zero_ns) if seat in evidence.presses_ns else None,
+                "ms": in_ms(evidence.presses_ns[seat] - zero_ns)
+                if seat in evidence.presses_ns
+                else None,
                 "handicap_ms": handicaps_ms.get(seat, 0),
             }
             for seat in dict.fromkeys(seats)
         ],
         "cards": [
-            {"pile": card.pile, "rank": card.rank, "picture": f"/api/games/{number}/pictures/{card.at_ns}.jpg"}
+            {
+                "pile": card.pile,
+                "rank": card.rank,
+                "picture": f"/api/games/{number}/pictures/{card.at_ns}.jpg",
+            }
             for card in evidence.cards
         ],
     }
@@ -57,8 +74,16 @@ def _game_view(playing: Playing, now_ns: int) -> Json:
     live, state = playing.live, playing.live.state
     table, rules, setup = state.table, state.setup.rules, state.setup
     count, words = rules.pack.count, state.game.words(setup, None)
-    race = next((verdict for verdict in reversed(live.verdicts) if verdict.outcome in RACE_OUTCOMES), None)
-    clock_ns = table.paused_ns if table.paused_ns is not None else table.now_ns if table.over else now_ns + live.shift_ns
+    race = next(
+        (verdict for verdict in reversed(live.verdicts) if verdict.outcome in RACE_OUTCOMES), None
+    )
+    clock_ns = (
+        table.paused_ns
+        if table.paused_ns is not None
+        else table.now_ns
+        if table.over
+        else now_ns + live.shift_ns
+    )
     case = state.cases[-1] if state.cases else None
     return {
         "number": live.number,
@@ -80,18 +105,32 @@ def _game_view(playing: Playing, now_ns: int) -> Json:
         "due": table.due if state.game.counted else table.first_with_cards(table.due),
         "middle": table.middle,
         "middle_top": _top(table.piles[MIDDLE]),
-        "call": count[(table.calls_made - 1) % len(count)].word if state.game.counted and table.calls_made and not rules.silent else None,
-        "seconds_left": None if table.time_up_ns is None else max(0, (table.time_up_ns - clock_ns) / NS_PER_S),
+        "call": count[(table.calls_made - 1) % len(count)].word
+        if state.game.counted and table.calls_made and not rules.silent
+        else None,
+        "seconds_left": None
+        if table.time_up_ns is None
+        else max(0, (table.time_up_ns - clock_ns) / NS_PER_S),
         "paused": playing.paused,
         "over": table.over,
         "blind": table.blind,
-        "quiet": bool(table.turns and table.turns[-1].seat),
+        "quiet": not table.slap_off and bool(table.turns and table.turns[-1].seat),
         "latest": verdict_view(live.verdicts[-1]) if live.verdicts else None,
         "question": playing.question and verdict_view(playing.question),
         "race": race and race_view(live.number, live.heading, race),
-        "overrule": {answer: choice.meaning for answer, choice in case.choices.items()} if case else {},
+        "overrule": {answer: choice.meaning for answer, choice in case.choices.items()}
+        if case
+        else {},
         "can_undo": bool(case),
-        "correctable": [pile for pile, cards in (case.at_close if case and case.race and case.at_close.turn_number == table.turn_number else table).piles.items() if cards],
+        "correctable": [
+            pile
+            for pile, cards in (
+                case.at_close
+                if case and case.race and case.at_close.turn_number == table.turn_number
+                else table
+            ).piles.items()
+            if cards
+        ],
     }
 
 
@@ -113,7 +152,10 @@ def box_view(box: Box) -> Json:
 def choices_view(box: Box) -> Json:
     memory = box.kit.memory
     return {
-        "games": [{"name": g.name, "title": g.title, "settings": g.settings, "claims": g.claims} for g in GAMES.values()],
+        "games": [
+            {"name": g.name, "title": g.title, "settings": g.settings, "claims": g.claims}
+            for g in GAMES.values()
+        ],
         "seats": SEAT_COLOURS,
         "animals": ANIMALS,
         "joined": box.kit.seats,
@@ -130,7 +172,9 @@ def senses_view(box: Box) -> Json:
         "health": {sense: kit.trouble.get(sense) or kit.warnings.get(sense) for sense in Sense},
         "frame_px": layout and layout.size_px,
         "on_mat": bool(layout and layout.on_mat),
-        "places": {pile: at.round().tolist() for pile, at in layout.places.items()} if layout else {},
+        "places": {pile: at.round().tolist() for pile, at in layout.places.items()}
+        if layout
+        else {},
         "faults": [fault.value for fault in kit.view.faults] if kit.view else [],
         "level_db": kit.ears.level_db if kit.ears else None,
         "channels": kit.ears.channels if kit.ears else 0,
@@ -148,7 +192,9 @@ def summary_view(summary: Summary) -> Json:
         "title": GAMES[heading.setup.game].title,
         "started": heading.started,
         "players": [name_of(heading, seat) for seat in heading.setup.seats],
-        "winners": None if summary.winners is None else [name_of(heading, seat) for seat in summary.winners],
+        "winners": None
+        if summary.winners is None
+        else [name_of(heading, seat) for seat in summary.winners],
     }
 
 

@@ -23,10 +23,29 @@ def lines(done):
 
 @pytest.mark.parametrize(("game", "players"), zip(GAMES, (8, 3, 5, 6, 2, 4), strict=True))
 def test_the_demo_agrees_with_the_players_and_replays_the_same(game, players, speech_model):
-    *verdicts, score = lines(referee("demo", "--headless", "--json", "--game", game, "--players", players, "--seed", players, "--races", 3, *SHORT_PACK))
+    *verdicts, score = lines(
+        referee(
+            "demo",
+            "--headless",
+            "--json",
+            "--game",
+            game,
+            "--players",
+            players,
+            "--seed",
+            players,
+            "--races",
+            3,
+            *SHORT_PACK,
+        )
+    )
     assert score["wrong"] == 0
     assert score["agreed"] >= max(1, score["races"] - 1)
-    assert lines(referee("replay", score["journal"], "--json")) == verdicts == lines(referee("replay", score["journal"], "--json", "--rejudge"))
+    assert (
+        lines(referee("replay", score["journal"], "--json"))
+        == verdicts
+        == lines(referee("replay", score["journal"], "--json", "--rejudge"))
+    )
 
 
 def test_play_referees_what_the_demo_recorded(tmp_path, speech_model):
@@ -34,29 +53,68 @@ def test_play_referees_what_the_demo_recorded(tmp_path, speech_model):
     *verdicts, _ = lines(done)
     assert "RECORDING" in done.stderr
     game = tmp_path / "game-1"
-    played = lines(referee("play", "--json", "--camera", game / "table.avi", "--microphone", game / "sound.wav", "--buttons", game / "presses.txt"))
-    assert [(v["outcome"], v["player"], v["cards"]) for v in played] == [(v["outcome"], v["player"], v["cards"]) for v in verdicts] != []
+    played = lines(
+        referee(
+            "play",
+            "--json",
+            "--camera",
+            game / "table.avi",
+            "--microphone",
+            game / "sound.wav",
+            "--buttons",
+            game / "presses.txt",
+        )
+    )
+    assert (
+        [(v["outcome"], v["player"], v["cards"]) for v in played]
+        == [(v["outcome"], v["player"], v["cards"]) for v in verdicts]
+        != []
+    )
     assert lines(referee("games", "--json"))[0]["seats"] == ["red", "blue", "green", "yellow"]
     heard = lines(referee("hear", "--json", game / "sound.wav"))[0]["calls"]
     assert [call["word"] for call in heard[:2]] == ["ace", "two"]
-    order_only = lines(referee("play", "--json", "--camera", "off", "--microphone", "off", "--buttons", game / "presses.txt"))
+    order_only = lines(
+        referee(
+            "play",
+            "--json",
+            "--camera",
+            "off",
+            "--microphone",
+            "off",
+            "--buttons",
+            game / "presses.txt",
+        )
+    )
     assert (order_only[0]["outcome"], order_only[0]["order"]) == ("order", verdicts[0]["order"])
 
 
 def test_judge_and_odds_print_the_agreed_keys(tmp_path):
-    (tmp_path / "game.txt").write_text("game irish\nplayers red blue\nstacks 1 5\n1 flip red A\n1.4 press red\n1.414 press blue")
+    (tmp_path / "game.txt").write_text(
+        "game irish\nplayers red blue\nstacks 1 5\n1 flip red A\n1.4 press red\n1.414 press blue"
+    )
     snap, over = lines(referee("judge", tmp_path / "game.txt", "--json"))
     assert snap | {"reason": "", "moves": []} == {
         "outcome": "snap", "player": "blue", "order": ["red", "blue"], "margin_ms": 14,
         "cards": {"red": 0, "blue": 6}, "middle": 0, "reason": "", "moves": [],
     }  # fmt: skip
     assert (over["winners"], over["losers"]) == (["red"], ["blue"])
-    assert list(lines(referee("odds", "--json", "--set", "always Q"))[0]) == ["first_card", "later_card", "mean_round", "by_sixth", "full_count"]
+    assert list(lines(referee("odds", "--json", "--set", "always Q"))[0]) == [
+        "first_card",
+        "later_card",
+        "mean_round",
+        "by_sixth",
+        "full_count",
+    ]
 
 
 def test_rules_are_saved_under_a_name(home):
-    assert referee("play", "--game", "irish", "--set", "always Q", "--save-rules", "Sunday").returncode == 0
-    assert json.loads(home.memory.read_text())["saved_rules"] == {"Sunday": {"game": "irish", "rules": ["always Q"]}}
+    assert (
+        referee("play", "--game", "irish", "--set", "always Q", "--save-rules", "Sunday").returncode
+        == 0
+    )
+    assert json.loads(home.memory.read_text())["saved_rules"] == {
+        "Sunday": {"game": "irish", "rules": ["always Q"]}
+    }
     assert "Did you mean 'Sunday'?" in referee("play", "--rules", "Sundy").stderr
 
 
@@ -96,7 +154,14 @@ def test_a_second_copy_and_a_busy_port_are_explained(home):
 
 
 def test_with_no_speech_model_it_says_so_and_plays_on(tmp_path):
-    done = referee("demo", "--headless", "--json", "--races", 1, env=os.environ | {"REFEREE_SPEECH_MODEL": str(tmp_path)})
+    done = referee(
+        "demo",
+        "--headless",
+        "--json",
+        "--races",
+        1,
+        env=os.environ | {"REFEREE_SPEECH_MODEL": str(tmp_path)},
+    )
     assert lines(done)[-1]["agreed"] == 1
     assert done.stderr.startswith("Playing without voice.")
 
@@ -107,21 +172,53 @@ def test_doctor_names_a_mend_for_each_failure_and_exits_1(home, speech_model):
     done = referee("doctor", "--json")
     found = {line["check"]: line for line in map(json.loads, done.stdout.splitlines())}
     assert done.returncode == 1
-    assert all(found[check]["ok"] for check in ("settings", "system", "clock", "disk", "card model", "speech model"))
-    assert found["camera"] == {"check": "camera", "ok": False, "detail": "I cannot open camera 57. Plug one in, name another, or use '--camera off'."}
+    assert all(
+        found[check]["ok"]
+        for check in ("settings", "system", "clock", "disk", "card model", "speech model")
+    )
+    assert found["camera"] == {
+        "check": "camera",
+        "ok": False,
+        "detail": "I cannot open camera 57. Plug one in, name another, or use '--camera off'.",
+    }
 
 
 def test_the_built_wheel_works_outside_the_checkout(tmp_path, speech_model):
-    subprocess.run([sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, PROJECT], check=True, capture_output=True)
+    subprocess.run(
+        [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, PROJECT],
+        check=True,
+        capture_output=True,
+    )
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     outside = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
-    where = subprocess.check_output([sys.executable, "-c", "import referee.shipped as s; print(s.shipped('systemd/install.sh'))"], text=True, **outside)
+    where = subprocess.check_output(
+        [
+            sys.executable,
+            "-c",
+            "import referee.shipped as s; print(s.shipped('systemd/install.sh'))",
+        ],
+        text=True,
+        **outside,
+    )
     assert where.startswith(str(tmp_path))
-    assert lines(referee("demo", "--headless", "--json", "--races", 1, **outside))[-1]["agreed"] == 1
-    assert lines(referee("read", "--json", PROJECT / "hardware/generated/mat.png", **outside))[0]["cards"] == []
+    assert (
+        lines(referee("demo", "--headless", "--json", "--races", 1, **outside))[-1]["agreed"] == 1
+    )
+    assert (
+        lines(referee("read", "--json", PROJECT / "hardware/generated/mat.png", **outside))[0][
+            "cards"
+        ]
+        == []
+    )
 
 
 def test_the_public_interface_loads_no_driver():
-    code = "import sys, referee; print(sorted(referee.__all__), {'gpiozero', 'picamera2', 'sounddevice', 'cv2'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "['Outcome', 'RefereeError', 'Verdict', 'judge_script'] set()\n"
+    code = (
+        "import sys, referee; print(sorted(referee.__all__), {'gpiozero', 'picamera2', "
+        "'sounddevice', 'cv2'} & set(sys.modules))"
+    )
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], text=True)
+        == "['Outcome', 'RefereeError', 'Verdict', 'judge_script'] set()\n"
+    )

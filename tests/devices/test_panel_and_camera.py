@@ -22,9 +22,13 @@ def switches():
 
 
 @pytest.mark.parametrize(("behind_s", "expected_s"), [(0.01, 5), (1000, 1005)])
-def test_edges_keep_the_drivers_stamps_unless_they_are_on_another_clock(switches, behind_s, expected_s):
+def test_edges_keep_the_drivers_stamps_unless_they_are_on_another_clock(
+    switches, behind_s, expected_s
+):
     edges = []
-    panel = Panel(switches.factory, BUTTON_PINS, LAMP_PINS, edges.append, lambda: seconds(5 + behind_s))
+    panel = Panel(
+        switches.factory, BUTTON_PINS, LAMP_PINS, edges.append, lambda: seconds(5 + behind_s)
+    )
     switches.press("blue", seconds(5))
     switches.until(seconds(5))
     panel.light(frozenset(["pink"]))
@@ -51,8 +55,12 @@ def test_doctor_tells_a_crossed_wire_from_a_good_one(switches, monkeypatch):
         switches.press("blue", time.monotonic_ns() - ms(100), 50)
         switches.until(time.monotonic_ns())
 
-    assert "Pressed on GPIO5 (header pin 29)" in checkup.try_a_button("blue", Settings(), panel, edges, press_blue)
-    with pytest.raises(RefereeError, match=r"came in as blue. Move red's wire to GPIO4 \(header pin 7\)"):
+    assert "Pressed on GPIO5 (header pin 29)" in checkup.try_a_button(
+        "blue", Settings(), panel, edges, press_blue
+    )
+    with pytest.raises(
+        RefereeError, match=r"came in as blue. Move red's wire to GPIO4 \(header pin 7\)"
+    ):
         checkup.try_a_button("red", Settings(), panel, edges, press_blue)
 
 
@@ -63,7 +71,9 @@ def test_the_full_view_mode_of_camera_module_3_is_chosen():
         {"size": (4608, 2592), "fps": 14.35, "crop_limits": (0, 0, 4608, 2592)},
     ]
     assert camera.full_view_mode(modes)["size"] == (2304, 1296)
-    assert camera.steady_controls(Camera(height_m=0.5), {"LensPosition": (), "Sharpness": ()}) == {"LensPosition": 2}
+    assert camera.steady_controls(Camera(height_m=0.5), {"LensPosition": (), "Sharpness": ()}) == {
+        "LensPosition": 2
+    }
 
 
 def test_the_watchdog_says_ready_and_a_long_press_leaves_its_request(tmp_path, monkeypatch):

@@ -23,7 +23,14 @@ def run(code, folder, **environment):
     """PortAudio reads its devices once, at import, so each test has a process of its own."""
     if not ctypes.util.find_library("portaudio"):
         lacking("the Debian package libportaudio2")
-    done = subprocess.run([sys.executable, "-c", code], env=os.environ | {"HOME": str(folder), **environment}, capture_output=True, text=True, timeout=60, check=False)
+    done = subprocess.run(
+        [sys.executable, "-c", code],
+        env=os.environ | {"HOME": str(folder), **environment},
+        capture_output=True,
+        text=True,
+        timeout=60,
+        check=False,
+    )
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 
@@ -33,8 +40,12 @@ def test_a_fast_crystal_and_late_callbacks_do_not_move_the_times(stamps):
     clock, rng, errors_ns = SampleClock(48_000), Random(0), []
     for block in range(3000):
         true_ns = seconds(50) + round(block * ms(20) * (1 - 1e-4))
-        adc_s = {"monotonic": true_ns, "wall clock": true_ns + WALL_AHEAD_NS, "none": 0}[stamps] / 1e9
-        captured = Captured(np.zeros((960, 1)), adc_s, true_ns + ms(20 + 50 * rng.random() ** 3), False)
+        adc_s = {"monotonic": true_ns, "wall clock": true_ns + WALL_AHEAD_NS, "none": 0}[
+            stamps
+        ] / 1e9
+        captured = Captured(
+            np.zeros((960, 1)), adc_s, true_ns + ms(20 + 50 * rng.random() ** 3), False
+        )
         errors_ns.append(abs(clock.time_ns(captured, WALL_AHEAD_NS)[0] - true_ns))
     assert max(errors_ns[100:]) < ms(3)
 
@@ -42,13 +53,19 @@ def test_a_fast_crystal_and_late_callbacks_do_not_move_the_times(stamps):
 def test_after_an_overflow_the_count_starts_again_from_the_stamp():
     clock, block = SampleClock(48_000), np.zeros((960, 1))
     clock.time_ns(Captured(block, 50, seconds(50.03), False), WALL_AHEAD_NS)
-    assert clock.time_ns(Captured(block, 50.05, seconds(50.08), True), WALL_AHEAD_NS) == (seconds(50.05), True)
+    assert clock.time_ns(Captured(block, 50.05, seconds(50.08), True), WALL_AHEAD_NS) == (
+        seconds(50.05),
+        True,
+    )
 
 
 def test_a_microphone_is_chosen_by_name_and_resampled_from_its_own_rate(tmp_path):
     tones = np.sin(np.arange(10**6)[:, None] * 2 * np.pi / np.array([50, 25, 20, 10])) / 2
     tones.astype(np.float32).tofile(tmp_path / "in.raw")
-    (tmp_path / ".asoundrc").write_text(f'pcm.wavmic {{ type file; slave.pcm null; file "/dev/null"; infile "{tmp_path}/in.raw"; format raw }}')
+    (tmp_path / ".asoundrc").write_text(
+        "pcm.wavmic "
+        f'{{ type file; slave.pcm null; file "/dev/null"; infile "{tmp_path}/in.raw"; format raw }}'
+    )
     code = """
 import itertools, json, numpy as np
 from referee.devices import microphone, portaudio
@@ -59,7 +76,8 @@ blocks.close()
 try:
     portaudio.find("studio", "input")
 except RefereeError as error:
-    print(json.dumps([(abs(np.fft.rfft(sound, axis=0)).argmax(axis=0) * 2).tolist(), portaudio.find("wavmic", "input")["default_samplerate"], str(error)]))
+    pitches_hz = (abs(np.fft.rfft(sound, axis=0)).argmax(axis=0) * 2).tolist()
+    print(json.dumps([pitches_hz, portaudio.find("wavmic", "input")["default_samplerate"], str(error)]))
 """
     pitches_hz, rate_hz, message = run(code, tmp_path)
     assert pitches_hz == pytest.approx([rate_hz / 25, rate_hz / 10], abs=3)
@@ -67,7 +85,9 @@ except RefereeError as error:
 
 
 def test_the_speaker_plays_its_clips_and_knows_when(tmp_path):
-    (tmp_path / ".asoundrc").write_text(f'pcm.wavout {{ type file; slave.pcm null; file "{tmp_path}/out.raw"; format raw }}')
+    (tmp_path / ".asoundrc").write_text(
+        f'pcm.wavout {{ type file; slave.pcm null; file "{tmp_path}/out.raw"; format raw }}'
+    )
     code = """
 import json, time
 from referee.devices.speaker import Loudspeaker
@@ -88,10 +108,25 @@ def test_four_paced_channels_keep_their_delays_and_land_on_the_monotonic_clock(t
     sound[24_000 + 480 * np.arange(4), np.arange(4)] = 0.9
     soundfile.write(tmp_path / "clicks.wav", sound, 48_000)
     (tmp_path / ".asoundrc").write_text("pcm.pamic { type pulse; device t.monitor }")
-    pulse = {"XDG_RUNTIME_DIR": str(tmp_path), "PULSE_SERVER": f"unix:{tmp_path}/p", "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
-    command = ["pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--disable-shm", "--use-pid-file=no"]
+    pulse = {
+        "XDG_RUNTIME_DIR": str(tmp_path),
+        "PULSE_SERVER": f"unix:{tmp_path}/p",
+        "DBUS_SESSION_BUS_ADDRESS": "disabled:",
+    }
+    command = [
+        "pulseaudio",
+        "-n",
+        "--daemonize=no",
+        "--exit-idle-time=-1",
+        "--disable-shm",
+        "--use-pid-file=no",
+    ]
     command += ["-L", f"module-native-protocol-unix socket={tmp_path}/p auth-anonymous=1"]
-    command += ["-L", f"module-null-sink sink_name=t channels=4 rate=48000 format=s16le channel_map={channel_map} norewinds=1"]
+    command += [
+        "-L",
+        "module-null-sink sink_name=t channels=4 rate=48000 format=s16le "
+        f"channel_map={channel_map} norewinds=1",
+    ]
     code = f"""
 import json, subprocess, time, numpy as np
 from referee.devices import microphone
@@ -102,9 +137,12 @@ while sum(block.level_db > -30 for block in heard[:-10]) == 0:
     heard.append(next(blocks))
 late_s = (time.monotonic_ns() - heard[-1].end_ns) / 1e9
 blocks.close()
-print(json.dumps([np.diff(abs(np.concatenate([block.samples for block in heard])).argmax(axis=0)).tolist(), late_s]))
+clicks = abs(np.concatenate([block.samples for block in heard])).argmax(axis=0)
+print(json.dumps([np.diff(clicks).tolist(), late_s]))
 """
-    with subprocess.Popen(command, env=os.environ | pulse | {"HOME": str(tmp_path)}, stderr=subprocess.DEVNULL) as server:
+    with subprocess.Popen(
+        command, env=os.environ | pulse | {"HOME": str(tmp_path)}, stderr=subprocess.DEVNULL
+    ) as server:
         try:
             while not (tmp_path / "p").exists() and server.poll() is None:
                 time.sleep(0.05)

@@ -37,14 +37,18 @@ class MemoryAllocator(Allocator):
     def allocate(self, configuration, _use_case):
         self.frame_buffers = {}
         for wanted in configuration:
-            self.frame_buffers[wanted.stream] = [self._buffer(wanted.stride * wanted.size.height) for _ in range(wanted.buffer_count)]
+            self.frame_buffers[wanted.stream] = [
+                self._buffer(wanted.stride * wanted.size.height) for _ in range(wanted.buffer_count)
+            ]
 
     @staticmethod
     def _buffer(luma_bytes):
         memory = os.memfd_create("frame")
         os.ftruncate(memory, luma_bytes * 3 // 2)
         planes = [libcamera.FrameBuffer.Plane() for _ in range(2)]
-        for plane, offset, length in zip(planes, (0, luma_bytes), (luma_bytes, luma_bytes // 2), strict=True):
+        for plane, offset, length in zip(
+            planes, (0, luma_bytes), (luma_bytes, luma_bytes // 2), strict=True
+        ):
             plane.fd, plane.offset, plane.length = memory, offset, length
         return libcamera.FrameBuffer(planes)
 
@@ -73,5 +77,8 @@ for attempt in ("first opening", "opening again"):
     assert frames[-1].pixels.shape == (*SIZE_PX[::-1], 3)
     assert find_mat(frames[-1].pixels) is not None
     assert [card.rank for card in read_cards(Recogniser(), frames[-1].pixels)] == ["7"]
-    print(f"{attempt}: 30 frames in order, {late_s * 1000:.0f} ms behind the clock, mat found, card read")
+    print(
+        f"{attempt}: 30 frames in order, {late_s * 1000:.0f} ms behind the clock, mat "
+        "found, card read"
+    )
 print("CAMERA DRIVER PASSED")

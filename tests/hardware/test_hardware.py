@@ -26,58 +26,130 @@ from tests.conftest import PROJECT, program
 
 
 def test_one_pin_map_feeds_the_diagram_the_guide_and_the_defaults():
-    guide, diagram = (generate.HERE / "README.md").read_text(), (generate.GENERATED / "wiring.svg").read_text()
+    guide, diagram = (
+        (generate.HERE / "README.md").read_text(),
+        (generate.GENERATED / "wiring.svg").read_text(),
+    )
     assert generate.pin_table() in guide
     assert generate.camera_table() in guide
-    assert json.loads((generate.GENERATED / "wiring.yml").read_text()) == json.loads(generate.wiring())
+    assert json.loads((generate.GENERATED / "wiring.yml").read_text()) == json.loads(
+        generate.wiring()
+    )
     for kind, pins in (("button", Settings().button_pins), ("lamp", Settings().lamp_pins)):
         for name, bcm in pins.items():
-            assert f"Pi:{HEADER_PIN_OF_BCM[bcm]}:GPIO{bcm} {name} {kind}" in diagram.replace("&#45;", "-")
+            assert f"Pi:{HEADER_PIN_OF_BCM[bcm]}:GPIO{bcm} {name} {kind}" in diagram.replace(
+                "&#45;", "-"
+            )
 
 
 def test_header_numbers_agree_with_gpiozero():
     from gpiozero.pins.mock import MockFactory
 
     header = MockFactory(revision="c03114").board_info.headers["J8"].pins
-    assert {bcm: header[number].name for bcm, number in HEADER_PIN_OF_BCM.items()} == {bcm: f"GPIO{bcm}" for bcm in HEADER_PIN_OF_BCM}
+    assert {bcm: header[number].name for bcm, number in HEADER_PIN_OF_BCM.items()} == {
+        bcm: f"GPIO{bcm}" for bcm in HEADER_PIN_OF_BCM
+    }
 
 
 @pytest.mark.parametrize("paper", generate.PAPERS_MM)
 def test_the_tracker_finds_its_piles_on_the_printed_mat(paper, tmp_path, monkeypatch, recogniser):
-    subprocess.run([program("pdftoppm", "poppler-utils"), "-r", "50.8", "-png", generate.GENERATED / f"mat-{paper}.pdf", tmp_path / "page"], check=True)
+    subprocess.run(
+        [
+            program("pdftoppm", "poppler-utils"),
+            "-r",
+            "50.8",
+            "-png",
+            generate.GENERATED / f"mat-{paper}.pdf",
+            tmp_path / "page",
+        ],
+        check=True,
+    )
     tiles = []
     for page in (cv2.imread(str(path)) for path in sorted(tmp_path.glob("page*"))):
         assert np.array(page.shape[1::-1]) / 2 == pytest.approx(generate.PAPERS_MM[paper], abs=1)
-        tiles.append(cv2.getRectSubPix(page, [2 * side for side in mat.TILE_MM], [side - 0.5 for side in generate.PAPERS_MM[paper]]))
+        tiles.append(
+            cv2.getRectSubPix(
+                page,
+                [2 * side for side in mat.TILE_MM],
+                [side - 0.5 for side in generate.PAPERS_MM[paper]],
+            )
+        )
     taped = np.vstack([np.hstack(tiles[:4]), np.hstack(tiles[4:])])
-    monkeypatch.setattr(brushes, "draw_mat", lambda px_per_mm: cv2.resize(taped, None, fx=px_per_mm / 2, fy=px_per_mm / 2, interpolation=cv2.INTER_AREA))
-    table, eyes = Tabletop(Film((1280, 720), "english", Random(0)), SEAT_COLOURS, Random(0)), Eyes(recogniser, None)
+    monkeypatch.setattr(
+        brushes,
+        "draw_mat",
+        lambda px_per_mm: cv2.resize(
+            taped, None, fx=px_per_mm / 2, fy=px_per_mm / 2, interpolation=cv2.INTER_AREA
+        ),
+    )
+    table, eyes = (
+        Tabletop(Film((1280, 720), "english", Random(0)), SEAT_COLOURS, Random(0)),
+        Eyes(recogniser, None),
+    )
     eyes.watch(Piles(SEAT_COLOURS))
     for place, seat in enumerate(SEAT_COLOURS):
         table.flip(RealCard(list(Rank)[place], 0), seat, seat, ms(600 + 500 * place))
-    sights = [sight for at_ms in range(33, 5200, 33) for sight in eyes.see(Frame(ms(at_ms), table.frame(ms(at_ms))))]
-    assert [(sight.seen.pile, sight.seen.rank) for sight in sights if isinstance(sight, Report)] == [*zip(SEAT_COLOURS, Rank, strict=False)]
+    sights = [
+        sight
+        for at_ms in range(33, 5200, 33)
+        for sight in eyes.see(Frame(ms(at_ms), table.frame(ms(at_ms))))
+    ]
+    assert [
+        (sight.seen.pile, sight.seen.rank) for sight in sights if isinstance(sight, Report)
+    ] == [*zip(SEAT_COLOURS, Rank, strict=False)]
 
 
 def test_systemd_accepts_the_units(tmp_path):
     for unit in (PROJECT / "systemd").glob("snap-referee*"):
-        (tmp_path / unit.name).write_text(unit.read_text().replace("/opt/snap-referee/venv/bin/referee", shutil.which("true")))
-    command = [program("systemd-analyze", "systemd"), "verify", "--recursive-errors=no", *tmp_path.glob("snap-referee*")]
+        (tmp_path / unit.name).write_text(
+            unit.read_text().replace("/opt/snap-referee/venv/bin/referee", shutil.which("true"))
+        )
+    command = [
+        program("systemd-analyze", "systemd"),
+        "verify",
+        "--recursive-errors=no",
+        *tmp_path.glob("snap-referee*"),
+    ]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (done.returncode, len(command)) == (0, 6), done.stderr
 
 
 def test_shellcheck_accepts_every_script():
-    scripts = [PROJECT / ".ci/run", *(path for folder in ("systemd", "tests", "tools", "models") for path in (PROJECT / folder).rglob("*.sh"))]
-    done = subprocess.run([program("shellcheck"), *scripts], capture_output=True, text=True, check=False)
+    scripts = [
+        PROJECT / ".ci/run",
+        *(
+            path
+            for folder in ("systemd", "tests", "tools", "models")
+            for path in (PROJECT / folder).rglob("*.sh")
+        ),
+    ]
+    done = subprocess.run(
+        [program("shellcheck"), *scripts], capture_output=True, text=True, check=False
+    )
     assert done.returncode == 0, done.stdout
 
 
 def test_the_installers_dry_run_shows_each_step():
     def steps(*options):
-        return subprocess.run([PROJECT / "systemd/install.sh", "--dry-run", *options], capture_output=True, text=True, check=True).stdout
+        return subprocess.run(
+            [PROJECT / "systemd/install.sh", "--dry-run", *options],
+            capture_output=True,
+            text=True,
+            check=True,
+        ).stdout
 
     install = steps("--hotspot")
-    for step in ("python3-picamera2 python3-lgpio", "--system-site-packages", "--constraint", "referee model", "nmcli connection add", "systemctl enable"):
+    for step in (
+        "python3-picamera2 python3-lgpio",
+        "--system-site-packages",
+        "--constraint",
+        "referee model",
+        "nmcli connection add",
+        "systemctl enable",
+    ):
         assert step in install
-    assert not [line for line in steps("--uninstall").splitlines() if line.startswith("+") and "/var/lib" in line]
+    assert not [
+        line
+        for line in steps("--uninstall").splitlines()
+        if line.startswith("+") and "/var/lib" in line
+    ]

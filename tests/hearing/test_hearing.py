@@ -31,11 +31,17 @@ from tests.conftest import shared
 
 
 def heard(ears, room, from_s, to_s):
-    sounds = [each for at_ms in range(int(from_s * 1000) + 20, int(to_s * 1000) + 1, 20) for each in ears.hear(room.until(ms(at_ms)))]
+    sounds = [
+        each
+        for at_ms in range(int(from_s * 1000) + 20, int(to_s * 1000) + 1, 20)
+        for each in ears.hear(room.until(ms(at_ms)))
+    ]
     reported_ns = -(10**10)
     for sound in sounds:  # No call may come in behind the progress already reported.
         assert not isinstance(sound, Call) or sound.at_ns > reported_ns
-        reported_ns = reported_ns if isinstance(sound, Call) else getattr(sound, "at_ns", reported_ns)
+        reported_ns = (
+            reported_ns if isinstance(sound, Call) else getattr(sound, "at_ns", reported_ns)
+        )
     return [sound for sound in sounds if isinstance(sound, Call)]
 
 
@@ -51,7 +57,9 @@ def test_a_brisk_count_is_heard_and_timed_by_its_onsets(table):
         room.say(SEAT_COLOURS[turn % 8], rank.word, ms(1000 + 600 * turn))
     calls = heard(ears, room, 0, 10)
     assert [call.word for call in calls] == [rank.word for rank in COUNT]
-    assert sorted(abs(call.at_ns - ms(1000 + 600 * turn)) for turn, call in enumerate(calls))[-2] <= ms(20)
+    assert sorted(abs(call.at_ns - ms(1000 + 600 * turn)) for turn, call in enumerate(calls))[
+        -2
+    ] <= ms(20)
 
 
 def test_expecting_a_call_does_not_hide_a_miscount(table):
@@ -89,7 +97,9 @@ def test_the_first_shouter_is_placed_even_when_the_second_is_louder(table):
 
 def test_a_reverberant_room_with_babble(speech_model):
     room = voices.acoustics(Random(0))
-    figures = voices.count(speech_model, room, 52, babbling=True) | voices.first_shouter(speech_model, room, 10, babbling=False)
+    figures = voices.count(speech_model, room, 52, babbling=True) | voices.first_shouter(
+        speech_model, room, 10, babbling=False
+    )
     assert figures["calls_heard"] >= 0.88
     assert figures["count_moved_wrongly"] == figures["quiet_wrong"] == 0
     assert figures["quiet_right"] >= 0.9
@@ -97,13 +107,22 @@ def test_a_reverberant_room_with_babble(speech_model):
 
 @pytest.mark.parametrize(
     ("name", "rate_hz", "depth", "channels"),
-    [("a.wav", 8000, "PCM_U8", 1), ("b.wav", 96_000, "FLOAT", 6), ("ç.flac", 44_100, "PCM_24", 2), ("d.ogg", 48_000, "VORBIS", 2)],
+    [
+        ("a.wav", 8000, "PCM_U8", 1),
+        ("b.wav", 96_000, "FLOAT", 6),
+        ("ç.flac", 44_100, "PCM_24", 2),
+        ("d.ogg", 48_000, "VORBIS", 2),
+    ],
 )
-def test_recordings_at_any_rate_depth_and_channel_count(speech_model, tmp_path, name, rate_hz, depth, channels):
+def test_recordings_at_any_rate_depth_and_channel_count(
+    speech_model, tmp_path, name, rate_hz, depth, channels
+):
     sound = np.zeros((3 * 16_000, channels), np.float32)
     for start, word in ((8000, "nine"), (28_000, "snap pool")):
         sound[start:, -1][: len(clip("red", word))] = 3 * clip("red", word)
-    soundfile.write(tmp_path / name, soxr.resample(sound, 16_000, rate_hz).clip(-1, 1), rate_hz, depth)
+    soundfile.write(
+        tmp_path / name, soxr.resample(sound, 16_000, rate_hz).clip(-1, 1), rate_hz, depth
+    )
     calls = Listener(speech_model).calls_in(read_blocks(tmp_path / name))
     assert calls[0].word == "nine"
     assert calls[0].at_ns == pytest.approx(seconds(0.5), abs=ms(20))
@@ -112,7 +131,9 @@ def test_recordings_at_any_rate_depth_and_channel_count(speech_model, tmp_path, 
 
 def test_the_real_recordings(speech_model):
     folder = shared("data/speech")
-    figures = labelled.score_speech(speech_model, folder, labelled.read_labels(folder)[1], "speechocean762", print)
+    figures = labelled.score_speech(
+        speech_model, folder, labelled.read_labels(folder)[1], "speechocean762", print
+    )
     assert figures["adults_right_share"] >= 0.92
     assert figures["children_right_share"] >= 0.75
     assert figures["of_them_with_a_call"] <= 15
@@ -124,18 +145,29 @@ def test_the_download_is_checked_and_appears_only_whole(tmp_path):
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr(f"{model.NAME}/README", "a model")
     (tmp_path / "model.zip").write_bytes(packed.getvalue())
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+    with HTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    ) as server:
         Thread(target=server.serve_forever, daemon=True).start()
-        address, folder, progress = f"http://127.0.0.1:{server.server_port}/model.zip", tmp_path / "home/model", []
+        address, folder, progress = (
+            f"http://127.0.0.1:{server.server_port}/model.zip",
+            tmp_path / "home/model",
+            [],
+        )
         with pytest.raises(RefereeError, match="checksum"):
             model.download(folder, progress.append, address)
         assert list(folder.parent.iterdir()) == []
-        model.download(folder, progress.append, address, hashlib.sha256(packed.getvalue()).hexdigest())
+        model.download(
+            folder, progress.append, address, hashlib.sha256(packed.getvalue()).hexdigest()
+        )
         server.shutdown()
     assert ((folder / "README").read_text(), progress[-1]) == ("a model", len(packed.getvalue()))
 
 
 def test_a_server_that_never_answers_is_given_up_on(tmp_path, monkeypatch):
     monkeypatch.setattr(model, "CONNECT_S", 0.1)
-    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(RefereeError, match="could not be downloaded"):
+    with (
+        socket.create_server(("127.0.0.1", 0)) as silent,
+        pytest.raises(RefereeError, match="could not be downloaded"),
+    ):
         model.download(tmp_path / "model", print, f"http://127.0.0.1:{silent.getsockname()[1]}/")

@@ -15,17 +15,29 @@ CLEAN = (FROZEN / "settings-1.toml").read_text()
 def test_version_1_settings_open_whole():
     settings = load_settings(FROZEN / "settings-1.toml")
     assert settings.model_dump() == {
-        "version": 1, "rules": ("jokers 2", "grace 400"), "storage_mb": 200,
+        "version": 1,
+        "rules": ("jokers 2", "grace 400"),
+        "storage_mb": 200,
         "camera": {"device": "pi", "height_m": 0.95, "exposure_ms": 8.33},
-        "sound": {"microphone": "Mikrofon für USB", "channels": (2, 3, 4, 5), "speaker": "off", "volume": 0.5, "speech_model": "models/vosk"},
-        "web": {"listen": "lan", "port": 8080}, "buttons": {"red": 7}, "lamps": {"pink": "off"},
-    }  # fmt: skip
+        "sound": {
+            "microphone": "Mikrofon für USB",
+            "channels": (2, 3, 4, 5),
+            "speaker": "off",
+            "volume": 0.5,
+            "speech_model": "models/vosk",
+        },
+        "web": {"listen": "lan", "port": 8080},
+        "buttons": {"red": 7},
+        "lamps": {"pink": "off"},
+    }
     assert (settings.button_pins["red"], "pink" in settings.lamp_pins) == (7, False)
 
 
 def test_version_1_memory_and_calibration_open_whole(tmp_path):
     for kind, name in ((Memory, "table-1.json"), (Calibration, "calibration-1.json")):
-        kind.load(shutil.copy(FROZEN / name, tmp_path / name), pytest.fail).save(tmp_path / "again.json")
+        kind.load(shutil.copy(FROZEN / name, tmp_path / name), pytest.fail).save(
+            tmp_path / "again.json"
+        )
         assert (tmp_path / "again.json").read_text() == (FROZEN / name).read_text()
 
 
@@ -42,7 +54,10 @@ def test_the_settings_that_the_installer_leaves_are_the_defaults():
         CLEAN.replace(" = ", "\t=\t").encode(),
         CLEAN.replace("0.95", "0,95").replace("8.33", "8,33").encode(),
         CLEAN.replace('= "', "= “").replace('"\n', "”\n").encode(),
-        CLEAN.replace("[camera]", "[Camera]").replace("height_m", "Height_M").replace('"lan"', "LAN").encode(),
+        CLEAN.replace("[camera]", "[Camera]")
+        .replace("height_m", "Height_M")
+        .replace('"lan"', "LAN")
+        .encode(),
         CLEAN.replace('["jokers 2", "grace 400"]', "jokers 2, grace 400").encode(),
     ],
     ids=["BOM", "UTF-16", "ANSI", "tabs", "decimal commas", "curly quotes", "case", "a bare list"],

@@ -28,8 +28,14 @@ def test_a_version_1_journal_opens_whole():
     game = open_journal(FROZEN)
     assert (game.damaged_line, game.whole_bytes) == (None, FROZEN.stat().st_size)
     assert {type(item) for item in game.inputs} >= set(INPUT_NAMES.values())
-    assert (game.heading.setup.game, game.heading.names) == ("irish", {"red": "=Équipe <b>rouge</b>"})
-    assert game.verdicts[0].reason == "Blue slapped last, by 14 ms, and picks up 2 cards: a two on Two."
+    assert (game.heading.setup.game, game.heading.names) == (
+        "irish",
+        {"red": "=Équipe <b>rouge</b>"},
+    )
+    assert (
+        game.verdicts[0].reason
+        == "Blue slapped last, by 14 ms, and picks up 2 cards: a two on Two."
+    )
     assert game.verdicts[-1].winners == ("red",)
     assert [*map(ruling_of, rejudge(game)[1])] == [*map(ruling_of, game.verdicts)]
 
@@ -39,7 +45,9 @@ def test_a_journal_from_a_newer_referee_is_refused(home):
         open_journal(save(home, 1, LINES[0].replace(b'"journal":1', b'"journal":2')))
 
 
-ODD = st.sampled_from([None, -1, 10**30, 1.5, "", "red", "nobody", "middle", [], {}, [["red", -5]], True])
+ODD = st.sampled_from(
+    [None, -1, 10**30, 1.5, "", "red", "nobody", "middle", [], {}, [["red", -5]], True]
+)
 
 
 @settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -47,7 +55,13 @@ ODD = st.sampled_from([None, -1, 10**30, 1.5, "", "red", "nobody", "middle", [],
 def test_a_damaged_journal_opens_up_to_the_damage_or_is_refused(home, line, key, value, noise):
     record = json.loads(LINES[line])
     record[list(record)[key % len(record)]] = value
-    path = save(home, 1, b"".join([*LINES[:line], json.dumps(record).encode() + noise[3:] + b"\n", *LINES[line + 1 :]]))
+    path = save(
+        home,
+        1,
+        b"".join(
+            [*LINES[:line], json.dumps(record).encode() + noise[3:] + b"\n", *LINES[line + 1 :]]
+        ),
+    )
     try:
         game = open_journal(path)
     except RefereeError:
@@ -74,7 +88,10 @@ def test_the_evening_follows_names_across_games_and_ends_at_a_long_break(home):
     save(home, 2)
     save(home, 3, WHOLE.replace(b'"names":{"red"', b'"names":{"blue"'))
     board = records.evening(home.games)
-    assert [(each.games, each.wins) for each in (board["=Équipe <b>rouge</b>"], board["Red"])] == [(2, 1), (1, 1)]
+    assert [(each.games, each.wins) for each in (board["=Équipe <b>rouge</b>"], board["Red"])] == [
+        (2, 1),
+        (1, 1),
+    ]
 
 
 def test_over_the_cap_the_oldest_pictures_go_and_games_never_do(home):

@@ -1,7 +1,19 @@
 """What a watched game makes of pick-ups, take-backs, hidden piles and lost senses."""
 
 from referee.core.cards import Rank
-from referee.core.inputs import MIDDLE, Answer, Blocked, Cleared, Flip, Press, Progress, Sense, SenseBack, SenseLost, Showing
+from referee.core.inputs import (
+    MIDDLE,
+    Answer,
+    Blocked,
+    Cleared,
+    Flip,
+    Press,
+    Progress,
+    Sense,
+    SenseBack,
+    SenseLost,
+    Showing,
+)
 from referee.core.setup import Setup
 from referee.core.units import ms
 from referee.core.units import seconds as s
@@ -23,12 +35,18 @@ def own(at_s, seat, rank):
 
 def test_a_press_on_a_hidden_pile_is_never_false():
     assert outcomes(IRISH, NINE, Blocked(s(2), MIDDLE), Press(s(3), "red")) == [("unsure", None)]
-    assert outcomes(IRISH, NINE, Blocked(s(2), MIDDLE), Showing(s(2.5), MIDDLE, Rank.NINE), Press(s(3), "red")) == [("false-snap", "red")]
+    assert outcomes(
+        IRISH, NINE, Blocked(s(2), MIDDLE), Showing(s(2.5), MIDDLE, Rank.NINE), Press(s(3), "red")
+    ) == [("false-snap", "red")]
 
 
 def test_a_press_too_close_to_the_end_of_grace_for_the_camera_to_tell_is_unsure():
     ace, cover = Flip(s(1), MIDDLE, Rank.ACE), Flip(s(2), MIDDLE, Rank.NINE, blur_ns=ms(66))
-    assert [outcomes(IRISH, ace, cover, Press(s(at), "red"))[0][0] for at in (2.4, 2.52, 2.6)] == ["snap", "unsure", "false-snap"]
+    assert [outcomes(IRISH, ace, cover, Press(s(at), "red"))[0][0] for at in (2.4, 2.52, 2.6)] == [
+        "snap",
+        "unsure",
+        "false-snap",
+    ]
 
 
 def test_a_pile_picked_up_with_no_verdict_is_asked_about():
@@ -52,7 +70,9 @@ def test_an_extra_card_stands_unless_the_camera_sees_it_taken_back():
 
 
 def test_a_card_played_before_the_pile_was_picked_up_goes_with_it():
-    state, _ = judged(IRISH, [NINE, Press(s(1.4), "blue"), Flip(s(2.2), MIDDLE, Rank.KING), Cleared(s(3), MIDDLE)])
+    state, _ = judged(
+        IRISH, [NINE, Press(s(1.4), "blue"), Flip(s(2.2), MIDDLE, Rank.KING), Cleared(s(3), MIDDLE)]
+    )
     assert (state.table.cards, state.table.calls_made) == ({"red": 25, "blue": 27}, 0)
 
 
@@ -64,7 +84,20 @@ def test_with_no_camera_there_is_only_the_order_and_then_doubt():
 
 def test_a_ruling_waits_only_for_the_senses_that_it_needs():
     state = begin(Setup("slapjack", ("red", "blue")))
-    for item in (Flip(s(1), MIDDLE, Rank.JACK), Press(s(1.3), "red"), Press(s(1.4), "blue"), Progress(s(1.4), Sense.BUTTONS)):
+    for item in (
+        Flip(s(1), MIDDLE, Rank.JACK),
+        Press(s(1.3), "red"),
+        Press(s(1.4), "blue"),
+        Progress(s(1.4), Sense.BUTTONS),
+    ):
         state, verdicts = step(state, item)
     assert (verdicts, state.needs[0]) == ([], Sense.CAMERA)
     assert step(state, Progress(s(1.4), Sense.CAMERA))[1][0].player == "red"
+
+
+def test_a_race_closes_as_soon_as_its_last_press_is_vouched_for():
+    state = begin(Setup("slapjack", ("red", "blue")))
+    opening = [Flip(s(1), MIDDLE, Rank.JACK), Press(s(1.3), "red"), Progress(s(2), Sense.CAMERA)]
+    for item in (*opening, Progress(s(1.35), Sense.BUTTONS), Press(s(1.4), "blue")):
+        state, _ = step(state, item)
+    assert step(state, Progress(s(1.4), Sense.BUTTONS))[1][0].player == "red"

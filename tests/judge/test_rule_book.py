@@ -20,7 +20,10 @@ def check(script):
     expected = [json.loads(line[3:]) for line in script.splitlines() if line.startswith("#=>")]
     verdicts = [verdict_json(verdict) for verdict in judge_script(script)]
     assert [verdict["outcome"] for verdict in verdicts] == [part["outcome"] for part in expected]
-    assert [{key: verdict[key] for key in part} for verdict, part in zip(verdicts, expected, strict=True)] == expected
+    assert [
+        {key: verdict[key] for key in part}
+        for verdict, part in zip(verdicts, expected, strict=True)
+    ] == expected
 
 
 @pytest.mark.parametrize("script", GAMES)
@@ -50,5 +53,8 @@ def test_with_no_cards_anywhere_26_calls_make_a_draw():
 
 
 def test_the_reason_is_one_plain_sentence():
-    (verdict,) = judge_script("game irish\nplayers red blue\n1 flip red 7\n2 flip blue 2\n2.930 press red\n2.944 press blue")
+    (verdict,) = judge_script(
+        "game irish\nplayers red blue\n1 flip red 7\n2 flip blue 2\n2.930 press "
+        "red\n2.944 press blue"
+    )
     assert verdict.reason == "Blue slapped last, by 14 ms, and picks up 2 cards: a two on Two."

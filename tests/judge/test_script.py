@@ -7,7 +7,10 @@ from referee.core.house_rules import SETTING_NAMES
 from referee.files import read_text
 from referee.judge.script import VERBS
 
-CLEAN = "game irish\nplayers zoë blue\nset always Q\nstacks 5 6\n1.0 flip zoë QH\n1.25 press blue\n1.5 press zoë # late\n"
+CLEAN = (
+    "game irish\nplayers zoë blue\nset always Q\nstacks 5 6\n1.0 flip zoë QH\n1.25 press "
+    "blue\n1.5 press zoë # late\n"
+)
 TYPED = {
     "a BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.encode("utf-16"),
@@ -57,17 +60,43 @@ def test_a_mistake_names_its_line_and_cause(line, message):
         judge_script(f"game irish\nplayers red blue\n{line}")
 
 
-WORDS = st.sampled_from([*VERBS, *SETTING_NAMES, "set", "stacks", "red", "blue", "pool", "on", "off", "?", "J", "0", "1", "2,5", "1e9", "snap", "yes"])
+WORDS = st.sampled_from(
+    [
+        *VERBS,
+        *SETTING_NAMES,
+        "set",
+        "stacks",
+        "red",
+        "blue",
+        "pool",
+        "on",
+        "off",
+        "?",
+        "J",
+        "0",
+        "1",
+        "2,5",
+        "1e9",
+        "snap",
+        "yes",
+    ]
+)
 LINES = st.lists(WORDS | st.text(max_size=3), max_size=4).map(" ".join)
 
 
 @settings(max_examples=400)
 @example("irish", ["set cardless-call 0", "set ending play-to-end", "stacks 1 0", "1 flip red J"])
 @example("irish", ["1 recount 0 0", "2 press red", "3 flip red J"])
-@given(st.sampled_from(["irish", "snap", "rat-screw"]), st.lists(LINES | LINES.map("1 ".__add__), max_size=3))
+@given(
+    st.sampled_from(["irish", "snap", "rat-screw"]),
+    st.lists(LINES | LINES.map("1 ".__add__), max_size=3),
+)
 def test_any_script_gives_verdicts_or_a_located_error(game, lines):
     try:
-        answer = all(verdict.reason for verdict in judge_script("\n".join([f"game {game}", "players red blue", *lines])))
+        answer = all(
+            verdict.reason
+            for verdict in judge_script("\n".join([f"game {game}", "players red blue", *lines]))
+        )
     except RefereeError as error:
         answer = str(error).startswith("script")
     assert answer

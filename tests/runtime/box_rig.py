@@ -24,13 +24,21 @@ class NoteTaker:
 class Table:
     def __init__(self, home, *, model=None, camera=True, seed=3, now_s=100, **world):
         self.speaker, self.verdicts, self.notices, self.lamps = NoteTaker(), [], [], []
-        out = Outputs(speaker=self.speaker, verdict_listeners=[self.verdicts.append], on_notice=self.notices.append)
+        out = Outputs(
+            speaker=self.speaker,
+            verdict_listeners=[self.verdicts.append],
+            on_notice=self.notices.append,
+        )
         self.box = app.new_box(home, out)
         self.kit, self.said = self.box.kit, self.speaker.said
         self.kit.now_ns, self.kit.keeps_calibration = seconds(now_s), True
         self.kit.rng.seed(seed)
-        app.give_eyes(self.box, home.calibration) if camera else app.go_without(self.box, Sense.CAMERA, "No camera.")
-        app.give_ears(self.box, None) if model else app.go_without(self.box, Sense.MICROPHONE, "No microphone.")
+        app.give_eyes(self.box, home.calibration) if camera else app.go_without(
+            self.box, Sense.CAMERA, "No camera."
+        )
+        app.give_ears(self.box, None) if model else app.go_without(
+            self.box, Sense.MICROPHONE, "No microphone."
+        )
         self.world = World(self.box, seed, self.kit.now_ns, **world)
         self.box.wake()
 
@@ -58,7 +66,9 @@ class Table:
         seen = len(self.verdicts)
 
         def found():
-            return next((verdict for verdict in self.verdicts[seen:] if verdict.outcome in outcomes), None)
+            return next(
+                (verdict for verdict in self.verdicts[seen:] if verdict.outcome in outcomes), None
+            )
 
         self.wait(120, found)
         return found()

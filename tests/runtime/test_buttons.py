@@ -6,7 +6,9 @@ from referee.runtime.ports import Edge
 
 def gestures(*edges, until_ms=10_000):
     debouncer = Debouncer()
-    found = [each for at_ms, down in edges for each in debouncer.edge(Edge("red", ms(at_ms), bool(down)))]
+    found = [
+        each for at_ms, down in edges for each in debouncer.edge(Edge("red", ms(at_ms), bool(down)))
+    ]
     return [(each.touch, each.at_ns / 1e6) for each in found + debouncer.until(ms(until_ms))]
 
 
@@ -15,7 +17,9 @@ def presses(*edges):
 
 
 def test_a_bouncing_press_is_timed_by_its_first_edge():
-    assert presses((100, 1), (100.4, 0), (101, 1), (103, 0), (109, 1), (150, 0), (151, 1), (152, 0)) == [100]
+    assert presses(
+        (100, 1), (100.4, 0), (101, 1), (103, 0), (109, 1), (150, 0), (151, 1), (152, 0)
+    ) == [100]
 
 
 def test_a_10_ms_press_counts_and_a_spike_does_not():
@@ -31,7 +35,9 @@ def test_a_held_button_is_one_press_and_then_stuck():
 
 
 def test_chatter_is_reported_once_and_silences_the_button():
-    touches = [touch for touch, _ in gestures(*((n * 25, n % 2 == 0) for n in range(200)), until_ms=5000)]
+    touches = [
+        touch for touch, _ in gestures(*((n * 25, n % 2 == 0) for n in range(200)), until_ms=5000)
+    ]
     assert touches[-1] is Touch.CHATTER
     assert touches.count(Touch.CHATTER) == 1
 

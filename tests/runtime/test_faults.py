@@ -36,7 +36,13 @@ def race(table):
 
 def test_a_verdict_is_synced_to_disk_before_it_is_announced(home, monkeypatch):
     table, synced = by_hand(home), []
-    monkeypatch.setattr(os, "fsync", lambda _: synced.append((len(open_journal(home.games.journal(1)).verdicts), "Blue picks up." in table.said)))
+    monkeypatch.setattr(
+        os,
+        "fsync",
+        lambda _: synced.append(
+            (len(open_journal(home.games.journal(1)).verdicts), "Blue picks up." in table.said)
+        ),
+    )
     race(table)
     assert synced == [(1, False)]
 
@@ -52,7 +58,9 @@ def test_after_a_power_cut_the_game_resumes_on_a_new_clock_and_the_open_race_is_
     table = Table(home, now_s=2)
     table.hold("red")
     table.world.players.done, table.world.players.hear = True, lambda *_: None
-    assert [(v.outcome, v.cards, v.middle) for v in table.verdicts] == [("paused", {"red": 25, "blue": 26}, 1)]
+    assert [(v.outcome, v.cards, v.middle) for v in table.verdicts] == [
+        ("paused", {"red": 25, "blue": 26}, 1)
+    ]
     table.hold("red")
     saved = open_journal(home.games.journal(1))
     assert [verdict.outcome for verdict in saved.verdicts][:3] == ["snap", "paused", "resumed"]
@@ -118,7 +126,9 @@ def test_a_stuck_button_pauses_play_until_it_is_freed(home):
 def test_a_chattering_button_pauses_play(home):
     table = by_hand(home)
     for n in range(60):
-        table.box.handle(Edge("blue", table.world.now_ns + ms(25 * n), n % 2 == 0), table.world.now_ns)
+        table.box.handle(
+            Edge("blue", table.world.now_ns + ms(25 * n), n % 2 == 0), table.world.now_ns
+        )
     table.wait(2)
     assert (table.verdicts[-1].outcome, table.verdicts[-1].seats) == ("paused", ("blue",))
 
@@ -133,14 +143,20 @@ def test_a_handler_that_raises_is_reported_and_play_goes_on(home):
 
 def test_a_judge_that_raises_pauses_instead_of_ruling(home, monkeypatch):
     table, step = by_hand(home), live_game.step
-    monkeypatch.setattr(live_game, "step", lambda state, item: 1 / 0 if getattr(item, "seat", None) == "red" else step(state, item))
+    monkeypatch.setattr(
+        live_game,
+        "step",
+        lambda state, item: 1 / 0 if getattr(item, "seat", None) == "red" else step(state, item),
+    )
     table.box.press("red", table.world.now_ns)
     assert [verdict.outcome for verdict in table.verdicts] == ["paused"]
 
 
 @pytest.mark.parametrize("sense", [Sense.CAMERA, Sense.MICROPHONE])
 @pytest.mark.parametrize("fault", ["vanishes", "hangs", "raises"])
-def test_a_sense_that_dies_is_announced_done_without_and_taken_back(home, monkeypatch, sense, fault):
+def test_a_sense_that_dies_is_announced_done_without_and_taken_back(
+    home, monkeypatch, sense, fault
+):
     monkeypatch.setattr(supervisor, "RETRY_S", 0.05)
     heard, broken, stop, inbox = queue.Queue(), Event(), Event(), Inbox()
     box = app.new_box(home, Outputs(on_notice=heard.put, verdict_listeners=[heard.put]))
@@ -156,15 +172,23 @@ def test_a_sense_that_dies_is_announced_done_without_and_taken_back(home, monkey
     app.go_without(box, ({Sense.CAMERA, Sense.MICROPHONE} - {sense}).pop(), "Off.")
     heard.get()
     box.enter(Playing.start(box.kit, Setup("irish", ("red", "blue"), watched=True)))
-    watcher = supervisor.Supervisor(sense, capture, lambda frame: [Progress(frame.at_ns, sense)], inbox.send)
+    watcher = supervisor.Supervisor(
+        sense, capture, lambda frame: [Progress(frame.at_ns, sense)], inbox.send
+    )
     loop = Thread(target=run_live, args=(box, inbox, [watcher], stop))
     loop.start()
     try:
         time.sleep(0.2)
         broken.set()
-        assert {"vanishes": "It has gone", "hangs": "stopped answering", "raises": "failed (driver)"}[fault] in heard.get(timeout=20)
+        assert {
+            "vanishes": "It has gone",
+            "hangs": "stopped answering",
+            "raises": "failed (driver)",
+        }[fault] in heard.get(timeout=20)
         now_ns = time.monotonic_ns()
-        inbox.send(Order(lambda box: [box.press("red", now_ns), box.press("blue", now_ns + ms(30))]))
+        inbox.send(
+            Order(lambda box: [box.press("red", now_ns), box.press("blue", now_ns + ms(30))])
+        )
         verdict = heard.get(timeout=20)
         assert (verdict.outcome, verdict.player) == ("order", "blue")
         broken.clear()

@@ -39,7 +39,9 @@ def transparent(photo, path):
 SAVED_AS = {
     "turned.jpg": rotated_by_exif,
     "grey.png": lambda photo, path: photo.convert("L").save(path),
-    "sixteen-bit.png": lambda photo, path: Image.fromarray(np.asarray(photo.convert("L"), np.uint16) * 257).save(path),
+    "sixteen-bit.png": lambda photo, path: Image.fromarray(
+        np.asarray(photo.convert("L"), np.uint16) * 257
+    ).save(path),
     "transparent.png": transparent,
     "cmyk.jpg": lambda photo, path: photo.convert("CMYK").save(path),
     "48 megapixels.jpg": lambda photo, path: photo.resize((9240, 5198)).save(path),
@@ -49,27 +51,45 @@ SAVED_AS = {
 
 @pytest.mark.parametrize("name", SAVED_AS)
 def test_only_uncovered_cards_are_named_however_the_photo_was_saved(name, tmp_path, recogniser):
-    photo = table_photo({"green": [RealCard(Rank.TWO, 0), RealCard(Rank.QUEEN, 1)], "red": [RealCard(Rank.EIGHT, 3)]})
+    photo = table_photo(
+        {
+            "green": [RealCard(Rank.TWO, 0), RealCard(Rank.QUEEN, 1)],
+            "red": [RealCard(Rank.EIGHT, 3)],
+        }
+    )
     SAVED_AS[name](photo, tmp_path / name)
     pixels = open_photo(tmp_path / name)
     cards = read_cards(recogniser, pixels)
     assert [card.rank for card in cards] == ["Q", "8"]
-    assert cards[1].corners.mean(axis=0) / pixels.shape[1::-1] == pytest.approx([0.5, 0.79], abs=0.04)
+    assert cards[1].corners.mean(axis=0) / pixels.shape[1::-1] == pytest.approx(
+        [0.5, 0.79], abs=0.04
+    )
 
 
 def test_backs_a_phone_snacks_and_a_speck_are_not_cards(recogniser):
-    assert read_cards(recogniser, np.asarray(table_photo({}))) == read_cards(recogniser, np.zeros((1, 1, 3), np.uint8)) == []
+    assert (
+        read_cards(recogniser, np.asarray(table_photo({})))
+        == read_cards(recogniser, np.zeros((1, 1, 3), np.uint8))
+        == []
+    )
 
 
 def test_a_huge_photo_is_refused_before_it_is_decoded(tmp_path):
     header = b"IHDR" + struct.pack(">IIBBBBB", 13_000, 13_000, 8, 2, 0, 0, 0)
-    (tmp_path / "huge.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\r" + header + struct.pack(">I", zlib.crc32(header)) + b"\0\0\0\0IDAT")
+    (tmp_path / "huge.png").write_bytes(
+        b"\x89PNG\r\n\x1a\n\0\0\0\r"
+        + header
+        + struct.pack(">I", zlib.crc32(header))
+        + b"\0\0\0\0IDAT"
+    )
     with pytest.raises(RefereeError, match="over 150 megapixels"):
         open_photo(tmp_path / "huge.png")
 
 
 def test_a_sample_of_the_real_photos():
     folder = shared("data/cards")
-    figures = labelled.score_photos(folder, dict(list(labelled.read_labels(folder)[1].items())[::8]), print)
+    figures = labelled.score_photos(
+        folder, dict(list(labelled.read_labels(folder)[1].items())[::8]), print
+    )
     assert figures["right_share"] >= 0.97
     assert figures["wrong"] == 0

@@ -23,10 +23,10 @@ SEVEN, KING = RealCard(Rank.SEVEN, 1), RealCard(Rank.KING, 0)
 
 
 class Watched:
-    def __init__(self, recogniser, piles=(MIDDLE,), *, twins=False):
+    def __init__(self, recogniser, piles=(MIDDLE,)):
         self.table = Tabletop(Film((1280, 720), "english", Random(1)), ["red", "blue"], Random(1))
         self.eyes, self.now_ns, self.views = Eyes(recogniser, None), 0, []
-        self.eyes.watch(Piles(piles, twins))
+        self.eyes.watch(Piles(piles))
         self.light = lambda pixels: pixels
         assert self.wait(0.6) == []
 
@@ -37,7 +37,9 @@ class Watched:
             sights = self.eyes.see(Frame(self.now_ns, self.light(self.table.frame(self.now_ns))))
             seen += [sight.seen for sight in sights if isinstance(sight, Report)]
             self.views += [sight for sight in sights if isinstance(sight, View)]
-        return [(type(each).__name__, getattr(each, "rank", None)) for each in seen if self.keep(each)]
+        return [
+            (type(each).__name__, getattr(each, "rank", None)) for each in seen if self.keep(each)
+        ]
 
     def keep(self, seen):
         self.last = seen
@@ -68,7 +70,7 @@ def test_a_card_landing_squarely_on_its_own_rank_is_new(watched, suit):
 
 
 def test_with_two_packs_so_is_its_identical_twin(recogniser):
-    watched = Watched(recogniser, twins=True)
+    watched = Watched(recogniser)
     assert watched.flip(SEVEN) + watched.flip(SEVEN, squarely=True) == [("Flip", "7")] * 2
 
 
@@ -85,7 +87,9 @@ def test_a_pick_up_clears_the_pile_and_the_same_card_can_come_again(watched):
 
 
 def test_a_card_covered_before_it_could_be_read_is_unknown(watched):
-    seen = watched.flip(KING, for_s=0.7, covered_until_ns=watched.now_ns + ms(800)) + watched.flip(RealCard(Rank.TWO, 2))
+    seen = watched.flip(KING, for_s=0.7, covered_until_ns=watched.now_ns + ms(800)) + watched.flip(
+        RealCard(Rank.TWO, 2)
+    )
     assert seen == [("Flip", None), ("Flip", "2")]
 
 
@@ -95,7 +99,9 @@ def test_a_thump_a_knock_and_a_change_of_light_are_not_cards(watched):
     seen = watched.wait(1.5)
     watched.light = lambda pixels: cv2.convertScaleAbs(pixels, alpha=0.55)
     assert seen + watched.wait(1) + watched.flip(KING) == [("Flip", "K")]
-    first, last = (view.layout.places[MIDDLE].mean(axis=0) for view in (watched.views[0], watched.views[-1]))
+    first, last = (
+        view.layout.places[MIDDLE].mean(axis=0) for view in (watched.views[0], watched.views[-1])
+    )
     assert first - last == pytest.approx(np.array([20, 10]) * watched.table.film.px_per_mm, abs=3)
 
 
@@ -121,4 +127,6 @@ def test_the_camera_says_what_is_wrong_with_its_view():
     assert layout.faults(cv2.GaussianBlur(pixels, (0, 0), 3.5)) == [Fault.BLURRED]
     assert Layout.of_mat(mat.find_mat(far), (640, 360)).faults(far) == [Fault.TOO_FAR]
     cropped = pixels[:, 400:]
-    assert Layout.of_mat(mat.find_mat(cropped), (880, 720)).out_of_view(["red", "green"]) == ["green"]
+    assert Layout.of_mat(mat.find_mat(cropped), (880, 720)).out_of_view(["red", "green"]) == [
+        "green"
+    ]

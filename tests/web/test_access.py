@@ -15,8 +15,23 @@ from referee.web.server import web_app
 
 BOX = "http://192.0.2.1:8052"
 CONTROLS = [
-    *(("POST", path) for path in ("correct", "reply", "new-game", "saved-rules", "odds", "seat", "press", "forget-places")),
-    *(("GET", path) for path in ("choices", "senses", "camera.jpg", "games/1/pictures/5.jpg", "races.csv")),
+    *(
+        ("POST", path)
+        for path in (
+            "correct",
+            "reply",
+            "new-game",
+            "saved-rules",
+            "odds",
+            "seat",
+            "press",
+            "forget-places",
+        )
+    ),
+    *(
+        ("GET", path)
+        for path in ("choices", "senses", "camera.jpg", "games/1/pictures/5.jpg", "races.csv")
+    ),
     ("DELETE", "games/1"),
 ]
 
@@ -30,16 +45,26 @@ def site(home):
     loop = Thread(target=run_live, args=(box, inbox, [], stop, [display.refresh]))
     loop.start()
     sites = {lan: web_app(display, lan=lan) for lan in (True, False)}
-    yield Rig(box, inbox, BOX), lambda address, lan=True, at=BOX: TestClient(sites[lan], at, client=(address, 1))
+    yield (
+        Rig(box, inbox, BOX),
+        lambda address, lan=True, at=BOX: TestClient(sites[lan], at, client=(address, 1)),
+    )
     stop.set()
     loop.join()
 
 
 def test_an_unadmitted_phone_sees_the_score_but_no_pictures_or_controls(site):
     phone = site[1]("192.0.2.7")
-    assert [phone.get(path).status_code for path in ("/", "/api/state", "/api/games", "/api/evening")] == [200] * 4
+    assert [
+        phone.get(path).status_code for path in ("/", "/api/state", "/api/games", "/api/evening")
+    ] == [200] * 4
     phone.post("/api/knock", json={})
-    assert {phone.request(method, f"/api/{path}", json={}, headers={"X-Forwarded-For": "127.0.0.1"}).status_code for method, path in CONTROLS} == {403}
+    assert {
+        phone.request(
+            method, f"/api/{path}", json={}, headers={"X-Forwarded-For": "127.0.0.1"}
+        ).status_code
+        for method, path in CONTROLS
+    } == {403}
 
 
 def test_the_umpire_button_admits_only_the_phone_that_asked(site):
@@ -56,10 +81,23 @@ def test_the_umpire_button_admits_only_the_phone_that_asked(site):
 def test_strange_hosts_origins_and_bodies_are_refused(site):
     local = site[1]("127.0.0.1", lan=False, at="http://127.0.0.1:8052")
     assert local.get("/api/choices").status_code == 200
-    assert [local.get("/", headers={"Host": host}).status_code for host in ("rebound.example", "192.0.2.1")] == [421] * 2
-    assert local.post("/api/reply", json={"answer": "no"}, headers={"Origin": "http://other.example"}).status_code == 403
+    assert [
+        local.get("/", headers={"Host": host}).status_code
+        for host in ("rebound.example", "192.0.2.1")
+    ] == [421] * 2
+    assert (
+        local.post(
+            "/api/reply", json={"answer": "no"}, headers={"Origin": "http://other.example"}
+        ).status_code
+        == 403
+    )
     assert local.get("/api/camera.jpg", headers={"Sec-Fetch-Site": "cross-site"}).status_code == 403
-    assert local.post("/api/reply", content='{"answer": "no"}', headers={"Content-Type": "text/plain"}).status_code == 415
+    assert (
+        local.post(
+            "/api/reply", content='{"answer": "no"}', headers={"Content-Type": "text/plain"}
+        ).status_code
+        == 415
+    )
     assert local.post("/api/reply", json={"answer": "x" * 20_000}).status_code == 413
 
 
@@ -75,7 +113,11 @@ def test_a_flood_is_refused_without_shutting_others_out(site, monkeypatch):
     ("path", "body", "message"),
     [
         ("new-game", {"choices": {"game": "irish"}, "seats": ["red"]}, "2 to 8 players"),
-        ("new-game", {"choices": {"rules": ["grase 5"]}, "seats": ["red", "blue"]}, "Did you mean 'grace'?"),
+        (
+            "new-game",
+            {"choices": {"rules": ["grase 5"]}, "seats": ["red", "blue"]},
+            "Did you mean 'grace'?",
+        ),
         ("correct", {"input": "press", "seat": "red"}, "not a correction"),
         ("correct", {"input": "undo"}, "No game is being played"),
         ("press", {"seat": "red", "at_ms": 1, "doubt_ms": 0}, "its own button"),

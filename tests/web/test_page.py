@@ -20,14 +20,21 @@ from referee.vision.pile import Report
 from tests.conftest import program
 
 NAME = "<img src=x onerror=alert(1)>"
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
 def page():
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=program("chromium"), args=QUIET).new_page()
+        page = playwright.chromium.launch(
+            executable_path=program("chromium"), args=QUIET
+        ).new_page()
         errors = []
         page.on("pageerror", errors.append)
         page.on("dialog", errors.append)
@@ -44,7 +51,9 @@ def play(rig, rank, *seats):
     rig.inbox.send(Cleared(now_ns, MIDDLE))
     rig.inbox.send(Report(Flip(now_ns + 1, MIDDLE, rank), np.full((128, 96, 3), 200, np.uint8)))
     for place, seat in enumerate(seats):
-        rig.order(lambda box, seat=seat, place=place: box.press(seat, now_ns + (430 + 14 * place) * 10**6))
+        rig.order(
+            lambda box, seat=seat, place=place: box.press(seat, now_ns + (430 + 14 * place) * 10**6)
+        )
 
 
 def test_set_up_play_open_a_photo_finish_overrule_undo_and_reconnect(page, home):
@@ -64,7 +73,9 @@ def test_set_up_play_open_a_photo_finish_overrule_undo_and_reconnect(page, home)
         expect(page.get_by_role("list", name="Seats")).to_contain_text(f"{NAME}26 cards")
 
         play(rig, Rank.QUEEN, "red", "blue")
-        expect(banner).to_contain_text("Blue slapped last, by 14 ms, and picks up 1 card: a queen always snaps.")
+        expect(banner).to_contain_text(
+            "Blue slapped last, by 14 ms, and picks up 1 card: a queen always snaps."
+        )
         play(rig, None, "blue", "red")
         click(page, "It was a snap")
         expect(banner).to_contain_text("Red slapped last")
@@ -73,7 +84,9 @@ def test_set_up_play_open_a_photo_finish_overrule_undo_and_reconnect(page, home)
         page.get_by_role("link", name=re.compile("^1 Snap")).click()
         finish = page.get_by_role("region", name="Photo finish")
         expect(finish.get_by_role("listitem")).to_have_text(["Red430 ms", f"{NAME}444 ms"])
-        expect(finish.get_by_role("img", name="picture of the Q")).to_have_js_property("naturalWidth", 96)
+        expect(finish.get_by_role("img", name="picture of the Q")).to_have_js_property(
+            "naturalWidth", 96
+        )
 
         page.get_by_role("link", name="Table").click()
         page.get_by_role("button", name="Undo").press("Enter")
@@ -114,7 +127,8 @@ def test_keys_are_buttons_and_ties_widen_to_what_they_can_resolve(page, home):
         expect(page.get_by_text("I am watching")).to_be_visible()
         play(rig, Rank.ACE)
         page.evaluate("""() => {
-            const events = ["KeyQ", "KeyP"].map((code) => new KeyboardEvent("keydown", { code, bubbles: true }));
+            const keyDown = (code) => new KeyboardEvent("keydown", { code, bubbles: true });
+            const events = ["KeyQ", "KeyP"].map(keyDown);
             Object.defineProperty(events[0], "timeStamp", { value: events[1].timeStamp - 8 });
             events.reverse().forEach((event) => document.body.dispatchEvent(event));
         }""")
@@ -123,13 +137,27 @@ def test_keys_are_buttons_and_ties_widen_to_what_they_can_resolve(page, home):
 
 
 def test_a_visitor_takes_a_seat_at_the_demo_and_slaps_with_the_space_bar(page, speech_model):
-    command = [sys.executable, "-m", "referee", "demo", "--no-browser", "--port", "0", "--players", "2"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as demo:
+    command = [
+        sys.executable,
+        "-m",
+        "referee",
+        "demo",
+        "--no-browser",
+        "--port",
+        "0",
+        "--players",
+        "2",
+    ]
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as demo:
         try:
             page.goto(next(line.split()[-1] for line in demo.stderr if "http://" in line))
             click(page, "Take Blue's seat")
             expect(page.get_by_role("button", name="Slap for Blue")).to_be_visible()
-            expect(page.get_by_role("img", name="What the camera sees")).to_have_js_property("naturalWidth", 960)
+            expect(page.get_by_role("img", name="What the camera sees")).to_have_js_property(
+                "naturalWidth", 960
+            )
             page.keyboard.press("Space")
             page.get_by_role("link", name="Set-up").click()
             expect(page.get_by_text("The mat is in view.")).to_be_visible()
