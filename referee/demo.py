@@ -21,7 +21,7 @@ from referee.runtime.box import Box
 from referee.runtime.loop import Inbox
 from referee.runtime.ports import Outputs
 from referee.runtime.recorder import Recorder
-from referee.sim.players import Score
+from referee.sim.score import Score
 from referee.sim.world import FRAME_NS, World
 
 CLOCK_S = 240

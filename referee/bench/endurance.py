@@ -32,7 +32,7 @@ from referee.runtime.ports import News, Outputs
 from referee.sim.quick_game import play_quickly
 from referee.sim.world import World
 
-SCORES = ("races", "agreed", "unsure", "wrong")
+SCORES = ("races", "agreed", "unsure", "wrong", "unruled")
 MINUTE_NS = seconds(60)
 FAULT_EVERY_S = 120
 
@@ -127,6 +127,8 @@ def evening(minutes: int, seed: int = 0) -> Figures:
                 }
                 world.step(due)
             if world.players:
+                for mistake in world.players.score.mistakes:
+                    print(mistake, file=sys.stderr)
                 tally.update(
                     {key: getattr(world.players.score, key) for key in SCORES},
                     games=1,

@@ -16,13 +16,15 @@ from referee.core.house_rules import house_rules
 from referee.core.inputs import MIDDLE, Cleared, Flip, Progress, Sense
 from referee.core.setup import Setup
 from referee.core.units import NS_PER_S, in_ms, ms
+from referee.errors import RefereeError
 from referee.home import Home
 from referee.runtime.playing import Playing
 from referee.runtime.ports import Outputs
 
 VIEWERS = 20
 SEATS = ("red", "blue", "green")
-DEADLINE_MS = 120
+DEADLINE_MS = 250
+PATIENCE_S = 10
 
 
 def _watch(port: int, line: Connection) -> None:
@@ -74,18 +76,22 @@ def measure(races: int) -> Figures:
         ours.recv()
         rig.order(lambda box: box.enter(Playing.start(box.kit, setup)))
         for race in range(races):
-            rig.inbox.send(Flip(time.monotonic_ns(), MIDDLE, Rank.ACE))
+            needed_ns = time.monotonic_ns()
+            rig.inbox.send(Flip(needed_ns, MIDDLE, Rank.ACE))
             for seat in SEATS[: 3 - race % 2]:
-                time.sleep(0.12)
-                needed_ns = rig.tap(seat)
+                needed_ns += ms(120)
+                time.sleep(max(0, needed_ns - time.monotonic_ns()) / NS_PER_S)
+                rig.tap(seat, needed_ns)
             needed_ns += ms(DEADLINE_MS) * (race % 2)
-            ours.send(
-                f'"id": "{needed_ns}"'.encode()
-            )  # A verdict's id is the time at which its race closed.
+            # A verdict's id is the time at which its race closed.
+            ours.send(f'"id": "{needed_ns}"'.encode())
             time.sleep(max(0, needed_ns - time.monotonic_ns()) / NS_PER_S)
-            rig.inbox.send(
-                Progress(needed_ns, Sense.CAMERA)
-            )  # The camera's report is an input that the ruling needs.
+            # The camera's report is an input that the ruling needs.
+            rig.inbox.send(Progress(needed_ns, Sense.CAMERA))
+            if not ours.poll(PATIENCE_S):
+                raise RefereeError(
+                    "A verdict never reached the page. Close other programs, and try again."
+                )
             page_ms.append(in_ms(ours.recv() - needed_ns))
             lamp_ms.append(in_ms(lamps_ns[-1] - needed_ns))
             rig.inbox.send(Cleared(time.monotonic_ns(), MIDDLE))

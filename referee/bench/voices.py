@@ -27,6 +27,8 @@ MOUTH_OUT_M, MOUTH_UP_M, HEAD_MOVES_M = 0.65, 0.35, 0.1
 HEAD_POSES, BABBLERS, BABBLE_DB = 4, 6, -10
 TURN_NS, BLOCK_NS = ms(600), ms(20)
 MISCOUNT = 0.05
+SETTINGS = {"quiet": (False, (50, 200)), "babble": (True, (50, 200)), "close": (False, (0, 50))}
+"""Whether there is babble, and the range of gaps between shouts in milliseconds."""
 
 
 @dataclass(frozen=True)
@@ -195,8 +197,9 @@ def _loudest_channel(sound: Samples, roll_call: dict[str, int], rng: Random) -> 
     )
 
 
-def first_shouter(model: vosk.Model, room: Acoustics, races: int, *, babbling: bool) -> Figures:
-    """Two or three shout, 50 to 200 ms apart and within 10 dB. A tie counts as unsure."""
+def first_shouter(model: vosk.Model, room: Acoustics, races: int, setting: str) -> Figures:
+    """Two or three shout, within 10 dB of each other. A tie counts as unsure."""
+    babbling, gaps_ms = SETTINGS[setting]
     rng = Random(2)
     table, tally = _Table(model, room, rng, babbling=babbling), Counter[str]()
     _roll_call(table, room)
@@ -212,7 +215,7 @@ def first_shouter(model: vosk.Model, room: Acoustics, races: int, *, babbling: b
         gain_db = [rng.uniform(-2, 8) for _ in shouters]
         for seat, each_db in zip(shouters, gain_db, strict=True):
             table.say(seat, SNAP, at_ns, each_db)
-            at_ns += ms(rng.uniform(50, 200))
+            at_ns += ms(rng.uniform(*gaps_ms))
         opening = heard_through(
             clip(shouters[0], SNAP)[: RATE_HZ // 20], table.room.responses[shouters[0]]
         )
@@ -234,7 +237,6 @@ def first_shouter(model: vosk.Model, room: Acoustics, races: int, *, babbling: b
             else "wrong"
         )
         tally[outcome if calls else "unheard"] += 1
-    setting = "babble" if babbling else "quiet"
     return {
         f"{setting}_{name}": round(tally[name] / races, 3)
         for name in ("right", "unsure", "unheard", "wrong", "loudest")
@@ -243,9 +245,9 @@ def first_shouter(model: vosk.Model, room: Acoustics, races: int, *, babbling: b
 
 def measure(model: vosk.Model, calls: int) -> Figures:
     room, races = acoustics(Random(0)), max(10, calls // 5)
-    shouts = first_shouter(model, room, races, babbling=False) | first_shouter(
-        model, room, races, babbling=True
-    )
+    shouts: Figures = {}
+    for setting in SETTINGS:
+        shouts |= first_shouter(model, room, races, setting)
     quiet = {
         "quiet_onset_error_p95_ms": count(model, room, races, babbling=False)["onset_error_p95_ms"]
     }

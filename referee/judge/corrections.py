@@ -21,8 +21,7 @@ from referee.core.verdicts import NO, NO_SNAP, PLAY_ON, RACE_OUTCOMES, WAS_SNAP,
 from referee.core.words import cards, listed, named
 from referee.judge import claims, presses, rulings
 from referee.judge.sitting import Act, Case, Choice, Sitting
-
-AGREED_CLOCK_S = 300
+from referee.rules import endings
 
 
 def _in_words(moves: tuple[Move, ...]) -> str:
@@ -271,7 +270,7 @@ def on_correction(sitting: Sitting, correction: Correction) -> None:
         case Resume():
             _resume(sitting)
         case StartClock():
-            clock_s = sitting.rules.clock_s or AGREED_CLOCK_S
+            clock_s = sitting.rules.clock_s or endings.CLOCK_S
             table.time_up_ns = (table.paused_ns or table.now_ns) + seconds(clock_s)
             sitting.announce(
                 Outcome.CORRECTION,

@@ -92,6 +92,7 @@ def _on_sense(sitting: Sitting, sense: Sense, *, lost: bool) -> None:
             for pile, cards in table.piles.items():
                 table.piles[pile] = tuple(replace(card, rank=None) for card in cards)
             table.verdict_ns = table.now_ns
+            turns.note_what_shows(sitting, table.now_ns)
         table.blind = lost
 
 

@@ -7,6 +7,9 @@ from referee.core.inputs import MIDDLE
 from referee.core.table import Result, Table
 from referee.core.words import cards, named, names
 
+CLOCK_S = 300
+"""A clock finish, unless the table sets its own time."""
+
 
 def last_one_in(table: Table) -> None:
     if len(table.seats) == 1:

@@ -7,9 +7,8 @@ from referee.core.inputs import MIDDLE
 from referee.core.table import Result, Table
 from referee.core.words import cards, named
 from referee.rules import matches
+from referee.rules.endings import CLOCK_S
 from referee.rules.game import Game
-
-CLOCK_S = 300
 
 
 def patterns(rules: HouseRules) -> list[matches.Pattern]:

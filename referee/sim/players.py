@@ -1,13 +1,11 @@
 """Simulated players, with human reactions and slips, who keep score of the referee."""
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from random import Random
-from typing import Protocol
 
 from referee.core.house_rules import ClaimBy
-from referee.core.inputs import MIDDLE, Answer, CorrectCard, Correction, Pause, Recount, Resume
+from referee.core.inputs import MIDDLE, Answer, CorrectCard, Pause, Recount, Resume
 from referee.core.setup import Setup
 from referee.core.table import Table
 from referee.core.units import ms, seconds
@@ -22,47 +20,15 @@ from referee.core.verdicts import (
     Verdict,
 )
 from referee.core.words import SNAP
-from referee.sim.motions import RealCard
 from referee.sim.real_cards import RealCards
+from referee.sim.score import Score, Truth
+from referee.sim.stages import Stage
 
 REACHING_NS = ms(350)
 """From deciding to play to the face showing."""
 STICKS_FOR_MS = 6500
 PATIENCE_NS = seconds(8)
 MISSED_MATCH, FALSE_SLAP, MISCOUNT, ASLEEP, TOO_QUICK = 0.04, 0.02, 0.01, 0.02, 0.3
-
-
-class Stage(Protocol):
-    """Where the players' deeds become something that a referee can notice."""
-
-    def flip(self, card: RealCard, seat: str, pile: str, at_ns: int) -> None: ...
-    def sweep(
-        self, pile: str, seat: str, at_ns: int, *, pool_top: RealCard | None = None
-    ) -> None: ...
-    def set_out(self, piles: Mapping[str, list[RealCard]]) -> None: ...
-    def say(self, seat: str, word: str, at_ns: int) -> None: ...
-    def slap(self, seat: str, at_ns: int, for_ms: float | None) -> None: ...
-    def tell(self, correction: Correction) -> None: ...
-
-
-@dataclass
-class Score:
-    races: int = 0
-    agreed: int = 0
-    unsure: int = 0
-    wrong: int = 0
-    """Counts a race that got no verdict, and a game given to the wrong winner."""
-    recounts: int = 0
-    mistakes: list[str] = field(default_factory=list)
-
-
-@dataclass
-class _Truth:
-    outcome: Outcome
-    seats: list[str]
-    piles: list[str]
-    by_ns: int
-    scored: bool = False
 
 
 def reaction_ns(rng: Random, typical_ms: float) -> int:
@@ -89,12 +55,12 @@ class Players:
         self.answers_after_ns = ms(800)
         self.score, self.done = Score(), False
         self._next_ns: int | None = now_ns + seconds(2)
-        self._truth: _Truth | None = None
+        self._truth: Truth | None = None
         self._later: list[tuple[int, Callable[[int], None]]] = []
         self._slap_off: tuple[list[str], int] | None = None
         self._time_up_ns: int | None = None
         self._careful = True
-        self._paused = False
+        self._paused = self._was_blind = False
 
     def advance(self, now_ns: int) -> None:
         due, self._later = (
@@ -103,6 +69,7 @@ class Players:
         )
         for _, deed in due:
             deed(now_ns)
+        self._was_blind = self._ledger().blind or (self._was_blind and self._truth is not None)
         if self.done or self._paused:
             return
         if (
@@ -151,7 +118,7 @@ class Players:
         if piles and (self.game.own_piles or on_a_knife_edge or rng.random() > MISSED_MATCH):
             self._race(piles, at_ns)
         elif winner := real.challenge_won_by:
-            self._truth = _Truth(Outcome.TAKES, [winner], [MIDDLE], at_ns + PATIENCE_NS)
+            self._truth = Truth(Outcome.TAKES, [winner], [MIDDLE], at_ns + PATIENCE_NS)
             self._later.append((at_ns + seconds(2.5), self._take_an_unannounced_pile))
         elif (
             not (piles or careful or on_a_knife_edge)
@@ -160,7 +127,7 @@ class Players:
         ):
             slapper = rng.choice(bots)
             self._claim(slapper, at_ns + reaction_ns(rng, self.typical_ms[slapper]), self._word())
-            self._truth = _Truth(Outcome.FALSE_SNAP, [slapper], [], at_ns + PATIENCE_NS)
+            self._truth = Truth(Outcome.FALSE_SNAP, [slapper], [], at_ns + PATIENCE_NS)
         else:
             self._next_ns = at_ns + ms(rng.uniform(800, 1500)) - REACHING_NS
 
@@ -217,7 +184,7 @@ class Players:
             else [seat for seat, each in fair_ns.items() if abs(each - deciding_ns) < ms(tie_ms)]
         )
         outcome = Outcome.SNAP if len(picked) == 1 or self._slap_off else Outcome.TIE
-        self._truth, self._slap_off = _Truth(outcome, picked, piles, at_ns + PATIENCE_NS), None
+        self._truth, self._slap_off = Truth(outcome, picked, piles, at_ns + PATIENCE_NS), None
 
     def see_lamps(self, lit: frozenset[str], now_ns: int) -> None:
         if self._slap_off and lit >= set(self._slap_off[0]) and now_ns > self._slap_off[1]:
@@ -225,26 +192,12 @@ class Players:
 
     def _mark(self, verdict: Verdict | None) -> None:
         truth = self._truth
-        if self.visitors or (truth and truth.scored):
+        owed_nothing = (
+            verdict is None and truth and truth.outcome is Outcome.TAKES and self._was_blind
+        )
+        if self.visitors or owed_nothing or (truth and truth.scored):
             return
-        self.score.races += 1
-        if verdict and verdict.outcome is Outcome.UNSURE:
-            self.score.unsure += 1
-        elif verdict and truth and self._agrees(verdict, truth):
-            self.score.agreed += 1
-        else:
-            self.score.wrong += 1
-            self.score.mistakes.append(f"{verdict} where the truth was {truth}")
-        if truth:
-            truth.scored = True
-
-    @staticmethod
-    def _agrees(verdict: Verdict, truth: _Truth) -> bool:
-        if verdict.outcome is Outcome.ORDER:
-            return truth.outcome is Outcome.FALSE_SNAP or set(verdict.seats) <= set(truth.seats)
-        if verdict.outcome is Outcome.TIE:
-            return truth.outcome is Outcome.TIE and set(verdict.seats) == set(truth.seats)
-        return verdict.outcome is truth.outcome and verdict.player in truth.seats
+        self.score.mark(verdict, truth)
 
     def _true_winners(self, now_ns: int) -> set[str]:
         real = self.real

@@ -9,7 +9,8 @@ from referee.core.setup import Setup
 from referee.core.units import ms, seconds
 from referee.core.verdicts import Verdict
 from referee.judge.step import State, begin, run_until, step
-from referee.sim.players import Players, Score
+from referee.sim.players import Players
+from referee.sim.score import Score
 from referee.sim.stages import Reported
 
 TICK_NS = ms(200)

@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Callable, Mapping
 from itertools import count
 from random import Random
+from typing import Protocol
 
 from referee.core.inputs import MIDDLE, Call, Cleared, Correction, Flip, Input, Press, Showing
 from referee.core.units import ms
@@ -11,6 +12,19 @@ from referee.sim.motions import RealCard
 from referee.sim.pins import Switches
 from referee.sim.room import Room
 from referee.sim.tabletop import Tabletop
+
+
+class Stage(Protocol):
+    """Where the players' deeds become something that a referee can notice."""
+
+    def flip(self, card: RealCard, seat: str, pile: str, at_ns: int) -> None: ...
+    def sweep(
+        self, pile: str, seat: str, at_ns: int, *, pool_top: RealCard | None = None
+    ) -> None: ...
+    def set_out(self, piles: Mapping[str, list[RealCard]]) -> None: ...
+    def say(self, seat: str, word: str, at_ns: int) -> None: ...
+    def slap(self, seat: str, at_ns: int, for_ms: float | None) -> None: ...
+    def tell(self, correction: Correction) -> None: ...
 
 
 class Rendered:

@@ -155,6 +155,7 @@ class PileWatch:
         trail = self._trail
         if trail and trail.at_ns == at_ns:
             plain = any(each.corners is trail.corners and each.heat > PLAIN_HEAT for each in found)
+            trail.look = windows.look_of(view, trail.corners) if plain else trail.look
             known = top.look if top and not self._calm else None
             alike = None if known is None else windows.resembles(view, trail.corners, known)
             trail.weigh(
@@ -259,7 +260,7 @@ class PileWatch:
         chance = _same_card_chance(reading, top.reading) if top else 0
         return chance > 0.05 and not (self._trail and self._trail.flew_in)
 
-    def _was_already_there(self, reading: Reading, corners: Corners) -> bool:
+    def _was_already_there(self, reading: Reading, corners: Corners, view: Image) -> bool:
         """A card that is newly read, but that nobody has just played."""
         top, gone = self._top, self._just_cleared
         if self._trail and self._trail.flew_in:
@@ -267,7 +268,12 @@ class PileWatch:
         return bool(
             self._starting
             or (top and top.hidden_ns is None and apart_px(corners, top.corners) < FLIGHT_PX)
-            or (top and top.reading is None and apart_px(corners, top.corners) < FLIGHT_PX)
+            or (
+                top
+                and top.reading is None
+                and apart_px(corners, top.corners) < FLIGHT_PX
+                and (top.look is None or windows.resembles(view, corners, top.look))
+            )
             or (
                 gone
                 and self._is_the_same(reading, gone)
@@ -289,7 +295,7 @@ class PileWatch:
             too_soon and top and top.reading and top.reading.rank is reading.rank
         ):
             seen = seen if self._blocked else None
-        elif not (too_soon or self._was_already_there(reading, corners)):
+        elif not (too_soon or self._was_already_there(reading, corners, view)):
             seen = self._flip(reading.rank, at_ns)
         played_ns = at_ns if isinstance(seen, Flip) or top is None else top.at_ns
         self._settle_on(_Top(corners, reading, windows.look_of(view, corners), played_ns))
@@ -331,7 +337,7 @@ class PileWatch:
             _Top(
                 trail.corners,
                 None,
-                None if view is None else windows.look_of(view, trail.corners),
+                trail.look if view is None else windows.look_of(view, trail.corners),
                 trail.at_ns,
             )
         )

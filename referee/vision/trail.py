@@ -35,6 +35,8 @@ class Trail:
     """Where it was first plain to see. A hand can look faintly like a face."""
     strange_steps: int = 0
     """How many more of its steps looked unlike that card than like it."""
+    look: Floats | None = None
+    """How it last looked when it was plain to see."""
     changed: bool = False
     steps: int = 1
     moved_px: float = np.inf

@@ -98,7 +98,7 @@ def test_the_first_shouter_is_placed_even_when_the_second_is_louder(table):
 def test_a_reverberant_room_with_babble(speech_model):
     room = voices.acoustics(Random(0))
     figures = voices.count(speech_model, room, 52, babbling=True) | voices.first_shouter(
-        speech_model, room, 10, babbling=False
+        speech_model, room, 10, "quiet"
     )
     assert figures["calls_heard"] >= 0.88
     assert figures["count_moved_wrongly"] == figures["quiet_wrong"] == 0

@@ -101,3 +101,10 @@ def test_a_race_closes_as_soon_as_its_last_press_is_vouched_for():
     for item in (*opening, Progress(s(1.35), Sense.BUTTONS), Press(s(1.4), "blue")):
         state, _ = step(state, item)
     assert step(state, Progress(s(1.4), Sense.BUTTONS))[1][0].player == "red"
+
+
+def test_a_match_that_is_on_show_when_the_camera_returns_can_be_claimed():
+    gap = [SenseLost(s(3), Sense.CAMERA), SenseBack(s(5), Sense.CAMERA)]
+    tops = [Showing(s(5.2), seat, Rank.KING) for seat in ("red", "blue")]
+    start = [own(1, "red", Rank.NINE), own(2, "blue", Rank.FOUR)]
+    assert outcomes(SNAP, *start, *gap, *tops, Press(s(7), "green")) == [("snap", "green")]

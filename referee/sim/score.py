@@ -1,0 +1,47 @@
+"""Scores verdicts against what the simulated players really did."""
+
+from dataclasses import dataclass, field
+
+from referee.core.verdicts import Outcome, Verdict
+
+
+@dataclass
+class Truth:
+    outcome: Outcome
+    seats: list[str]
+    piles: list[str]
+    by_ns: int
+    scored: bool = False
+
+    def is_told_by(self, verdict: Verdict) -> bool:
+        if verdict.outcome is Outcome.ORDER:
+            return self.outcome is Outcome.FALSE_SNAP or set(verdict.seats) <= set(self.seats)
+        if verdict.outcome is Outcome.TIE:
+            return self.outcome is Outcome.TIE and set(verdict.seats) == set(self.seats)
+        return verdict.outcome is self.outcome and verdict.player in self.seats
+
+
+@dataclass
+class Score:
+    races: int = 0
+    agreed: int = 0
+    unsure: int = 0
+    wrong: int = 0
+    """Counts a race that got no verdict, and a game given to the wrong winner."""
+    unruled: int = 0
+    """Those of the wrong that got no verdict at all."""
+    recounts: int = 0
+    mistakes: list[str] = field(default_factory=list)
+
+    def mark(self, verdict: Verdict | None, truth: Truth | None) -> None:
+        self.races += 1
+        if verdict and verdict.outcome is Outcome.UNSURE:
+            self.unsure += 1
+        elif verdict and truth and truth.is_told_by(verdict):
+            self.agreed += 1
+        else:
+            self.wrong += 1
+            self.unruled += verdict is None
+            self.mistakes.append(f"{verdict} where the truth was {truth}")
+        if truth:
+            truth.scored = True
