@@ -5,13 +5,16 @@ TEST_PACKAGES := libportaudio2 chromium shellcheck systemd poppler-utils pulseau
 DRIVER_PACKAGES := qemu-system-x86 cpio mmdebstrap gcc make xz-utils libelf1
 TEST_MODEL := .cache/speech-model
 
-.PHONY: demo test test-drivers test-arm64 hardware train voices
+.PHONY: demo test test-packages test-drivers test-arm64 hardware train voices
 
 demo: .venv/installed
 	$(BIN)/referee demo $(ARGS)
 
-test: .venv/installed-dev $(TEST_MODEL)
+test-packages:
 	tools/debian_packages.sh $(TEST_PACKAGES)
+
+test:
+	$(MAKE) --jobs 2 .venv/installed-dev $(TEST_MODEL) test-packages
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -53,5 +56,5 @@ voices: .venv-train/installed
 	.venv-train/bin/pip install --quiet --editable '.[train]'
 	touch $@
 
-$(TEST_MODEL): | .venv/installed
+$(TEST_MODEL): | .venv/installed-dev
 	$(BIN)/python tools/fetch_test_model.py $@

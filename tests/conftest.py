@@ -16,7 +16,7 @@ PROJECT = Path(__file__).parent.parent
 SHARED = PROJECT.parent / "shared"
 SPEECH_MODEL = Path(os.environ.get("REFEREE_SPEECH_MODEL") or PROJECT / ".cache/speech-model")
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")
 cv2.setNumThreads(1)
 

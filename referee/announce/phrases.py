@@ -77,7 +77,7 @@ class Say(StrEnum):
     CANNOT = "I can't do that now."
     RECOUNT = "I've lost count of the cards."
     SHUFFLE = "No match for ages! Everybody shuffle your own cards."
-    CLOCK_OFFER = "Shall we finish against the clock? Hold your button for yes."
+    CLOCK_OFFER = "To finish against the clock, tap the umpire button."
     CLOCK = "The clock is running."
     DRAW = "It's a draw."
     SHARE = "You share the win!"

@@ -32,7 +32,7 @@ from referee.runtime.ports import News, Outputs
 from referee.sim.quick_game import play_quickly
 from referee.sim.world import World
 
-SCORES = ("races", "agreed", "unsure", "wrong", "unruled")
+SCORES = ("races", "agreed", "unsure", "wrong", "unruled", "recounts")
 MINUTE_NS = seconds(60)
 FAULT_EVERY_S = 120
 

@@ -144,8 +144,8 @@ def _put_the_cardless_back_in(table: Table, case: Case) -> None:
     table.note_cardless()
 
 
-def _mark_as_overruled(sitting: Sitting, first_new: int) -> None:
-    for place, verdict in enumerate(sitting.verdicts[first_new:], first_new):
+def _mark_as_overruled(sitting: Sitting) -> None:
+    for place, verdict in enumerate(sitting.verdicts):
         if verdict.outcome in RACE_OUTCOMES:
             sitting.verdicts[place] = replace(verdict, replaces=True)
             break
@@ -158,7 +158,7 @@ def _reopen(sitting: Sitting, case: Case) -> None:
 
 
 def _say_what_changed(sitting: Sitting, case: Case) -> None:
-    _mark_as_overruled(sitting, 0)
+    _mark_as_overruled(sitting)
     if not case.unanswered:
         if sitting.verdicts[0].outcome is not Outcome.CORRECTION:
             ending = [

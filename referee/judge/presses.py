@@ -41,6 +41,11 @@ def _imply_cardless_call(sitting: Sitting, at_ns: int) -> bool:
     """
     table, wait_ns = sitting.table, ms(sitting.rules.implied_call_ms)
     waited_ns = at_ns - table.waiting_since_ns
+    last = table.turns[-1] if table.turns else None
+    if last and last.cardless and last.heard_ns is None and waited_ns < wait_ns:
+        # The referee made that call, so the table may have made it sooner and gone on.
+        top = table.piles[MIDDLE][-1].rank if table.piles[MIDDLE] else None
+        return any(top is count.due_call(sitting, n) for n in range(turns.cardless_ahead(table)))
     if not (turns.cardless_turn_is_due(sitting) and table.piles[MIDDLE] and waited_ns >= wait_ns):
         return False
     top = table.piles[MIDDLE][-1].rank
@@ -50,10 +55,7 @@ def _imply_cardless_call(sitting: Sitting, at_ns: int) -> bool:
     ):
         turns.call_without_a_card(sitting, at_ns)
         return False
-    cardless = next(
-        (n for n, seat in enumerate(table.round_from(table.due)) if table.held(seat)),
-        len(table.seats),
-    )
+    cardless = turns.cardless_ahead(table)
     return any(
         top is count.due_call(sitting, ahead)
         for ahead in range(1, min(cardless, 2 * waited_ns // wait_ns))

@@ -59,10 +59,16 @@ def cardless_turn_is_due(sitting: Sitting) -> bool:
     return sitting.game.counted and not sitting.table.held(sitting.table.due)
 
 
+def cardless_ahead(table: Table) -> int:
+    """How many turns will pass before one that has a card."""
+    seats = table.round_from(table.due)
+    return next((place for place, seat in enumerate(seats) if table.held(seat)), len(seats))
+
+
 def _imply_cardless_calls(sitting: Sitting, flip_ns: int) -> None:
     """A card shows that the calls before it were made, though not when."""
     table = sitting.table
-    skipped = next((n for n, seat in enumerate(table.round_from(table.due)) if table.held(seat)), 0)
+    skipped = cardless_ahead(table)
     step_ns = max(0, flip_ns - table.waiting_since_ns) // (skipped + 1)
     for _ in range(2 * len(table.seats)):
         if not cardless_turn_is_due(sitting):

@@ -177,8 +177,8 @@ class RollCall(_GettingReady):
         if kit.ears:
             kit.ears.learn(seat, kit.out.speaker.was_speaking)
 
-    def on_learnt(self, name: str) -> Phase | None:
-        self._waiting_for = [seat for seat in self._waiting_for if seat != name]
+    def on_learnt(self, seat: str) -> Phase | None:
+        self._waiting_for = [other for other in self._waiting_for if other != seat]
         if not self._waiting_for:
             return get_ready(self.kit, self._setup)
         self._ask()

@@ -150,7 +150,7 @@ class Phase:
     def on_input(self, item: Input) -> "Phase | None":
         return None
 
-    def on_learnt(self, name: str) -> "Phase | None":
+    def on_learnt(self, seat: str) -> "Phase | None":
         """The microphones have learnt where a seat is."""
         return None
 

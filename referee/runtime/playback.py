@@ -5,12 +5,12 @@ devices.
 import heapq
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from typing import TypeVar
 
-from referee.core.inputs import Input, Progress, Sense
+from referee.core.inputs import Input, Progress, Sense, SenseLost
 from referee.core.setup import Setup
 from referee.core.units import NS_PER_S, seconds
 from referee.hearing.sound import Block
@@ -20,6 +20,15 @@ from referee.vision.layout import Frame
 
 RUNS_ON_NS = seconds(3)
 Timed = TypeVar("Timed", Frame, Block)
+
+
+def _then_lost(recording: Iterable[Timed], sense: Sense) -> Iterator[Timed | Input]:
+    """Presses after the end of a video must not be judged on its last frame."""
+    item = None
+    for item in recording:
+        yield item
+    if item:
+        yield SenseLost(item.at_ns, sense)
 
 
 def play_back(
@@ -33,8 +42,8 @@ def play_back(
     kit.now_ns = 0
     box.enter(Playing.start(kit, setup))
     streams: list[Iterable[Frame | Block | Input]] = [
-        frames,
-        blocks,
+        _then_lost(frames, Sense.CAMERA),
+        _then_lost(blocks, Sense.MICROPHONE),
         sorted(presses, key=lambda item: item.at_ns),
     ]
     try:
@@ -57,7 +66,7 @@ def play_back(
                 "was followed.",
             )
         for sense in Sense:
-            box.handle(Progress(now_ns + RUNS_ON_NS * (not kit.eyes), sense), now_ns)
+            box.handle(Progress(now_ns + RUNS_ON_NS, sense), now_ns)
     finally:
         box.phase.leave()
 

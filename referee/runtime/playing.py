@@ -211,15 +211,16 @@ class Playing(Phase):
         elif question and self.kit.debouncer.pressed_ns(seat) + self.live.shift_ns > question.at_ns:
             names_a_seat = seat in question.choices and question.topic.startswith(("who", "which"))
             self.on_input(inputs.Answer(now_ns, seat if names_a_seat else YES))
-        elif (
-            self._clock_offered_ns is not None and now_ns < self._clock_offered_ns + CLOCK_OFFER_NS
-        ):
-            self._clock_offered_ns = None
-            self.on_input(inputs.StartClock(now_ns))
 
     def on_umpire_tap(self) -> None:
         if self.question:
             self.on_input(inputs.Answer(self.kit.now_ns, NO))
+            return
+        offered_ns, self._clock_offered_ns = self._clock_offered_ns, None
+        if offered_ns is not None and self.kit.now_ns < offered_ns + CLOCK_OFFER_NS:
+            self.on_input(
+                inputs.StartClock(self.kit.now_ns)
+            )  # A seat's own button would be a slap.
             return
         races = (
             verdict for verdict in reversed(self.live.verdicts) if verdict.outcome in RACE_OUTCOMES

@@ -160,6 +160,9 @@ class Players:
         times_ns = {
             seat: at_ns + reaction_ns(rng, self.typical_ms[seat]) for seat in bots if seat != asleep
         }
+        if real.challenge_won_by and times_ns:  # After Grace the pile would be the challenger's.
+            late_ns = max(0, min(times_ns.values()) - at_ns - ms(self._rules.grace_ms - 120))
+            times_ns = {seat: each - late_ns for seat, each in times_ns.items()}
         by_voice = self.game.claim_by(self._rules) is ClaimBy.VOICE
         if by_voice:  # The slower players hear that they are beaten, and keep quiet.
             times_ns = dict(sorted(times_ns.items(), key=lambda pair: pair[1])[:2])

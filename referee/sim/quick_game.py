@@ -22,7 +22,6 @@ class QuickGame:
     score: Score
     inputs: list[Input] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
-    ended_ns: int = 0
 
 
 def play_quickly(
@@ -56,7 +55,6 @@ def play_quickly(
             game.state, more = step(game.state, item)
             verdicts += more
         game.state, more = run_until(game.state, now_ns)
-        game.ended_ns = now_ns
         for verdict in verdicts + more:
             game.verdicts.append(verdict)
             players.hear(verdict, now_ns)

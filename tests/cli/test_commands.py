@@ -73,6 +73,9 @@ def test_play_referees_what_the_demo_recorded(tmp_path, speech_model):
     assert lines(referee("games", "--json"))[0]["seats"] == ["red", "blue", "green", "yellow"]
     heard = lines(referee("hear", "--json", game / "sound.wav"))[0]["calls"]
     assert [call["word"] for call in heard[:2]] == ["ace", "two"]
+    (game / "late.txt").write_text((game / "presses.txt").read_text() + "900 press red")
+    late = ("--camera", game / "table.avi", "--microphone", "off", "--buttons", game / "late.txt")
+    assert lines(referee("play", "--json", *late))[-1]["outcome"] == "order"
     order_only = lines(
         referee(
             "play",

@@ -58,9 +58,9 @@ def test_from_power_on_to_a_winner_and_a_second_game_by_pins_alone(home):
     assert Memory.load(home.memory, print).last.game == "irish"
 
 
-def by_hand(home, game="irish"):
+def by_hand(home, game="irish", *rules):
     """A game in which the test, not the simulated players, does the playing."""
-    remember(home, game)
+    remember(home, game, *rules)
     table = Table(home)
     table.start("red", "blue")
     table.world.players.done = True
@@ -209,3 +209,11 @@ def test_with_warm_up_handicaps_a_five_year_old_wins_about_half():
 
 def test_every_phrase_has_its_own_clip_and_no_clip_is_spare():
     assert sorted(map(clip_name, every_phrase())) == sorted(path.stem for path in CLIPS.iterdir())
+
+
+def test_the_clock_offer_is_taken_with_the_umpire_button(home):
+    table = by_hand(home, "irish", "ending play-to-end", "clock-offer 100")
+    lay(table, Rank.NINE)
+    assert table.said[-1] == Say.CLOCK_OFFER
+    table.press("umpire")
+    assert table.said[-1] == Say.CLOCK
