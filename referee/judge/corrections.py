@@ -230,7 +230,11 @@ def _leave(sitting: Sitting, seat: str) -> None:
     for other in islice(cycle(table.round_from(seat)), count):
         table.stacks[other] += 1
     table.due = table.round_from(table.due)[0]
-    table.slap_off, table.asking = None, False
+    table.asking = False
+    if table.slap_off:
+        table.slap_off = replace(
+            table.slap_off, seats=tuple(s for s in table.slap_off.seats if s != seat) or table.seats
+        )
     if seat in (table.challenge and table.challenge.by, table.award and table.award.seat):
         table.challenge = table.award = None
     rulings.close_play(sitting)

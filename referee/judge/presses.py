@@ -79,13 +79,13 @@ def _is_ignored(sitting: Sitting, claim: Claim, at_ns: int) -> bool:
     return not made_since and at_ns < table.verdict_ns + ms(sitting.rules.after_verdict_ms)
 
 
-def lay_cards_until_the_close(sitting: Sitting, race: Race) -> None:
+def lay_cards_until_the_close(sitting: Sitting, race: Race, match: Match | None = None) -> None:
     for flip in sitting.timeline.take_all(Flip, race.closed_ns):
         time_up_ns = sitting.table.time_up_ns
         if time_up_ns is not None and flip.at_ns > time_up_ns:
             turns.send_back(sitting, flip, "Time is up, so that card goes back.")
         else:
-            turns.lay_during_a_race(sitting, flip)
+            turns.lay_or_send_back(sitting, flip, match.piles if match else (MIDDLE,))
     sitting.reach(race.closed_ns)
 
 
@@ -120,10 +120,10 @@ def _choices(sitting: Sitting, race: Race, claim: Claim, *, in_doubt: bool) -> d
 
 
 def _word_fault(
-    sitting: Sitting, race: Race, match: Match | None, shouted: str | None
+    sitting: Sitting, first: Press, match: Match | None, shouted: str | None
 ) -> str | None:
-    """Why the first claim cannot stand on the words that were heard, if words are needed."""
-    first, right = race.presses[0], sitting.game.words(sitting.setup, match)
+    """Why a claim cannot stand on the words that were heard, if words are needed."""
+    right = sitting.game.words(sitting.setup, match)
     pool = (
         sitting.rules.strict_calls
         and match is not None
@@ -185,8 +185,11 @@ def decide(
 ) -> None:
     """Rule on a race that has closed. ``trusted`` takes the words that go with it as heard."""
     doubt = _doubt(sitting, race, claim, unseen=unseen)
-    if not (doubt or trusted) and (fault := _word_fault(sitting, race, claim.sure, shouted)):
-        doubt = ("word", fault)
+    deciding = races.picked(race, (), last=False)[0] if claim.sure else race.order
+    for press in race.presses:
+        if press.seat in deciding and not (doubt or trusted):
+            fault = _word_fault(sitting, press, claim.sure, shouted)
+            doubt = ("word", fault) if fault else None
     choices = _choices(sitting, race, claim, in_doubt=bool(doubt))
     if doubt and doubt[0] == "who-slapped":
         choices |= {
@@ -287,7 +290,7 @@ def on_claim(sitting: Sitting, first: Press, shouted: str | None = None) -> None
         race = races.run(
             sitting, [first], table.seats, races.closing(sitting, len(table.seats)), spoken=spoken
         )
-        lay_cards_until_the_close(sitting, race)
+        lay_cards_until_the_close(sitting, race, claim.best)
         decide(sitting, race, claim, shouted, unseen=unseen)
         return
     race, later = _false_race(sitting, first, spoken=spoken)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from referee.core.inputs import MIDDLE
-from referee.core.table import SlapOff
+from referee.core.table import SlapOff, Table
 from referee.core.verdicts import NO, YES, Outcome
 from referee.core.words import cards, named, names
 from referee.judge import races, turns
@@ -84,6 +84,14 @@ def hand_over(sitting: Sitting, seat: str, piles: Sequence[str], match_turn: int
     return count
 
 
+def _turn_back(table: Table, match: Match) -> None:
+    """A matching pile that was turned over within Grace is still at stake."""
+    for pile in match.piles:
+        if table.turned_over_ns.get(pile, -1) > match.turn.at_ns:
+            table.piles[pile] = match.turn.piles[pile][:1] * table.stacks[pile] + table.piles[pile]
+            table.stacks[pile] = 0
+
+
 def snap(
     sitting: Sitting,
     seat: str,
@@ -93,10 +101,7 @@ def snap(
     margin_ms: float | None = None,
 ) -> None:
     table, before = sitting.table, sitting.table.copy()
-    for pile in match.piles:
-        if table.turned_over_ns.get(pile, -1) > match.turn.at_ns:  # Turned over within Grace.
-            table.piles[pile] = match.turn.piles[pile][:1] * table.stacks[pile] + table.piles[pile]
-            table.stacks[pile] = 0
+    _turn_back(table, match)
     count = hand_over(sitting, seat, match.piles, match.turn.number)
     verb = "picks up" if sitting.game.last_collects else "takes"
     why = f": {match.why}" if match.sure else ""
@@ -129,6 +134,7 @@ def true_race(sitting: Sitting, race: Race, match: Match) -> None:
         snap(sitting, seats[0], match, race, how + by_margin(margin_ms), margin_ms)
         return
     before = table.copy()
+    _turn_back(table, match)
     next_step = (
         game.on_tie(table, match) if game.on_tie else "they have a slap-off: wait for the lamps"
     )

@@ -1,5 +1,6 @@
 """Playing a card, or a call in place of one."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from referee.core.inputs import MIDDLE, Flip
@@ -29,6 +30,18 @@ def note_what_shows(sitting: Sitting, at_ns: int) -> None:
 
 def may_match(sitting: Sitting) -> bool:
     return any(sitting.game.matches(turn, sitting.rules) for turn in sitting.table.turns[-1:])
+
+
+def _last_grace_ends_ns(sitting: Sitting, flip_ns: int) -> int:
+    """When every match that a new card leaves covered will have lapsed."""
+    turns = sitting.table.turns
+    covers_ns = [*(turn.at_ns for turn in turns[1:]), flip_ns]
+    matched = (
+        at_ns
+        for turn, at_ns in zip(turns, covers_ns, strict=False)
+        if sitting.game.matches(turn, sitting.rules)
+    )
+    return max([flip_ns, *(at_ns + ms(sitting.rules.grace_ms) for at_ns in matched)])
 
 
 def _begin_turn(sitting: Sitting, seat: str, at_ns: int, blur_ns: int, *, cardless: bool) -> None:
@@ -90,7 +103,7 @@ def lay(sitting: Sitting, flip: Flip, seat: str) -> None:
         table.turn_over(seat, flip.at_ns)
     if pile in table.pick_ups and flip.at_ns > table.pick_ups[pile].at_ns + PICK_UP_NS:
         del table.pick_ups[pile]
-    last_card_could_match = may_match(sitting) if table.settling_ns else False
+    settled_ns = _last_grace_ends_ns(sitting, flip.at_ns) if table.settling_ns else flip.at_ns
     table.stacks[seat] -= 1
     table.piles[pile] += (Card(flip.rank, flip.at_ns, seat),)
     _begin_turn(sitting, seat, flip.at_ns, flip.blur_ns, cardless=False)
@@ -99,7 +112,6 @@ def lay(sitting: Sitting, flip: Flip, seat: str) -> None:
         if clock_s := game.clock_s(rules):
             table.time_up_ns = flip.at_ns + seconds(clock_s)
     if game.last_collects or not (table.settling_ns and may_match(sitting)):
-        settled_ns = flip.at_ns + last_card_could_match * ms(rules.grace_ms)
         table.settling_ns = {
             out: min(at_ns, settled_ns) for out, at_ns in table.settling_ns.items()
         }
@@ -136,6 +148,15 @@ def _in_turn(sitting: Sitting, seat: str) -> bool:
     table = sitting.table
     unread = sitting.game.turn_follows_rank and not all(card.rank for card in table.piles[MIDDLE])
     return seat == table.first_with_cards(table.due) or bool(table.award) or unread
+
+
+def lay_or_send_back(sitting: Sitting, flip: Flip, at_stake: Collection[str]) -> None:
+    """During a race, a card goes with a pile that is at stake. Elsewhere it must be in turn."""
+    seat = _player_of(sitting, flip)
+    if seat and (flip.pile in at_stake or _in_turn(sitting, seat) or sitting.table.counts_doubted):
+        lay(sitting, flip, seat)
+    elif seat:
+        _out_of_turn(sitting, flip, seat)
 
 
 def _out_of_turn(sitting: Sitting, flip: Flip, seat: str) -> None:

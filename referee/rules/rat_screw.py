@@ -29,20 +29,28 @@ def _follow_the_challenge(table: Table, rules: HouseRules) -> None:
         table.due = card.by
     else:
         return
+    _find_the_payer(table, table.challenge, card.at_ns + ms(rules.grace_ms))
+
+
+def _false_slap(table: Table, seat: str, rules: HouseRules) -> str:
+    cost = forfeits.card_under_pile(table, seat, rules)
+    if table.challenge and not table.award:
+        _find_the_payer(table, table.challenge, table.now_ns)
+    return cost
+
+
+def _find_the_payer(table: Table, challenge: Challenge, award_ns: int) -> None:
+    """With no flips left, or nobody to make them, the pile goes to the challenger."""
     payers = [
-        seat
-        for seat in table.round_from(table.due)
-        if table.held(seat) and seat != table.challenge.by
+        seat for seat in table.round_from(table.due) if table.held(seat) and seat != challenge.by
     ]
-    if table.challenge.flips_left and payers:
+    if challenge.flips_left and payers:
         table.due = payers[0]
     else:
         all_read = all(laid.rank for laid in table.piles[MIDDLE])
         # With the counts in doubt, a seat that seems to be low may really have been skipped.
         turns_known = not table.counts_doubted or min(map(table.held, table.seats)) > LOW_STACK
-        table.award = Award(
-            table.challenge.by, card.at_ns + ms(rules.grace_ms), all_read and turns_known
-        )
+        table.award = Award(challenge.by, award_ns, all_read and turns_known)
 
 
 def _taker_leads(table: Table, seat: str, _match_turn: int | None, _: HouseRules) -> None:
@@ -55,7 +63,7 @@ RAT_SCREW = Game(
     name="rat-screw",
     title="Egyptian Rat Screw",
     patterns=_patterns,
-    on_false=forfeits.card_under_pile,
+    on_false=_false_slap,
     turn_follows_rank=True,
     settings=("top-bottom", "tens"),
     after_card=_follow_the_challenge,
