@@ -267,6 +267,12 @@ def on_claim(sitting: Sitting, first: Press, shouted: str | None = None) -> None
         if not spoken:
             _order_only(sitting, first)
         return
+    if (
+        sitting.setup.watched
+        and table.extras
+        and first.at_ns > table.extras[-1].at_ns + turns.PICK_UP_NS
+    ):
+        turns.let_extras_stand(sitting)
     claim = claims.claim_at(sitting, first.at_ns)
     if not claim.sure or (sitting.counting_aloud and claim.sure.turn.heard_ns is None):
         _catch_up(sitting, first.at_ns + ms(rules.lead_ms) + CAMERA_BLUR_NS * sitting.setup.watched)

@@ -175,17 +175,23 @@ def ask_about_a_mistake(sitting: Sitting, seat: str, topic: str, question: str) 
     sitting.ask(topic, question, (seat,))
 
 
+def let_extras_stand(sitting: Sitting) -> None:
+    """The camera never saw them taken back, and real cards prevail. In a script they were."""
+    extras, sitting.table.extras = sitting.table.extras, ()
+    time_up_ns = sitting.table.time_up_ns
+    for extra in extras if sitting.setup.watched else ():
+        if time_up_ns is None or extra.at_ns <= time_up_ns:
+            lay_during_a_race(sitting, extra)
+
+
 def on_flip(sitting: Sitting, flip: Flip) -> None:
     table = sitting.table
     if table.time_up_ns is not None and flip.at_ns > table.time_up_ns:
         send_back(sitting, flip, "Time is up, so that card goes back.")
         return
     _write_off_swept_piles(table)
-    extras, table.extras = table.extras, ()
     was_due = flip.seat is not None and _in_turn(sitting, flip.seat)
-    if sitting.setup.watched:  # The camera never saw them taken back, and real cards prevail.
-        for extra in extras:
-            lay_during_a_race(sitting, extra)
+    let_extras_stand(sitting)
     seat = _player_of(sitting, flip)
     if seat is None:
         table.counts_doubted = True

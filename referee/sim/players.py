@@ -359,6 +359,10 @@ class Players:
             if slap_off:
                 self._next_ns, self._slap_off = None, (list(slap_off.seats), now_ns + ms(800))
             self._later.append((now_ns + ms(1300), self._check_the_counts))
+        elif outcome is Outcome.TAKE_BACK and self._truth and not self.visitors:
+            self._truth.by_ns = now_ns + seconds(
+                2
+            )  # They know that it was in turn, so they slap again.
         elif outcome is Outcome.OUT:
             self.real.seats = [
                 seat

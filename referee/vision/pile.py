@@ -118,7 +118,10 @@ class PileWatch:
     def moved_to(self, window: Window) -> None:
         for top in filter(None, (self._top, self._just_cleared)):
             top.look = None
-        self.window, self._calm_frames = window, 0
+        if self._trail:  # The jump in the picture is not a card flying in.
+            self._trail.first, self._trail.strange_steps = None, 0
+            self._trail.corners = window.from_frame(self.window.in_frame(self._trail.corners))
+        self.window, self._calm_frames, self._bare_frames = window, 0, 0
 
     def lose_sight(self, at_ns: int) -> list[Report]:
         """Frames were lost, so anything could have happened."""
@@ -258,7 +261,14 @@ class PileWatch:
 
     def _is_the_same(self, reading: Reading, top: _Top | None) -> bool:
         chance = _same_card_chance(reading, top.reading) if top else 0
-        return chance > 0.05 and not (self._trail and self._trail.flew_in)
+        if self._trail and self._trail.flew_in:
+            return False
+        if top and top.reading and not (self._trail and self._trail.plain_early):
+            # With no sign of a card arriving, a spade that now reads as a club is still the spade.
+            return (
+                reading.rank is top.reading.rank and reading.is_red == top.reading.is_red
+            ) or chance > 0.05
+        return chance > 0.05
 
     def _was_already_there(self, reading: Reading, corners: Corners, view: Image) -> bool:
         """A card that is newly read, but that nobody has just played."""
@@ -277,7 +287,7 @@ class PileWatch:
             or (
                 gone
                 and self._is_the_same(reading, gone)
-                and apart_px(corners, gone.corners) < REACH_PX
+                and apart_px(corners, gone.corners) < FLIGHT_PX / 3
             )
             or any(
                 self._is_the_same(reading, earlier)
@@ -311,6 +321,7 @@ class PileWatch:
         return Flip(reveal_ns, self.pile, rank, blur_ns=self._frame_ns * (2 if seen_to_come else 6))
 
     def _settle_on(self, top: _Top | None) -> None:
+        self._starting = False
         self._top, self._just_cleared, self._trail, self._candidate, self._doubtful = (
             top,
             None,
@@ -325,6 +336,8 @@ class PileWatch:
         there.
         """
         doubtful, top = self._doubtful, self._top
+        if top and top.reading and trail.reveal_ns - top.at_ns < SOONEST_NEXT_CARD_NS // 2:
+            return False
         if trail.landed or not (trail.on_the_pile and doubtful) or self._starting:
             return trail.landed
         return top is None or (top.reading is not None and doubtful.rank is not top.reading.rank)

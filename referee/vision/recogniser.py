@@ -49,6 +49,10 @@ class Reading:
         return self.clean and self.rank_chance >= LEAST_RANK_CHANCE
 
     @property
+    def is_red(self) -> bool:
+        return float(self.suit_chances[[SUITS.index("H"), SUITS.index("D")]].sum()) > 0.5
+
+    @property
     def confidence(self) -> float:
         return self.rank_chance * self.clean_chance
 

@@ -37,6 +37,8 @@ class Trail:
     """How many more of its steps looked unlike that card than like it."""
     look: Floats | None = None
     """How it last looked when it was plain to see."""
+    plain_early: bool = False
+    """A played card is plain to see at once. A card being pushed starts under a hand."""
     changed: bool = False
     steps: int = 1
     moved_px: float = np.inf
@@ -67,7 +69,7 @@ class Trail:
     def landed(self) -> bool:
         return (
             (self.flew_in or self.strange_steps > 2)
-            and self.steps > 2
+            and self.steps > 1
             and self.on_the_pile
             and self.moved_px < FLIGHT_PX
         )
@@ -87,7 +89,7 @@ class Trail:
         """Take what the newest step looked like as evidence of whether, and when, a card came."""
         moved = self.old_top is None or distance_px(self.centre, self.old_top) > FLIGHT_PX / 2
         if plain and self.first is None and (moved or not like_old_top):
-            self.first = self.centre
+            self.first, self.plain_early = self.centre, self.steps <= 4
         self.changed |= moved or not like_old_top
         if not self.changed and self.steps <= 3:  # Still the old card, half hidden.
             self.reveal_ns = self.at_ns

@@ -108,3 +108,8 @@ def test_a_match_that_is_on_show_when_the_camera_returns_can_be_claimed():
     tops = [Showing(s(5.2), seat, Rank.KING) for seat in ("red", "blue")]
     start = [own(1, "red", Rank.NINE), own(2, "blue", Rank.FOUR)]
     assert outcomes(SNAP, *start, *gap, *tops, Press(s(7), "green")) == [("snap", "green")]
+
+
+def test_an_extra_card_that_is_left_lying_can_be_claimed_later():
+    left = [own(1, "red", Rank.NINE), own(2, "green", Rank.NINE), Press(s(2.4), "red")]
+    assert outcomes(SNAP, *left, Press(s(6), "blue")) == [("take-back", None), ("snap", "blue")]

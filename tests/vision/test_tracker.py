@@ -130,3 +130,10 @@ def test_the_camera_says_what_is_wrong_with_its_view():
     assert Layout.of_mat(mat.find_mat(cropped), (880, 720)).out_of_view(["red", "green"]) == [
         "green"
     ]
+
+
+def test_a_card_lying_there_at_the_start_is_shown_and_later_ones_are_played(watched):
+    watched.eyes.watch(Piles((MIDDLE,)))
+    assert watched.wait(0.7) == [("Showing", "7")]
+    watched.table.set_out({MIDDLE: [SEVEN, KING]})
+    assert watched.wait(1) == [("Flip", "K")]
