@@ -321,6 +321,17 @@ class Players:
         self._stage.set_out(self.real.piles)
         self._later.append((now_ns + seconds(2), lambda at_ns: self._stage.tell(Resume(at_ns))))
 
+    def _carry_on(self, verdict: Verdict, now_ns: int) -> None:
+        self._paused, self._time_up_ns = (
+            False,
+            self._ledger().time_up_ns and now_ns + (self._ledger().time_up_ns or 0) - verdict.at_ns,
+        )
+        slap_off = self._ledger().slap_off
+        self._play_on(now_ns)
+        if slap_off:
+            self._next_ns, self._slap_off = None, (list(slap_off.seats), now_ns + ms(800))
+        self._later.append((now_ns + ms(1300), self._check_the_counts))
+
     def hear(self, verdict: Verdict, now_ns: int) -> None:
         outcome = verdict.outcome
         answered = self._ledger().paused_ns is None
@@ -349,16 +360,7 @@ class Players:
             if verdict.topic in ("tidy", "power", "stuck"):
                 self._later.append((now_ns + ms(500), self._tidy))
         elif outcome is Outcome.RESUMED or (outcome is Outcome.CORRECTION and verdict.replaces):
-            self._paused, self._time_up_ns = (
-                False,
-                self._ledger().time_up_ns
-                and now_ns + (self._ledger().time_up_ns or 0) - verdict.at_ns,
-            )
-            slap_off = self._ledger().slap_off
-            self._play_on(now_ns)
-            if slap_off:
-                self._next_ns, self._slap_off = None, (list(slap_off.seats), now_ns + ms(800))
-            self._later.append((now_ns + ms(1300), self._check_the_counts))
+            self._carry_on(verdict, now_ns)
         elif outcome is Outcome.TAKE_BACK and self._truth and not self.visitors:
             self._truth.by_ns = now_ns + seconds(
                 2
