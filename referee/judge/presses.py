@@ -167,6 +167,8 @@ def _doubt(sitting: Sitting, race: Race, claim: Claim, *, unseen: bool) -> tuple
         return "card", "I did not see that clearly: was it a snap?"
     if not claim.sure and unseen:
         return "card", "I may have missed a card: was that a snap?"
+    if not claim.sure and sitting.setup.watched and 2 * len(race.order) > len(sitting.table.seats):
+        return "card", "I saw no match, but most of you did: was it a snap?"
     if not claim.sure and race.spoken:
         return "false-shout", f"I saw no match: did {named(leaders[0])} call a false snap?"
     if not claim.sure and sitting.game.last_collects and len(leaders) > 1:

@@ -113,3 +113,7 @@ def test_a_match_that_is_on_show_when_the_camera_returns_can_be_claimed():
 def test_an_extra_card_that_is_left_lying_can_be_claimed_later():
     left = [own(1, "red", Rank.NINE), own(2, "green", Rank.NINE), Press(s(2.4), "red")]
     assert outcomes(SNAP, *left, Press(s(6), "blue")) == [("take-back", None), ("snap", "blue")]
+
+
+def test_when_most_of_the_table_sees_a_snap_the_camera_may_be_the_one_that_is_wrong():
+    assert outcomes(IRISH, NINE, Press(s(1.4), "red"), Press(s(1.5), "blue")) == [("unsure", None)]
