@@ -122,6 +122,8 @@ class Table:
     extras: tuple[Flip, ...] = ()
     """Cards that should be taken back."""
     pick_ups: dict[str, PickUp] = field(default_factory=dict)
+    unseen_snap: PickUp | None = None
+    """The table vouched for a snap that the camera missed, so the piles that go next are won."""
     swept: frozenset[str] = frozenset()
     blocked: frozenset[str] = frozenset()
     blind: bool = False

@@ -19,7 +19,7 @@ from referee.core.table import Result, Table
 from referee.core.units import ms, seconds
 from referee.core.verdicts import NO, NO_SNAP, PLAY_ON, RACE_OUTCOMES, WAS_SNAP, YES, Move, Outcome
 from referee.core.words import cards, listed, named
-from referee.judge import claims, presses, rulings
+from referee.judge import claims, presses, questions, rulings
 from referee.judge.sitting import Act, Case, Choice, Sitting
 from referee.rules import endings
 
@@ -263,7 +263,7 @@ def on_correction(sitting: Sitting, correction: Correction) -> None:
         case Flinch() if not any(table.piles.values()):
             sitting.announce(Outcome.WARNING, f"Careful, {named(correction.seat)}.", topic="early")
         case Flinch():
-            sitting.open_case(presses.PLAY_ON_CHOICE)
+            sitting.open_case(questions.PLAY_ON_CHOICE)
             rulings.false_snaps(sitting, [correction.seat], None, "flinched")
         case Leave():
             _leave(sitting, correction.seat)

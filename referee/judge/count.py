@@ -31,33 +31,29 @@ def _insert_missed_card(sitting: Sitting, under: int) -> None:
         table.note_cardless()
 
 
+def _move_the_count(sitting: Sitting, turn: Turn, ahead: int) -> None:
+    """The camera missed a card, or the table miscounted. Only a card's call shows which."""
+    table = sitting.table
+    table.calls_made += ahead
+    if not sitting.setup.watched:
+        return
+    table.counts_doubted |= not any(each.gap for each in table.turns)
+    if ahead == 1 and not (table.counts_doubted or turn.cardless):
+        _insert_missed_card(sitting, under=1 if turn.gap else min(2, len(table.piles[MIDDLE])))
+
+
 def _heard_for(sitting: Sitting, turn: Turn, said: Rank, at_ns: int) -> None:
     """Take a call as belonging to the newest turn."""
     table, count = sitting.table, sitting.rules.pack.count
     ahead = (count.index(said) - (table.calls_made - 1)) % len(count)
     turn = replace(turn, heard_ns=at_ns)
-    if ahead == table.rival_count and (ahead or not table.count_lost):
-        if ahead:
-            table.calls_made += ahead
-            table.counts_doubted |= sitting.setup.watched and not any(
-                each.gap for each in table.turns
-            )
-            if (
-                ahead == 1
-                and sitting.setup.watched
-                and not table.counts_doubted
-                and not turn.cardless
-            ):
-                _insert_missed_card(
-                    sitting, under=1 if turn.gap else min(2, len(table.piles[MIDDLE]))
-                )
-        table.rival_count, table.count_lost = 0, False
-        turn = replace(
-            turn, call=said, other_calls=(), gap=turn.gap and bool(ahead), piles=dict(table.piles)
-        )
-    elif not ahead:
+    if not ahead:
         table.rival_count, table.count_lost = 0, False
         turn = replace(turn, other_calls=(), gap=False)
+    elif ahead == table.rival_count:
+        _move_the_count(sitting, turn, ahead)
+        table.rival_count, table.count_lost = 0, False
+        turn = replace(turn, call=said, other_calls=(), piles=dict(table.piles))
     else:
         table.rival_count = ahead
         turn = replace(turn, other_calls=(*turn.other_calls, said))
@@ -77,9 +73,7 @@ def _uncalled_turn(sitting: Sitting, at_ns: int) -> Turn | None:
 def _cardless_call(sitting: Sitting, said: Rank, at_ns: int) -> bool:
     """Take this as a cardless seat's call if it is one, implying any unheard ones before it."""
     table = sitting.table
-    for skipped, seat in enumerate(table.round_from(table.due)):
-        if table.held(seat):
-            break
+    for skipped in range(turns.cardless_ahead(table)):
         if said in (due_call(sitting, skipped), due_call(sitting, skipped + table.rival_count)):
             step_ns = (at_ns - table.waiting_since_ns) // (skipped + 1)
             for _ in range(skipped):

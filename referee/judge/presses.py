@@ -2,19 +2,17 @@
 
 from dataclasses import replace
 
-from referee.core.house_rules import ClaimBy
 from referee.core.inputs import MIDDLE, Call, Flip, Press, Seen, Sense
 from referee.core.units import ms
-from referee.core.verdicts import NO_SNAP, PLAY_ON, WAS_SNAP, Evidence, Outcome
-from referee.core.words import SNAP_POOL, named
-from referee.judge import claims, count, races, rulings, sights, turns
+from referee.core.verdicts import Evidence, Outcome
+from referee.core.words import named
+from referee.judge import claims, count, questions, races, rulings, sights, turns
 from referee.judge.claims import Claim
 from referee.judge.sitting import Act, Choice, Race, Sitting
 from referee.rules.matches import Match
 
 CAMERA_BLUR_NS = ms(70)
 """How far past Lead to look for a card whose reveal was timed a little late."""
-PLAY_ON_CHOICE = {PLAY_ON: Choice("Play on", Act.NOTHING)}
 
 
 def _catch_up(sitting: Sitting, until_ns: int) -> None:
@@ -89,93 +87,6 @@ def lay_cards_until_the_close(sitting: Sitting, race: Race, match: Match | None 
     sitting.reach(race.closed_ns)
 
 
-def _choices(sitting: Sitting, race: Race, claim: Claim, *, in_doubt: bool) -> dict[str, Choice]:
-    """What the table may answer.
-
-    On own piles, a seat names the pile that an unread card matches.
-    """
-    choices: dict[str, Choice] = {}
-    match = claim.best
-    if match is None and not sitting.game.own_piles and claim.turn and sitting.table.piles[MIDDLE]:
-        match = Match(
-            (MIDDLE,), "", sure=False, turn=claim.turn, made_by=sitting.table.piles[MIDDLE][-1]
-        )
-    placed = bool(race.presses[0].seat)
-    if in_doubt and sitting.game.own_piles and placed and len(claim.maybe) + bool(claim.sure) > 1:
-        if claim.sure:
-            choices[WAS_SNAP] = Choice(
-                "Only the cards that I read match", Act.RULE_ON_RACE, match=claim.sure
-            )
-        for other in claim.maybe:
-            pile = next((p for p in other.piles if other.turn.piles[p][-1].rank), other.piles[0])
-            owner = "the pool" if pile == MIDDLE else f"{named(pile)}'s card"
-            choices[pile] = Choice(f"It matches {owner}", Act.RULE_ON_RACE, match=other)
-    elif match:
-        if placed:
-            choices[WAS_SNAP] = Choice("It was a snap", Act.RULE_ON_RACE, match=match)
-        choices |= rulings.takers(sitting, match)
-    if placed:
-        choices[NO_SNAP] = Choice(f"{named(race.order[0])} snapped falsely", Act.PAY, race.order[0])
-    return choices | PLAY_ON_CHOICE
-
-
-def _word_fault(
-    sitting: Sitting, first: Press, match: Match | None, shouted: str | None
-) -> str | None:
-    """Why a claim cannot stand on the words that were heard, if words are needed."""
-    right = sitting.game.words(sitting.setup, match)
-    pool = (
-        sitting.rules.strict_calls
-        and match is not None
-        and MIDDLE in match.piles
-        and SNAP_POOL in right
-    )
-    if pool:
-        right = (SNAP_POOL,)
-    if shouted is not None:
-        heard = shouted in right
-    elif sitting.claim_by is ClaimBy.BUTTON_AND_VOICE or (pool and not sitting.table.deaf):
-        wait_ns = ms(sitting.rules.word_wait_ms)
-
-        def fits(call: Call) -> bool:
-            return (
-                call.word in right
-                and call.seat in (None, first.seat)
-                and call.at_ns >= first.at_ns - wait_ns
-            )
-
-        heard = sitting.timeline.first(Call, first.at_ns + wait_ns, fits) is not None
-    else:
-        return None
-    word = f"'{right[0]}'" if match else "a call"
-    return (
-        None if heard else f"I did not hear {named(first.seat)} shout {word}: does the claim stand?"
-    )
-
-
-def _doubt(sitting: Sitting, race: Race, claim: Claim, *, unseen: bool) -> tuple[str, str] | None:
-    """The topic and the question, where the referee cannot rule alone."""
-    leaders, _ = races.picked(race, (), last=False)
-    if "" in leaders:
-        return "who-called", "I could not tell who shouted first: who was it?"
-    if claim.maybe:
-        turn = claim.maybe[0].turn
-        if claim.sure or len(claim.maybe) > 1:
-            return "which-pile", "I could not read one of the cards: which card does it match?"
-        if turn.other_calls:
-            return "count", "I am not sure of the count: was that a snap?"
-        return "card", "I did not see that clearly: was it a snap?"
-    if not claim.sure and unseen:
-        return "card", "I may have missed a card: was that a snap?"
-    if not claim.sure and sitting.setup.watched and 2 * len(race.order) > len(sitting.table.seats):
-        return "card", "I saw no match, but most of you did: was it a snap?"
-    if not claim.sure and race.spoken:
-        return "false-shout", f"I saw no match: did {named(leaders[0])} call a false snap?"
-    if not claim.sure and sitting.game.last_collects and len(leaders) > 1:
-        return "who-slapped", "There was no snap, but it was too close to tell: who slapped first?"
-    return None
-
-
 def decide(
     sitting: Sitting,
     race: Race,
@@ -186,13 +97,13 @@ def decide(
     trusted: bool = False,
 ) -> None:
     """Rule on a race that has closed. ``trusted`` takes the words that go with it as heard."""
-    doubt = _doubt(sitting, race, claim, unseen=unseen)
+    doubt = questions.doubt(sitting, race, claim, unseen=unseen)
     deciding = races.picked(race, (), last=False)[0] if claim.sure else race.order
     for press in race.presses:
         if press.seat in deciding and not (doubt or trusted):
-            fault = _word_fault(sitting, press, claim.sure, shouted)
+            fault = questions.word_fault(sitting, press, claim.sure, shouted)
             doubt = ("word", fault) if fault else None
-    choices = _choices(sitting, race, claim, in_doubt=bool(doubt))
+    choices = questions.answers(sitting, race, claim, in_doubt=bool(doubt))
     if doubt and doubt[0] == "who-slapped":
         choices |= {
             seat: Choice(f"{named(seat)} slapped first", Act.PAY, seat) for seat in race.order
@@ -323,6 +234,6 @@ def on_shout_without_a_press(sitting: Sitting, shout: Call) -> None:
         return
     claim = claims.claim_at(sitting, shout.at_ns)
     if claim.best:
-        sitting.open_case(rulings.takers(sitting, claim.best) | PLAY_ON_CHOICE)
+        sitting.open_case(rulings.takers(sitting, claim.best) | questions.PLAY_ON_CHOICE)
         sitting.ask("who-called", "I heard a shout but no button was pressed: who called first?")
         rulings.close_play(sitting)

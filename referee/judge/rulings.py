@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from referee.core.inputs import MIDDLE
-from referee.core.table import SlapOff, Table
+from referee.core.table import PickUp, SlapOff, Table
 from referee.core.verdicts import NO, YES, Outcome
 from referee.core.words import cards, named, names
 from referee.judge import races, turns
@@ -92,6 +92,11 @@ def _turn_back(table: Table, match: Match) -> None:
             table.stacks[pile] = 0
 
 
+def _watch_for_unnamed_piles(table: Table, match: Match, target: str) -> None:
+    if not match.piles:
+        table.unseen_snap, table.counts_doubted = PickUp(target, table.now_ns), True
+
+
 def snap(
     sitting: Sitting,
     seat: str,
@@ -103,9 +108,11 @@ def snap(
     table, before = sitting.table, sitting.table.copy()
     _turn_back(table, match)
     count = hand_over(sitting, seat, match.piles, match.turn.number)
+    _watch_for_unnamed_piles(table, match, seat)
     verb = "picks up" if sitting.game.last_collects else "takes"
     why = f": {match.why}" if match.sure else ""
-    reason = f"{named(seat)} {how} {verb} {cards(count)}{why}."
+    what = cards(count) if match.piles else "the piles that match"
+    reason = f"{named(seat)} {how} {verb} {what}{why}."
     sitting.announce(
         Outcome.SNAP,
         reason,
@@ -135,6 +142,7 @@ def true_race(sitting: Sitting, race: Race, match: Match) -> None:
         return
     before = table.copy()
     _turn_back(table, match)
+    _watch_for_unnamed_piles(table, match, MIDDLE)
     next_step = (
         game.on_tie(table, match) if game.on_tie else "they have a slap-off: wait for the lamps"
     )

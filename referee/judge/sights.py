@@ -3,11 +3,15 @@
 from dataclasses import replace
 
 from referee.core.inputs import MIDDLE, Blocked, Cleared, Flip, Seen, Showing
-from referee.core.table import Card
+from referee.core.table import Card, PickUp
+from referee.core.units import ms, seconds
 from referee.core.verdicts import PLAY_ON
 from referee.core.words import named
 from referee.judge import turns
 from referee.judge.sitting import Act, Choice, Sitting
+
+UNSEEN_FLIP_BLUR_NS = ms(600)
+UNSEEN_SNAP_TAKEN_NS = seconds(6)
 
 
 def _without_extras(sitting: Sitting, pile: str) -> bool:
@@ -28,6 +32,21 @@ def _take_back_top_card(sitting: Sitting, pile: str) -> None:
     table.note_cardless()
 
 
+def _on_a_card_from_nowhere(sitting: Sitting, sight: Showing) -> None:
+    """A card lies where the ledger has none. If that seat is due, it was played unseen."""
+    table = sitting.table
+    due = table.first_with_cards(table.due)
+    if sight.pile == due:
+        turns.on_flip(sitting, Flip(sight.at_ns, due, sight.rank, due, UNSEEN_FLIP_BLUR_NS))
+        return
+    owner = due if sight.pile == MIDDLE else sight.pile
+    if table.counts_doubted and owner and table.stacks[owner] > 1:
+        table.stacks[owner] -= 1
+        table.piles[sight.pile] = (Card(sight.rank, sight.at_ns, owner),)
+        turns.note_what_shows(sitting, sight.at_ns)
+    table.blocked |= {sight.pile}
+
+
 def _on_showing(sitting: Sitting, sight: Showing) -> None:
     table, pile = sitting.table, sitting.table.piles[sight.pile]
     taken_back = _without_extras(sitting, sight.pile)
@@ -35,13 +54,8 @@ def _on_showing(sitting: Sitting, sight: Showing) -> None:
     if sight.pile in table.pick_ups or (pile and pile[-1].rank is sight.rank):
         return
     pool = sitting.game.own_piles and sight.pile == MIDDLE
-    if not pile:  # A card that the ledger cannot account for.
-        owner = sight.pile if sight.pile != MIDDLE else table.first_with_cards(table.due)
-        if table.counts_doubted and owner and table.stacks[owner] > 1:
-            table.stacks[owner] -= 1
-            table.piles[sight.pile] = (Card(sight.rank, sight.at_ns, owner),)
-            turns.note_what_shows(sitting, sight.at_ns)
-        table.blocked |= {sight.pile}
+    if not pile:
+        _on_a_card_from_nowhere(sitting, sight)
     elif pile[-1].rank is None and not pool:
         table.rename_top(sight.pile, sight.rank)
     elif not (taken_back and sight.rank is None):
@@ -61,10 +75,15 @@ def _on_showing(sitting: Sitting, sight: Showing) -> None:
         turns.note_what_shows(sitting, sight.at_ns)
 
 
+def _won_unseen(sitting: Sitting, sight: Cleared) -> PickUp | None:
+    won = sitting.table.unseen_snap
+    return won if won and sight.at_ns < won.at_ns + UNSEEN_SNAP_TAKEN_NS else None
+
+
 def _on_cleared(sitting: Sitting, sight: Cleared) -> None:
     table, pile = sitting.table, sight.pile
     _without_extras(sitting, pile)
-    if pick_up := table.pick_ups.pop(pile, None):
+    if pick_up := table.pick_ups.pop(pile, None) or _won_unseen(sitting, sight):
         table.waiting_since_ns = max(table.waiting_since_ns, sight.at_ns)
         if table.piles[pile]:  # Played before the pile was picked up, so it went with it.
             if pick_up.target == MIDDLE:
@@ -72,7 +91,7 @@ def _on_cleared(sitting: Sitting, sight: Cleared) -> None:
             else:
                 table.give([pile], pick_up.target)
                 table.due = table.due if sitting.game.own_piles else pick_up.target
-            del table.pick_ups[pile]
+            table.pick_ups.pop(pile, None)
             table.note_cardless()
             table.turns = ()
             turns.note_what_shows(sitting, sight.at_ns)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from referee.core.inputs import MIDDLE, Cue, Press
 from referee.core.table import SlapOff, Turn
 from referee.core.verdicts import Evidence
-from referee.judge import presses, races, rulings
+from referee.judge import presses, questions, races, rulings
 from referee.judge.sitting import Race, Sitting
 from referee.rules.matches import Match
 
@@ -23,7 +23,7 @@ def _finish(
     turn = Turn(slap_off.match_turn, slap_off.opened_ns, table.piles)
     match = Match((MIDDLE,), "", sure=False, turn=turn, made_by=table.piles[MIDDLE][-1])
     evidence = Evidence({press.seat: press.at_ns for press in race.presses}, cue_ns, slap_off=True)
-    sitting.open_case(rulings.takers(sitting, match) | presses.PLAY_ON_CHOICE, None, evidence)
+    sitting.open_case(rulings.takers(sitting, match) | questions.PLAY_ON_CHOICE, None, evidence)
     rulings.snap(sitting, seat, match, race, how, margin_ms)
 
 

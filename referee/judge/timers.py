@@ -8,7 +8,7 @@ from referee.core.table import Award
 from referee.core.units import ms
 from referee.core.verdicts import Outcome
 from referee.core.words import named
-from referee.judge import count, presses, rulings, turns
+from referee.judge import count, questions, rulings, turns
 from referee.judge.sitting import Sitting
 from referee.rules import endings
 
@@ -30,7 +30,7 @@ def _settle_last_cards(sitting: Sitting) -> None:
 
 def _award(award: Award, sitting: Sitting) -> None:
     sitting.table.award = None
-    sitting.open_case(rulings.takers(sitting, None) | presses.PLAY_ON_CHOICE)
+    sitting.open_case(rulings.takers(sitting, None) | questions.PLAY_ON_CHOICE)
     if award.sure:
         rulings.takes(sitting, award.seat, [MIDDLE], "won the challenge, and ")
     else:

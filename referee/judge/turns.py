@@ -47,7 +47,7 @@ def _last_grace_ends_ns(sitting: Sitting, flip_ns: int) -> int:
 def _begin_turn(sitting: Sitting, seat: str, at_ns: int, blur_ns: int, *, cardless: bool) -> None:
     table, count = sitting.table, sitting.rules.pack.count
     table.turn_number += 1
-    table.waiting_since_ns, table.asking = at_ns, False
+    table.waiting_since_ns, table.asking, table.unseen_snap = at_ns, False, None
     turn = Turn(table.turn_number, at_ns, dict(table.piles), seat, blur_ns, cardless=cardless)
     if sitting.game.counted:
         call, rival = (

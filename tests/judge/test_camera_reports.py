@@ -117,3 +117,30 @@ def test_an_extra_card_that_is_left_lying_can_be_claimed_later():
 
 def test_when_most_of_the_table_sees_a_snap_the_camera_may_be_the_one_that_is_wrong():
     assert outcomes(IRISH, NINE, Press(s(1.4), "red"), Press(s(1.5), "blue")) == [("unsure", None)]
+
+
+def test_a_card_that_shows_on_the_empty_pile_of_the_seat_that_is_due_was_played():
+    unseen = [own(1, "red", Rank.NINE), Showing(s(3), "blue", Rank.KING)]
+    assert outcomes(SNAP, *unseen, own(4, "green", Rank.KING), Press(s(4.4), "red")) == [
+        ("snap", "red")
+    ]
+
+
+MISREAD = [own(1, "red", Rank.NINE), own(2, "blue", Rank.FOUR), own(3, "green", Rank.TWO)]
+
+
+def test_the_table_can_vouch_for_a_snap_that_the_camera_missed():
+    race = [Press(s(3.4), "red"), Press(s(3.5), "blue"), Answer(s(5), "yes")]
+    taken = [Cleared(s(6), "blue"), Cleared(s(6.3), "green")]
+    state, verdicts = judged(SNAP, [*MISREAD, *race, *taken])
+    assert [verdict.reason for verdict in verdicts] == [
+        "I saw no match, but most of you did: was it a snap?",
+        "Red was first, by 100 ms, and takes the piles that match.",
+    ]
+    assert state.table.cards == {"red": 20, "blue": 16, "green": 16}
+
+
+def test_a_tie_on_a_snap_that_the_camera_missed_goes_to_the_pool():
+    race = [Press(s(3.4), "red"), Press(s(3.405), "blue"), Answer(s(5), "yes")]
+    state, _ = judged(SNAP, [*MISREAD, *race, Cleared(s(6), "blue"), Cleared(s(6.3), "green")])
+    assert (state.table.cards, state.table.middle) == ({"red": 18, "blue": 16, "green": 16}, 2)
