@@ -8,7 +8,7 @@ import soxr
 from huggingface_hub import hf_hub_download
 from piper import PiperVoice, SynthesisConfig
 
-from referee.announce.phrases import clip_name, every_phrase
+from referee.announce.phrases import clip_name, every_phrase, longest_clip_s
 from referee.core.words import CALLS
 from referee.hearing.sound import RATE_HZ, Samples
 
@@ -17,6 +17,7 @@ VOICES = {
     "john": "en/en_US/john/medium/en_US-john-medium",
     "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium",
 }
+TAKES_A_WORDING = 20
 CHATTER = (
     "Did you see what happened after lunch? I could not stop laughing all afternoon.",
     "Pass me the crisps, please, and mind that glass of lemonade by your elbow.",
@@ -49,10 +50,18 @@ def _spoken(voice: PiperVoice, text: str) -> Samples:
     return np.asarray(0.7 * sound[loud[0] : loud[-1] + 200] / abs(sound).max(), np.float32)
 
 
+def _good_take(voice: PiperVoice, text: str) -> Samples:
+    longest = longest_clip_s(text) * voice.config.sample_rate
+    for wording in [text, *(text.rstrip(".!") + end for end in ",!")] * TAKES_A_WORDING:
+        if len(take := _spoken(voice, wording)) <= longest:
+            return take
+    raise SystemExit(f"Every take of {text!r} runs on. Word it another way.")
+
+
 def _write(path: Path, voice: PiperVoice, text: str, rate_hz: int) -> None:
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        sound = soxr.resample(_spoken(voice, text), voice.config.sample_rate, rate_hz)
+        sound = soxr.resample(_good_take(voice, text), voice.config.sample_rate, rate_hz)
         soundfile.write(path, sound, rate_hz, compression_level=0.7)
 
 

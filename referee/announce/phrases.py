@@ -163,5 +163,10 @@ def every_phrase() -> list[str]:
     ]
 
 
+def longest_clip_s(phrase: str) -> float:
+    """Piper sometimes mumbles on after a lone word, which shows in the clip's length."""
+    return 0.45 + 0.08 * len(phrase)
+
+
 def clip_name(phrase: str) -> str:
     return re.sub("[^a-z]+", "-", phrase.lower().replace("'", "")).strip("-")[:48].rstrip("-")

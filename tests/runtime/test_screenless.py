@@ -2,8 +2,10 @@
 
 from random import Random
 
+import soundfile
+
 from referee.announce.clips import CLIPS
-from referee.announce.phrases import Say, clip_name, every_phrase
+from referee.announce.phrases import Say, clip_name, every_phrase, longest_clip_s
 from referee.core.cards import Rank
 from referee.core.house_rules import house_rules
 from referee.core.inputs import MIDDLE, Call, Flip, Press
@@ -209,6 +211,14 @@ def test_with_warm_up_handicaps_a_five_year_old_wins_about_half():
 
 def test_every_phrase_has_its_own_clip_and_no_clip_is_spare():
     assert sorted(map(clip_name, every_phrase())) == sorted(path.stem for path in CLIPS.iterdir())
+
+
+def test_no_clip_mumbles_on_after_its_phrase():
+    assert [
+        phrase
+        for phrase in every_phrase()
+        if soundfile.info(CLIPS / f"{clip_name(phrase)}.ogg").duration > longest_clip_s(phrase)
+    ] == []
 
 
 def test_the_clock_offer_is_taken_with_the_umpire_button(home):
