@@ -198,7 +198,7 @@ def _loudest_channel(sound: Samples, roll_call: dict[str, int], rng: Random) -> 
 
 
 def first_shouter(model: vosk.Model, room: Acoustics, races: int, setting: str) -> Figures:
-    """Two or three shout, within 10 dB of each other. A tie counts as unsure."""
+    """Two or three shout, within 10 dB of each other. ``tied`` is a part of ``unsure``."""
     babbling, gaps_ms = SETTINGS[setting]
     rng = Random(2)
     table, tally = _Table(model, room, rng, babbling=babbling), Counter[str]()
@@ -237,9 +237,10 @@ def first_shouter(model: vosk.Model, room: Acoustics, races: int, setting: str) 
             else "wrong"
         )
         tally[outcome if calls else "unheard"] += 1
+        tally["tied"] += len(leaders) > 1 and None not in leaders
     return {
         f"{setting}_{name}": round(tally[name] / races, 3)
-        for name in ("right", "unsure", "unheard", "wrong", "loudest")
+        for name in ("right", "unsure", "tied", "unheard", "wrong", "loudest")
     }
 
 

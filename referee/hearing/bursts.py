@@ -17,6 +17,8 @@ FADED_DB = 24.0
 """Below the burst's peak."""
 QUIET_FRAMES = frames(0.15)
 SHORTEST_WORD_FRAMES = frames(0.42)
+LONGEST_OPENING_FRAMES = frames(0.2)
+"""From a word's start to its vowel. A dip before that, like the k of "six", is in the last word."""
 LONGEST_FRAMES = frames(1.6)
 VOWEL_DB, VALLEY_DB = 8.0, 14.0
 """Below the loudest vowel: still a vowel, and a dip deep enough to part two words."""
@@ -55,7 +57,7 @@ class Bursts:
         if voiced_db > loudest_vowel_db - VOWEL_DB:
             dipped = min(burst.voiced_db[burst.last_vowel :]) < loudest_vowel_db - VALLEY_DB
             if dipped and age > SHORTEST_WORD_FRAMES:
-                return self._split(burst, burst.last_vowel)
+                return self._split(burst, max(burst.last_vowel, age - LONGEST_OPENING_FRAMES))
             burst.last_vowel = age
         if age > LONGEST_FRAMES:
             return self._split(burst, age // 2)

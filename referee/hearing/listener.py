@@ -13,6 +13,7 @@ from referee.core.words import CALLS, SNAP, SNAP_POOL
 from referee.hearing import levels
 from referee.hearing.bursts import Bursts
 from referee.hearing.levels import HOP, WINDOW, frames
+from referee.hearing.onsets import onset_frame
 from referee.hearing.sound import NS_PER_SAMPLE, RATE_HZ, Block, Samples
 from referee.hearing.talk import Said, is_in_a_sentence, runs_into_talk
 from referee.hearing.vocabulary import EAGER, WARY, expecting, grammar
@@ -29,7 +30,7 @@ JUMP_NS = ms(25)
 DUE_WITHIN_NS, SNAP_WITHIN_NS = ms(400), ms(1500)
 CHILD_HZ = (200, 480)
 POOL_WAIT_FRAMES = frames(0.3)
-SOUND_BEFORE_S, SOUND_AFTER_S = 0.5, 0.25
+SOUND_BEFORE_S, SOUND_AFTER_S = 0.5, 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -211,7 +212,7 @@ class Listener:
 
     def _timed(self, text: str, word: Said) -> Heard:
         start = max(word.start - self._first, frames(SOUND_BEFORE_S))
-        onset = levels.onset_frame(self._sound, self._power, start)
+        onset = onset_frame(self._sound, text, range(start, word.end - self._first))
         sample = onset * HOP + WINDOW // 2
         around = np.s_[
             max(0, sample - round(SOUND_BEFORE_S * RATE_HZ)) : sample

@@ -12,6 +12,7 @@ from itertools import combinations
 import numpy as np
 
 from referee.core.units import ms
+from referee.hearing import rivals
 from referee.hearing.listener import SOUND_BEFORE_S
 from referee.hearing.sound import NS_PER_SAMPLE, RATE_HZ, Samples
 
@@ -29,9 +30,16 @@ CLEAR_FIT, FAINT_FIT, LEARNT_FIT = 0.18, 0.11, 0.3
 HEAD_MOVEMENT = 0.1
 """How far a delay may stray from the roll call, as a share of the largest between that pair."""
 FAINT_MATTERS_NS = ms(260)
+CLOSE_NS = ms(50)
 
-Pattern = Samples
-"""A delay for each pair of microphones, in eighths of a sample."""
+
+@dataclass(frozen=True)
+class Pattern:
+    lags: Samples
+    """For each pair of microphones, in eighths of a sample."""
+    delays: Samples
+    """For each microphone, in samples."""
+    echoes: rivals.LeftOver | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,17 +78,22 @@ def learn_pattern(sound: Samples) -> Pattern | None:
     fits = spans.max(axis=2).mean(axis=1)
     if fits.max() < LEARNT_FIT:
         return None
-    return np.asarray(
+    lags = np.asarray(
         spans[fits > 0.8 * fits.max()].sum(axis=0).argmax(axis=1) - LONGEST_LAG, np.float32
     )
+    delays = np.array([0, *lags[: sound.shape[1] - 1] / FINER], np.float32)
+    own_fits = spans[:, np.arange(len(lags)), lags.astype(int) + LONGEST_LAG].mean(axis=1)
+    start = (onset - 20 + int(np.argmax(own_fits > 0.6 * own_fits.max())) + 2) * HOP
+    return Pattern(lags, delays, rivals.left_over(sound, delays, start))
 
 
 def _fits(correlation: Samples, patterns: Mapping[str, Pattern]) -> Samples:
     """Frames by seats."""
-    slack = (HEAD_MOVEMENT * abs(np.array(list(patterns.values()))).max(axis=0)).round().astype(int)
+    lags = np.array([pattern.lags for pattern in patterns.values()])
+    slack = (HEAD_MOVEMENT * abs(lags).max(axis=0)).round().astype(int)
     fits = np.zeros((len(correlation), len(patterns)), np.float32)
-    for seat, pattern in enumerate(patterns.values()):
-        for pair, lag in enumerate(pattern.astype(int) + LONGEST_LAG):
+    for seat, by_pair in enumerate(lags):
+        for pair, lag in enumerate(by_pair.astype(int) + LONGEST_LAG):
             fits[:, seat] += correlation[
                 :, pair, max(0, lag - slack[pair]) : lag + slack[pair] + 1
             ].max(axis=1)
@@ -88,8 +101,8 @@ def _fits(correlation: Samples, patterns: Mapping[str, Pattern]) -> Samples:
     return fits
 
 
-def place(sound: Samples, patterns: Mapping[str, Pattern]) -> list[Shout]:
-    """The shouters in order. There is only one, with no seat, if the first is in doubt."""
+def _plain_starts(sound: Samples, patterns: Mapping[str, Pattern]) -> dict[str, int]:
+    """The sample at which each seat first stands out, earliest first. Empty if that is in doubt."""
     fits = _fits(_correlations(sound), patterns)
     fits -= np.median(fits, axis=1, keepdims=True).clip(0) * (len(patterns) > 3)
     lasting = np.percentile(
@@ -102,7 +115,7 @@ def place(sound: Samples, patterns: Mapping[str, Pattern]) -> list[Shout]:
         if leads[:, seat].max() >= CLEAR_FIT
     }
     if not starts:
-        return [Shout(None, 0)]
+        return {}
     first = min(starts, key=starts.__getitem__)
     before = leads[
         max(0, starts[first] - FAINT_MATTERS_NS // (HOP * NS_PER_SAMPLE)) : max(
@@ -110,13 +123,45 @@ def place(sound: Samples, patterns: Mapping[str, Pattern]) -> list[Shout]:
         )
     ]
     if np.delete(before, first, axis=1).max(initial=0) >= FAINT_FIT:
-        return [Shout(None, 0)]
+        return {}
     # A voice that is drowned within its first few frames still began in the same instant.
     opening = fits[max(0, starts[first] - LASTS_FRAMES) : starts[first] + 3]
     for frame in opening[opening.max(axis=1) >= CLEAR_FIT]:
         starts[int(frame.argmax())] = starts[first]
-    origin = round(SOUND_BEFORE_S * RATE_HZ) - WINDOW
+    seats = list(patterns)
+    return {
+        seats[seat]: starts[seat] * HOP + WINDOW for seat in sorted(starts, key=starts.__getitem__)
+    }
+
+
+def _with_the_drowned(
+    sound: Samples, patterns: Mapping[str, Pattern], starts: dict[str, int]
+) -> dict[str, int]:
+    """Add the shouts that the first plain one hides. Empty if a faint one might tie with it."""
+    plainest = next(iter(starts))
+    pattern = patterns[plainest]
+    rest = rivals.left_over(sound, pattern.delays, starts[plainest] - WINDOW)
+    if rest is None or pattern.echoes is None:
+        return starts
+    delays = {seat: each.delays for seat, each in patterns.items()}
+    found = rivals.rivals_in(rest, pattern.echoes, delays, plainest)
+    began = {plainest: rest.sample_of(rest.onset)}
+    began |= {rival.seat: rival.sample for rival in found if rival.clear}
+    close = began[plainest] + CLOSE_NS // NS_PER_SAMPLE
+    if sum(at < close for at in began.values()) == 1 and any(
+        rival.sample < close for rival in found
+    ):
+        return {}
+    # The rest were too late to be looked for here, however the coarser search timed them.
+    return {seat: max(at, close) for seat, at in starts.items()} | began
+
+
+def place(sound: Samples, patterns: Mapping[str, Pattern]) -> list[Shout]:
+    """The shouters in order. There is only one, with no seat, if the first is in doubt."""
+    plain = _plain_starts(sound, patterns)
+    starts = _with_the_drowned(sound, patterns, plain) if plain else {}
+    onset = round(SOUND_BEFORE_S * RATE_HZ)
     return [
-        Shout(list(patterns)[seat], (starts[seat] * HOP - origin) * NS_PER_SAMPLE)
+        Shout(seat, (starts[seat] - onset) * NS_PER_SAMPLE)
         for seat in sorted(starts, key=starts.__getitem__)
-    ]
+    ] or [Shout(None, 0)]

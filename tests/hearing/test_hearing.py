@@ -80,19 +80,46 @@ def test_talk_clicks_and_unseated_animals_are_not_calls(table):
     assert [call.word for call in heard(ears, room, 0, 11)] == ["cat"]
 
 
-def test_the_first_shouter_is_placed_even_when_the_second_is_louder(table):
-    ears, room = table
+def after_the_roll_call(speech_model, channels=4):
+    ears, room = Ears(speech_model), Room(Random(0), 0, channels)
     for place, seat in enumerate(SEAT_COLOURS):
         ears.learn(seat, lambda _: False)
         room.say(seat, "snap", seconds(2 * place + 0.5))
         heard(ears, room, 2 * place, 2 * place + 2)
     ears.follow(Setup("snap", SEAT_COLOURS, house_rules(["claim voice"])))
     ears.expect("snap", seconds(16.6))
+    return ears, room
+
+
+@pytest.mark.parametrize("channels", [3, 4, 6])
+def test_the_first_shouter_is_placed_even_when_the_second_is_louder(speech_model, channels):
+    ears, room = after_the_roll_call(speech_model, channels)
     room.say("green", "snap", seconds(17), gain_db=-4)
     room.say("orange", "snap", seconds(17.08), gain_db=4)
     first, second, *_ = heard(ears, room, 16, 19)
     assert (first.seat, second.seat) == ("green", "orange")
     assert second.at_ns - first.at_ns == pytest.approx(ms(80), abs=ms(25))
+
+
+@pytest.mark.parametrize(("gap_ms", "second_db"), [(10, 6), (25, -6), (35, -3)])
+def test_a_drowned_shout_inside_the_tie_window_is_found(speech_model, gap_ms, second_db):
+    ears, room = after_the_roll_call(speech_model)
+    room.say("red", "snap", seconds(17), gain_db=0)
+    room.say("yellow", "snap", seconds(17) + ms(gap_ms), gain_db=second_db)
+    first, second = heard(ears, room, 16, 19)
+    assert {first.seat, second.seat} == {"red", "yellow"}
+    assert second.at_ns - first.at_ns == pytest.approx(ms(gap_ms), abs=ms(12))
+
+
+def test_seven_is_not_timed_from_the_hiss_that_ends_six(table):
+    ears, room = table
+    ears.follow(Setup("irish", SEAT_COLOURS))
+    room.say("blue", "six", seconds(1))
+    room.say("green", "seven", seconds(1.6))
+    assert [(call.word, call.at_ns) for call in heard(ears, room, 0, 3)] == [
+        ("six", pytest.approx(seconds(1), abs=ms(20))),
+        ("seven", pytest.approx(seconds(1.6), abs=ms(30))),
+    ]
 
 
 def test_a_reverberant_room_with_babble(speech_model):

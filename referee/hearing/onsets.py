@@ -1,0 +1,88 @@
+"""Finds where a word really began.
+
+Vosk's start can be 60 ms out, and it hands the last hiss of "six" to "seven". The vowel is always
+plain, so the onset is the likeliest step up in level at a fitting distance before it. Where noise
+hides a soft first sound, that distance is all there is to go by.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from referee.hearing.levels import HOP, WINDOW, band_power, bands_between, frames
+from referee.hearing.sound import Samples
+
+BANDS = bands_between(100, 500, 1000, 1700, 2600, 3600, 4800, 6200, 7800)
+VOWEL_BANDS = slice(0, 3)
+STEP_FRAMES, FLOOR_FRAMES = frames(0.03), frames(0.08)
+EARLIEST_FRAMES = frames(0.12)
+"""Before Vosk's start."""
+VOWEL_DB, LARGEST_STEP_DB, INAUDIBLE_DB = 9.0, 8.0, 50.0
+DB_A_NAT = 2.0
+"""How large a step it takes to outweigh a less likely place."""
+VOSK_SPREAD_S = 0.025
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A kind of first sound."""
+
+    before_vowel_s: float
+    spread_s: float
+    after_vosk_s: float
+    bands: slice
+
+
+HISS = Opening(0.13, 0.035, 0.01, slice(4, 8))
+BREATH = Opening(0.055, 0.035, 0.03, slice(2, 8))
+BURST = Opening(0.075, 0.035, 0.015, slice(1, 8))
+VOICE = Opening(0.02, 0.02, 0, slice(0, 5))
+OPENINGS = ((("s",), HISS), (("f", "th"), BREATH), (("c", "j", "k", "p", "q", "t"), BURST))
+
+
+def _opening_of(word: str) -> Opening:
+    return next((kind for letters, kind in OPENINGS if word.startswith(letters)), VOICE)
+
+
+def _ahead(levels_db: Samples, count: int) -> Samples:
+    """For each frame, itself and those that follow, along a new last axis."""
+    return sliding_window_view(np.pad(levels_db, ((0, count - 1), (0, 0)), "edge"), count, axis=0)
+
+
+def _behind(levels_db: Samples, count: int) -> Samples:
+    return sliding_window_view(np.pad(levels_db, ((count, 0), (0, 0)), "edge"), count, axis=0)[:-1]
+
+
+def _vowel_start(power: Samples, word: slice) -> int:
+    level_db = _ahead(10 * np.log10(power[:, VOWEL_BANDS].sum(axis=1, keepdims=True)), STEP_FRAMES)
+    level_db = level_db.mean(axis=(1, 2))
+    peak = word.start + int(level_db[word].argmax())
+    softer = np.flatnonzero(level_db[:peak] < level_db[peak] - VOWEL_DB)
+    return int(softer.max(initial=word.start - STEP_FRAMES)) + STEP_FRAMES // 2
+
+
+def _steps_db(power: Samples) -> Samples:
+    """How far the level rises at each frame, less any rise that has already come."""
+    levels_db = 10 * np.log10(power + power.max() * 10 ** (-INAUDIBLE_DB / 10))
+    after, before = (side(levels_db, STEP_FRAMES).mean(axis=-1) for side in (_ahead, _behind))
+    risen = before - _behind(before, FLOOR_FRAMES).min(axis=-1)
+    steps = (after - before).clip(0, LARGEST_STEP_DB) - risen.clip(0, LARGEST_STEP_DB)
+    return np.asarray(steps.mean(axis=1), np.float32)
+
+
+def onset_frame(sound: Samples, word: str, by_vosk: range) -> int:
+    """``sound`` is samples by channels, and ``by_vosk`` the frames of it that Vosk gave the word."""
+    first = max(0, by_vosk.start - EARLIEST_FRAMES - FLOOR_FRAMES - STEP_FRAMES)
+    start, part = by_vosk.start - first, sound[first * HOP : by_vosk.stop * HOP + WINDOW]
+    if not by_vosk or len(part) < start * HOP + WINDOW:
+        return by_vosk.start
+    power = np.sum([band_power(channel, BANDS) for channel in part.T], axis=0)
+    kind, vowel = _opening_of(word), _vowel_start(power, slice(start, None))
+    places = np.arange(len(power))
+    from_vowel = (places - vowel + frames(kind.before_vowel_s)) / frames(kind.spread_s)
+    from_vosk = (places - start - frames(kind.after_vosk_s)) / frames(VOSK_SPREAD_S)
+    nats = _steps_db(power[:, kind.bands]) / DB_A_NAT - from_vowel**2 / 2 - np.log1p(from_vosk**2)
+    nats[: max(0, start - EARLIEST_FRAMES)] = -np.inf
+    chances = np.convolve(np.exp(nats - nats.max()), np.hanning(9), "same")
+    return first + int(chances.argmax())
