@@ -223,37 +223,21 @@ class Evening:
                     log.inputs if log else (),
                 )
                 return
-            give_voice(box, self.inbox, closing_down)
-            panel = (
-                self._panel(closing_down) if self.sources.buttons in (None, AUTO, GPIO) else None
-            )
-            chores = [system.Watchdog().feed, *([panel.check_levels] if panel else [])]
-            if kit.settings.web.listen != OFF or port is not None:
-                keys = None if panel or log or self.sources.buttons == OFF else set[str]()
-                chores.append(
-                    closing_down.enter_context(table_display(box, self.inbox, port, keys)).refresh
-                )
-            kit.out.shut_down = self._shut_down
+            chores = self._open_the_box(port, closing_down, has_log=log is not None)
             kit.now_ns = start_ns = time.monotonic_ns()
-            senses: list[Supervisor[Any]] = []
-            if frames:
-                senses.append(
-                    Supervisor(
-                        Sense.CAMERA,
-                        playback.paced(frames, start_ns) if self.sources.video else frames,
-                        kit.see,
-                        self.inbox.send,
-                    )
+            senses: list[Supervisor[Any]] = [
+                Supervisor(
+                    sense,
+                    playback.paced(capture, start_ns) if recording else capture,
+                    digest,
+                    self.inbox.send,
                 )
-            if blocks:
-                senses.append(
-                    Supervisor(
-                        Sense.MICROPHONE,
-                        playback.paced(blocks, start_ns) if self.sources.sound else blocks,
-                        kit.hear,
-                        self.inbox.send,
-                    )
+                for sense, capture, recording, digest in (
+                    (Sense.CAMERA, frames, self.sources.video, kit.see),
+                    (Sense.MICROPHONE, blocks, self.sources.sound, kit.hear),
                 )
+                if capture
+            ]
             if log:
                 chores.append(
                     playback.LoggedPresses(log.inputs, start_ns, self.inbox.send).send_those_due
@@ -263,6 +247,21 @@ class Evening:
             else:
                 box.wake()
             run_live(box, self.inbox, senses, self.stop, chores)
+
+    def _open_the_box(
+        self, port: int | None, closing_down: ExitStack, *, has_log: bool
+    ) -> list[Callable[[], None]]:
+        """Start the speaker, the buttons and the page. Gives the chores that keep them going."""
+        box, buttons = self.box, self.sources.buttons
+        give_voice(box, self.inbox, closing_down)
+        panel = self._panel(closing_down) if buttons in (None, AUTO, GPIO) else None
+        chores = [system.Watchdog().feed, *([panel.check_levels] if panel else [])]
+        if box.kit.settings.web.listen != OFF or port is not None:
+            keys = None if panel or has_log or buttons == OFF else set[str]()
+            display = closing_down.enter_context(table_display(box, self.inbox, port, keys))
+            chores.append(display.refresh)
+        box.kit.out.shut_down = self._shut_down
+        return chores
 
     def _shut_down(self) -> None:
         system.ask_to_power_off()
