@@ -12,13 +12,14 @@ import torch
 
 from models.training.networks import Locator, Reader, export
 from models.training.optimiser import Optimiser
+from models.training.piles import GrowingPile
 from models.training.scenes import Dealer, quarter_turned
 from referee.vision import framing
 from referee.vision.framing import Floats, Image
 
-STEPS = {"locator": 15_000, "reader": 14_000}
-PICTURES_A_STEP = {"locator": 32, "reader": 48}
-FRESH_A_STEP = {"locator": 4, "reader": 14}
+STEPS = {"locator": 27_000, "pile-locator": 13_000, "reader": 31_000}
+PICTURES_A_STEP = {"locator": 32, "pile-locator": 32, "reader": 48}
+FRESH_A_STEP = {"locator": 4, "pile-locator": 8, "reader": 16}
 """Drawing costs more than learning, so each picture is shown a few times."""
 PEAK_RATE = 3e-3
 CHECKPOINT_STEPS = 500
@@ -42,8 +43,14 @@ def train(name: str, steps: int, folder: Path, checkpoint: Path) -> None:
     if checkpoint.exists():
         first_step, weights = torch.load(checkpoint)
         network.load_state_dict(weights)
+    elif name == "pile-locator":
+        network.load_state_dict(torch.load(checkpoint.with_stem("locator"))[1])
     optimiser, rng, dealer = Optimiser(network), Random(first_step), Dealer(first_step)
-    deal = dealer.crop if name == "reader" else dealer.scene
+    deal = {
+        "reader": dealer.crop,
+        "locator": dealer.scene,
+        "pile-locator": GrowingPile(dealer, rng).scene,
+    }[name]
     pool = deque((deal() for _ in range(1000)), maxlen=25_000)
     recent: list[list[float]] = []
     started_s = time.monotonic()
@@ -54,7 +61,7 @@ def train(name: str, steps: int, folder: Path, checkpoint: Path) -> None:
         network.zero_grad()
         torch.stack(losses).sum().backward()
         warmed = min(1, (step - first_step) / 100)
-        optimiser.step(PEAK_RATE * warmed * min(1, 0.01 + 1.5 * (1 - step / steps)))
+        optimiser.step(PEAK_RATE * warmed * min(1, 0.005 + 1.1 * (1 - step / steps)))
         recent.append([loss.item() for loss in losses])
         if step % CHECKPOINT_STEPS == 0 or step == steps:
             torch.save((step, network.state_dict()), checkpoint)

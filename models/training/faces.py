@@ -41,6 +41,7 @@ class Face:
     """None for a back, or for something that is not a card."""
     suit: str = ""
     corner_px: int = 8
+    jumbo: bool = False
 
 
 def _paper(rng: Random) -> Colour:
@@ -64,7 +65,7 @@ def _both_ends(card: Image, mask: Image, x_px: float, y_px: float, ink: Colour) 
     stamp(card, mask[::-1, ::-1], WIDTH_PX - x_px, LENGTH_PX - y_px, ink)
 
 
-def _writing(
+def writing(
     card: Image, rng: Random, x_px: float, y_px: float, width_px: float, ink: Colour
 ) -> None:
     words = "".join(rng.choices(string.ascii_uppercase + " 0123456789", k=rng.randint(5, 18)))
@@ -123,6 +124,16 @@ def _court(
         _both_ends(card, sized(pip, size_px, size_px * 1.2), at_x, y + size_px * 0.8, ink)
 
 
+def _rules(card: Image, clear_x_px: float, clear_y_px: float, rng: Random) -> None:
+    """A printed border that breaks off round the index."""
+    x, y, ink = rng.randint(8, 28), rng.randint(8, 34), any_colour(rng, 0, 190)
+    mask = np.zeros(card.shape[:2], np.uint8)
+    cv2.rectangle(mask, (x, y), (WIDTH_PX - x, LENGTH_PX - y), 255, rng.randint(1, 2))
+    for way_up in (mask, mask[::-1, ::-1]):
+        way_up[: round(clear_y_px), : round(clear_x_px) + 4] = 0
+    stamp(card, mask, *MIDDLE, ink)
+
+
 def _ace(card: Image, pip: Image, ink: Colour, paper: Colour, room_px: float, rng: Random) -> None:
     if rng.random() < 0.5:
         size_px = rng.uniform(22, 48)
@@ -145,16 +156,16 @@ def _ace(card: Image, pip: Image, ink: Colour, paper: Colour, room_px: float, rn
             paper,
         )
     for line in range(rng.randint(0, 4)):
-        _writing(card, rng, x, 160 + line * 10, room_px * rng.uniform(0.4, 0.9), ink)
+        writing(card, rng, x, 160 + line * 10, room_px * rng.uniform(0.4, 0.9), ink)
     if rng.random() < 0.3:
-        _writing(card, rng, x, rng.uniform(18, 42), room_px * rng.uniform(0.4, 0.8), ink)
+        writing(card, rng, x, rng.uniform(18, 42), room_px * rng.uniform(0.4, 0.8), ink)
 
 
 def _pips(
     card: Image, rank: Rank, pip: Image, ink: Colour, inset: tuple[float, float], rng: Random
 ) -> None:
     room_x, room_y = MIDDLE[0] - inset[0], MIDDLE[1] - inset[1]
-    width_px = room_x * rng.uniform(0.46, 0.74)
+    width_px = room_x * rng.uniform(0.4, 0.74)
     height_px = min(width_px * rng.uniform(1, 1.35), room_y * 0.47)
     mask = sized(pip, width_px, height_px)
     reach_x = (room_x - width_px / 2) * rng.uniform(0.82, 1)
@@ -178,10 +189,11 @@ def _index(rank: Rank, rng: Random) -> Image:
     return glyphs.typeset(text, glyphs.any_font(rng), rng.choice((0, 0, 1, 2)))
 
 
-def _ordinary(card: Image, rank: Rank, suit: str, paper: Colour, rng: Random) -> None:
+def _ordinary(
+    card: Image, rank: Rank, suit: str, paper: Colour, rng: Random, *, jumbo: bool
+) -> None:
     ink, pip, index = _ink(suit, rng), glyphs.pip(suit, rng), _index(rank, rng)
-    jumbo = rng.random() < 0.3
-    height_px = rng.uniform(30, 52) if jumbo else rng.uniform(15, 29)
+    height_px = rng.uniform(27, 52) if jumbo else rng.uniform(15, 29)
     width_px = height_px * min(index.shape[1] / index.shape[0], 0.85) * rng.uniform(0.62, 1.05)
     width_px = min(
         width_px * (rng.uniform(0.85, 1.4) if rank is Rank.TEN else 1), 40 if jumbo else 23
@@ -198,7 +210,9 @@ def _ordinary(card: Image, rank: Rank, suit: str, paper: Colour, rng: Random) ->
             paper[2] - rng.uniform(0, 20),
         )
         _frame(card, inset[0] - 1, inset[1] - 2, tint, -1)
-        _frame(card, inset[0] - 1, inset[1] - 2, any_colour(rng, 0, 160), 1)
+        _frame(card, inset[0] - 1, inset[1] - 2, any_colour(rng, 0, 160), rng.choice((1, 1, 2)))
+    elif rng.random() < 0.15:
+        _rules(card, x_px + width_px / 2, y_px + height_px * 1.4, rng)
     if rng.random() < 0.06:  # A watermark or a souvenir picture.
         marked = card.copy()
         stamp_clip(marked, rng, *MIDDLE, (110, 150))
@@ -206,7 +220,9 @@ def _ordinary(card: Image, rank: Rank, suit: str, paper: Colour, rng: Random) ->
     kind = rng.random()
     if kind < 0.015:  # Packs for poor sight show one large numeral.
         stamp(card, sized(index, 55, 80), *MIDDLE, ink)
-    elif kind < (0.3 if rank.value in "JQK" else 0.06):  # Only the index tells what a cartoon is.
+    elif kind < {"J": 0.36, "Q": 0.36, "K": 0.36, "A": 0.1}.get(
+        rank.value, 0.06
+    ):  # Only the index tells what a cartoon is.
         size_px = ((WIDTH_PX - 2 * inset[0]) * rng.uniform(0.6, 1.05), rng.uniform(70, 150))
         for _ in range(rng.randint(1, 2)):
             stamp_clip(card, rng, *MIDDLE, size_px)
@@ -216,7 +232,7 @@ def _ordinary(card: Image, rank: Rank, suit: str, paper: Colour, rng: Random) ->
         _pips(card, rank, pip, ink, inset, rng)
     else:
         _court(card, suit + rank.value, pip, ink, inset, rng)
-    small_px = min(height_px * rng.uniform(0.45, 0.9), 2 * x_px - 2)
+    small_px = min(height_px * rng.uniform(0.45, 1), 2 * x_px - 2)
     letter, small = (
         sized(index, width_px, height_px),
         sized(pip, small_px, small_px * rng.uniform(1, 1.35)),
@@ -235,7 +251,7 @@ def _joker(card: Image, rng: Random) -> None:
             card, rng, MIDDLE[0], MIDDLE[1] + rng.uniform(-15, 15), size_px, rng.choice((ink, None))
         )
     for line in range(rng.choice((0, 0, 1, 3))):
-        _writing(card, rng, MIDDLE[0], 190 - 10 * line, rng.uniform(40, 90), ink)
+        writing(card, rng, MIDDLE[0], 190 - 10 * line, rng.uniform(40, 90), ink)
     kind, height_px, x_px = rng.random(), rng.uniform(9, 18), rng.uniform(9, 16)
     bolder_px, top_px = rng.choice((0, 1, 2)), rng.uniform(6, 14)
     width_px = height_px * rng.uniform(0.7, 1.1)
@@ -261,19 +277,23 @@ def _joker(card: Image, rng: Random) -> None:
 
 def draw_face(rng: Random) -> Face:
     rank = rng.choice([*Rank, *[Rank.JACK, Rank.QUEEN, Rank.KING] * 2, Rank.ACE])
-    suit, paper = rng.choice(SUITS), _paper(rng)
+    suit, paper, jumbo = rng.choice(SUITS), _paper(rng), rng.random() < 0.38
     card = flat(LENGTH_PX, WIDTH_PX, paper)
     if rank is Rank.JOKER:
         _joker(card, rng)
     else:
-        _ordinary(card, rank, suit, paper, rng)
+        _ordinary(card, rank, suit, paper, rng, jumbo=jumbo)
     if rng.random() < 0.12:
         _frame(card, 0, 0, rng.choice(((25, 25, 25), any_colour(rng, 0, 200))), rng.randint(2, 9))
+    elif rng.random() < 0.25:  # The cut edge of thick or grubby stock shows on some sides.
+        edge = [part * rng.uniform(0.45, 0.85) for part in paper[2:] * 3]
+        for turns in rng.sample(range(4), rng.randint(1, 4)):
+            np.rot90(card, turns)[: rng.randint(1, 4)] = sorted(edge)
     for _ in range(rng.choice((0, 0, 0, 0, 2, 6))):  # Creases and scuffs.
         ends = [(rng.randint(0, WIDTH_PX), rng.randint(0, LENGTH_PX)) for _ in range(2)]
         cv2.line(card, ends[0], ends[1], rng.choice((paper, (180, 190, 200))), 1, cv2.LINE_AA)
     corner_px = rng.randint(4, 12) if rng.random() < 0.93 else rng.randint(12, 24)
-    return Face(card, rank, "" if rank is Rank.JOKER else suit, corner_px)
+    return Face(card, rank, "" if rank is Rank.JOKER else suit, corner_px, jumbo)
 
 
 def draw_back(rng: Random) -> Face:
@@ -313,7 +333,7 @@ def draw_lookalike(rng: Random) -> Face:
         stamp_clip(card, rng, *MIDDLE, (rng.uniform(60, 130), rng.uniform(80, 170)))
     if kind in (1, 2):
         for _ in range(rng.choice((0, 0, 3, 8, 14))):
-            _writing(
+            writing(
                 card,
                 rng,
                 rng.uniform(60, 90),

@@ -162,7 +162,7 @@ def penned(letter: str, rng: Random) -> Image:
 
 
 def pip(suit: str, rng: Random) -> Image:
-    if rng.random() < 0.5:
+    if rng.random() < 0.35:
         return typeset("♠♥♦♣"["SHDC".index(suit)], FONTS / rng.choice(PIP_FONTS))
     mask = np.zeros((80, 80), np.uint8)
     turn = np.linspace(0, 2 * math.pi, 48)
@@ -173,13 +173,20 @@ def pip(suit: str, rng: Random) -> Image:
         x = 34 * np.sign(np.sin(turn)) * abs(np.sin(turn)) ** rng.uniform(1.8, 3)
         y = 2 * (5 * np.cos(2 * turn) + 2 * np.cos(3 * turn) + np.cos(4 * turn) - 13 * np.cos(turn))
     if suit == "C":
-        for centre in ((40, 20), (21, 46), (59, 46)):
-            cv2.circle(mask, centre, 17, 255, -1, cv2.LINE_AA)
+        long_px = rng.randint(14, 18)
+        leaf_px = (long_px, round(long_px * rng.uniform(0.65, 1)))
+        for centre, lean_deg in (
+            ((40, long_px + 2), 90),
+            ((long_px + 3, 46), 0),
+            ((77 - long_px, 46), 0),
+        ):
+            cv2.ellipse(mask, centre, leaf_px, lean_deg, 0, 360, 255, -1, cv2.LINE_AA)
+            cv2.line(mask, centre, (40, 44), 255, 5, cv2.LINE_AA)
     else:
         outline = np.stack([40 + x, 36 - y if suit == "S" else 40 + y], axis=1)
         cv2.fillPoly(mask, [outline.round().astype(np.int32)], 255, cv2.LINE_AA)
     if suit in "SC":
-        foot = rng.randint(7, 14)
+        foot = rng.randint(6, 18)
         stalk = [(38, 30), (42, 30), (43, 62), (40 + foot, 76), (40 - foot, 76), (37, 62)]
         cv2.fillPoly(mask, [np.array(stalk, np.int32)], 255, cv2.LINE_AA)
     return _trimmed(mask)

@@ -89,7 +89,7 @@ class Reader(nn.Module):
             functional.cross_entropy(
                 found[:, :RANKS], rank, ignore_index=IGNORE, label_smoothing=0.002
             ),
-            0.3 * functional.cross_entropy(found[:, RANKS:CLEAN], suit, ignore_index=IGNORE),
+            0.6 * functional.cross_entropy(found[:, RANKS:CLEAN], suit, ignore_index=IGNORE),
             functional.binary_cross_entropy_with_logits(found[told, CLEAN], clean[told]),
             1.0 * nudge,
         ]

@@ -34,7 +34,7 @@ def _outline(corner_px: int, width_px: int, length_px: int) -> Image:
     )
 
 
-def _lay(sheet: Image, face: Face, corners: Corners, shadow: float, rng: Random) -> Image:
+def lay(sheet: Image, face: Face, corners: Corners, shadow: float, rng: Random) -> Image:
     """Draw a card, with the faint shadow that is all that parts white from white."""
     pixels, length_px = face.pixels, float(np.linalg.norm(corners[3] - corners[0]))
     if length_px < 0.6 * LENGTH_PX:
@@ -76,8 +76,8 @@ def _shifted(
 
 def _beneath(top: Corners, rng: Random) -> list[Corners]:
     """The cards under a top card, lowest first: a fan, a neat stack or a heap."""
-    kind, count = rng.random(), rng.randint(1, 4)
-    if kind < 0.35:
+    kind, count = rng.random(), rng.choice((1, 2, 3, 4, 6, 9))
+    if kind < 0.27:
         twist = rng.choice((0.03, 0.15, 0.5))
         step = (
             rng.choice((-1, 1)) * rng.uniform(0.1, 0.65),
@@ -106,20 +106,20 @@ class Dealer:
     def _fresh_other(self) -> Face:
         return self._rng.choice((faces.draw_back, faces.draw_lookalike))(self._rng)
 
-    def _face(self, fresh: float = 0) -> Face:
+    def face(self, fresh: float = 0) -> Face:
         if self._rng.random() >= fresh:
             return self._rng.choice(self._faces)
         self._faces.append(faces.draw_face(self._rng))
         return self._faces[-1]
 
-    def _other(self) -> Face:
+    def other(self) -> Face:
         if self._rng.random() < 0.2:
             self._others.append(self._fresh_other())
         return self._rng.choice(self._others)
 
-    def _under(self, top: Face) -> Face:
-        """A card on the same paper as the top one, so that colour cannot part them."""
-        face = self._face()
+    def under(self, top: Face) -> Face:
+        """A card with the top one's paper and size of index, so that neither can part them."""
+        face = min((self.face() for _ in range(4)), key=lambda card: card.jumbo != top.jumbo)
         if top.rank is None:
             return top if self._rng.random() < 0.7 else face
         papers = [card.pixels[95:115, 6:10].max(axis=(0, 1)).clip(150) for card in (top, face)]
@@ -158,17 +158,17 @@ class Dealer:
         rng, kind = self._rng, self._rng.random()
         width_px, height_px = (round(side * OVERSAMPLING) for side in framing.CROP_SIZE_PX)
         sheet = surroundings.table(rng, width_px, height_px)
-        face = self._other() if kind < 0.09 else self._face(fresh=0.8)
+        face = self.other() if kind < 0.09 else self.face(fresh=0.8)
         pose = self._misframed() if 0.09 < kind < 0.17 else self._framed()
-        piled = rng.random() < 0.55
-        pile = [(self._under(face), under) for under in (_beneath(pose, rng) if piled else [])]
+        piled = rng.random() < 0.62
+        pile = [(self.under(face), under) for under in (_beneath(pose, rng) if piled else [])]
         pile.append((face, pose))
         if 0.17 < kind < 0.33:
             reach, way = rng.uniform(0.1, 1.1), rng.uniform(0, 2 * math.pi)
             turn = rng.gauss(0, rng.choice((0.05, 0.3, 1.0)))
             pile.append(
                 (
-                    self._under(face),
+                    self.under(face),
                     _shifted(pose, reach * math.cos(way), 1.3 * reach * math.sin(way), turn),
                 )
             )
@@ -178,11 +178,11 @@ class Dealer:
             _lay_paper(sheet, face, rng)
         shadow = rng.uniform(0.02, 0.5)
         masks = [
-            _lay(sheet, card, as_floats((at + 0.5) * OVERSAMPLING - 0.5), shadow, rng)
+            lay(sheet, card, as_floats((at + 0.5) * OVERSAMPLING - 0.5), shadow, rng)
             for card, at in pile
         ]
         hidden = np.zeros_like(sheet[..., 0])
-        if rng.random() < 0.17:
+        if rng.random() < 0.25:
             tip = as_floats([rng.uniform(0, width_px), rng.uniform(0, height_px)])
             hidden = surroundings.hand(sheet, rng, tip, 112 * OVERSAMPLING, rng.randint(1, 4))
         if rng.random() < 0.08:  # The edge of the photo.
@@ -197,7 +197,7 @@ class Dealer:
 
     def _as_seen(self, sheet: Image) -> Image:
         rng = self._rng
-        scale = rng.choices((rng.uniform(0.36, 0.6), rng.uniform(0.6, 1), 1.0), (2, 3, 4))[0]
+        scale = rng.choices((rng.uniform(0.36, 0.6), rng.uniform(0.6, 1), 1.0), (1.5, 3, 5))[0]
         size_px = [round(side * scale) for side in framing.CROP_SIZE_PX]
         if rng.random() < 0.2 and scale > 0.6:  # Seen at a slant.
             side = rng.randrange(2)
@@ -275,23 +275,23 @@ class Dealer:
         laid: list[tuple[Face, Corners, Image]] = []
         shadow = rng.uniform(0.02, 0.5)
         for place in range(rng.choices((1, 2, 3, 4), (2, 4, 3, 1))[0]):
-            face = self._other() if rng.random() < 0.12 else self._face(fresh=0.1)
+            face = self.other() if rng.random() < 0.16 else self.face(fresh=0.1)
             if not place and rng.random() < 0.12:
                 _lay_paper(sheet, face, rng)
             pose = self._pose(length_px, side_px)
-            for under in _beneath(pose, rng) if rng.random() < 0.65 else []:
-                card = self._under(face)
-                laid.append((card, under, _lay(sheet, card, under, shadow, rng)))
-            laid.append((face, pose, _lay(sheet, face, pose, shadow, rng)))
+            for under in _beneath(pose, rng) if rng.random() < 0.7 else []:
+                card = self.under(face)
+                laid.append((card, under, lay(sheet, card, under, shadow, rng)))
+            laid.append((face, pose, lay(sheet, face, pose, shadow, rng)))
         hidden = np.zeros_like(sheet[..., 0])
-        if rng.random() < 0.3:
+        if rng.random() < 0.45:
             tip = as_floats(laid[-1][1][rng.randrange(4)] + [rng.gauss(0, 15), rng.gauss(0, 15)])
             hidden = surroundings.hand(sheet, rng, tip, min(length_px, 120), rng.randint(1, 4))
         seen = as_image(cv2.resize(sheet, (SCENE_PX, SCENE_PX), interpolation=cv2.INTER_AREA))
         if rng.random() < 0.15:
             seen = surroundings.smeared(seen, rng, rng.uniform(2, 9))
         seen = surroundings.photographed(surroundings.lit(seen, rng), rng, most_blur_px=1.0)
-        return seen, _locator_answer(laid if known_size else [], hidden)
+        return seen, locator_answer(laid if known_size else [], hidden)
 
 
 def quarter_turned(scene: Image, answer: Floats, turns: int) -> tuple[Image, Floats]:
@@ -309,9 +309,9 @@ def _doubled(axis: Floats) -> list[float]:
     return [length * math.cos(turn), length * math.sin(turn)]
 
 
-def _locator_answer(laid: list[tuple[Face, Corners, Image]], hidden: Image) -> Floats:
+def locator_answer(laid: list[tuple[Face, Corners, Image]], hidden: Image) -> Floats:
     stride = framing.LOCATOR_STRIDE_PX
-    cells = SCENE_PX // stride
+    cells = round(len(hidden) / OVERSAMPLING) // stride
     planes = np.zeros((8, cells, cells), np.float32)
     planes[1] = 1
     ys, xs = np.mgrid[:cells, :cells]

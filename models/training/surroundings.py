@@ -59,13 +59,24 @@ def table(rng: Random, width_px: int, height_px: int) -> Image:
     return _scaled(sheet, as_floats(1 + grain))
 
 
-def hand(sheet: Image, rng: Random, tip: Floats, card_px: float, fingers: int) -> Image:
+def hand(
+    sheet: Image,
+    rng: Random,
+    tip: Floats,
+    card_px: float,
+    fingers: int,
+    arm_rad: float | None = None,
+) -> Image:
     """Lay fingers or a whole hand with its tips at a point. Returns what it covers."""
-    mask = np.zeros(sheet.shape[:2], np.uint8)
+    mask, creases = (np.zeros(sheet.shape[:2], np.uint8) for _ in range(2))
     away = tip - np.array(sheet.shape[1::-1]) / 2
     turn = math.atan2(away[1], away[0]) + rng.uniform(-0.9, 0.9)
+    if rng.random() < 0.25:  # It reaches across.
+        turn += rng.uniform(-math.pi, math.pi)
+    turn = turn if arm_rad is None else arm_rad
     along = np.array([math.cos(turn), math.sin(turn)]) * card_px
     across = np.array([-along[1], along[0]])
+    tip = tip if arm_rad is None else as_floats(tip - across * 0.3)
     tone = rng.uniform(0.25, 1)
     skin = flat(
         len(mask),
@@ -73,11 +84,14 @@ def hand(sheet: Image, rng: Random, tip: Floats, card_px: float, fingers: int) -
         (tone * rng.uniform(130, 190), tone * rng.uniform(165, 200), tone * 240),
     )
     wide_px = max(2, int(card_px * rng.uniform(0.14, 0.22)))
+    fingers = rng.choice((fingers, 4))
     for finger in range(fingers):
         root = tip + along * 0.9 + across * finger * 0.2
         end = tip + across * finger * rng.uniform(0.2, 0.3) + along * rng.uniform(0, 0.2)
         ends = (end.astype(int).tolist(), root.astype(int).tolist())
         cv2.line(mask, *ends, 255, wide_px, cv2.LINE_AA)
+        cv2.line(creases, *ends, 255, wide_px)
+        cv2.line(creases, *ends, 0, max(1, wide_px - 2))
     palm = tip + along * 1.3 + across * 0.25
     cv2.line(
         mask,
@@ -87,8 +101,11 @@ def hand(sheet: Image, rng: Random, tip: Floats, card_px: float, fingers: int) -
         int(card_px * 0.85),
     )
     soft = as_floats(cv2.blur(mask, (wide_px, wide_px))) / np.float32(255)
+    rounded = soft
+    if rng.random() < 0.5:  # Hard light leaves a dark crease between the fingers.
+        rounded = as_floats(cv2.erode(mask & ~creases, np.ones((3, 3)))) / np.float32(255)
     sheet[:] = _scaled(sheet, as_floats(1 - soft * np.float32(rng.uniform(0, 0.7))))
-    blend(sheet, _scaled(skin, as_floats(0.45 + 0.55 * soft)), mask)
+    blend(sheet, _scaled(skin, as_floats(0.45 + 0.55 * rounded)), mask)
     return mask
 
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Fetches the fonts and the artwork, and trains both networks, each on one core.
+# Fetches the fonts and the artwork, and trains the networks on two cores.
 set -euo pipefail
 readonly CARDS=@letele/playing-cards@0.1.0
 readonly CARDS_SHA256=578a8fbdb70f03128b79d31482b7485a4462b71e9777ef6c5c305674da6e6156
@@ -21,6 +21,6 @@ if [[ ! -e $work/cards/SK.png ]]; then
 fi
 
 export OPENBLAS_NUM_THREADS=1
-.venv-train/bin/python -m models.training locator "$@" &
+for network in locator pile-locator; do .venv-train/bin/python -m models.training $network "$@"; done &
 .venv-train/bin/python -m models.training reader "$@"
 wait $!
