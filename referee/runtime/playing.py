@@ -25,7 +25,11 @@ log = logging.getLogger(__name__)
 
 def piles_of(setup: Setup, *, own: bool) -> Piles:
     rules = setup.rules
-    return Piles((*setup.seats, MIDDLE) if own else (MIDDLE,), ms(rules.unreadable_ms))
+    return Piles(
+        (*setup.seats, MIDDLE) if own else (MIDDLE,),
+        ms(rules.unreadable_ms),
+        twins=rules.pack.packs > 1,
+    )
 
 
 class Playing(Phase):

@@ -1,41 +1,36 @@
 """Follows one pile through time.
 
-A card is new if it reads differently from the one before, in rank or in suit. One that reads the
-same, as with two packs, must have been seen to fly in. So a nudge, a passing hand or
-a squared-up pile, which leave the same card on top, report nothing.
+The pile is left alone until its top card is disturbed. From then its views are kept until a card is
+read again, and only then is it decided what happened. So a nudge, a passing hand or a squared-up
+pile, which leave the same card on top, report nothing.
 """
 
 from collections import deque
-from dataclasses import dataclass
-
-import cv2
-import numpy as np
+from dataclasses import dataclass, replace
 
 from referee.core.cards import Rank
 from referee.core.inputs import Blocked, Cleared, Flip, Seen, Showing
 from referee.core.units import ms
-from referee.vision import framing, windows
-from referee.vision.framing import Corners, Floats, Image, apart_px
+from referee.vision import windows
+from referee.vision.bare_table import BareTable, is_reached_into
+from referee.vision.flight import CALM_FRAMES, PLAIN, Flight, Moment, Print, trace_back
+from referee.vision.framing import Corners, Image
+from referee.vision.glimpses import unread_card
 from referee.vision.layout import Frame
-from referee.vision.recogniser import Reading, Recogniser
-from referee.vision.trail import (
-    FLIGHT_PX,
-    REACH_PX,
-    SOONEST_NEXT_CARD_NS,
-    Trail,
-    centre_of,
-    distance_px,
-)
-from referee.vision.windows import Window
+from referee.vision.recogniser import Reading, Recogniser, Sighting
+from referee.vision.second_look import SecondLook
+from referee.vision.top_card import SOONEST_NEXT_CARD_NS, Top, is_uncovered
+from referee.vision.windows import CARD_PX, CENTRE, Window, centre_of, distance_px
 
-LEAST_HEAT, PLAIN_HEAT = 0.27, 0.48
-SAME_PICTURE = 0.86
-LARGEST_FACE = 1.2
-"""In card lengths. Anything larger is a card and a hand taken together."""
-CALM_FRAMES = 3
-MOST_SEARCHES = 4
-RETRY_NS = ms(130)
-IDLE_RETRY_NS = ms(500)
+LEAST_HEAT, PLAIN_HEAT = 0.25, 0.55
+REACH_PX = 0.72 * CARD_PX
+"""How far from its place's centre a card can rest and still be on the pile."""
+AT_REST_PX = 0.06 * CARD_PX
+KEPT_VIEWS = 60
+UNSEEN_FRAMES = 3
+"""A face can show for this long before the locator finds it."""
+RETRY_NS, IDLE_RETRY_NS = ms(130), ms(500)
+HAND_LEAVES_NS = ms(450)
 BLOCKED_AFTER_NS = ms(900)
 
 
@@ -45,59 +40,42 @@ class Report:
     crop: Image | None = None
 
 
-@dataclass
-class _Top:
-    corners: Corners
-    reading: Reading | None
-    look: Floats | None
-    at_ns: int
-    hidden_ns: int | None = None
-    """Since when it has been out of sight, so that it must be read again."""
-
-
-def _same_card_chance(first: Reading, second: Reading | None) -> float:
-    if second is None or first.rank is not second.rank:
-        return 0
-    chance = 0.5 if first.rank is Rank.JOKER else float(first.suit_chances @ second.suit_chances)
-    if 0.05 < chance < 0.95:  # Spades and clubs are easily confused, so compare the pictures.
-        middle = first.crop[22:-22, 18:-18, 1]
-        ways = (np.ascontiguousarray(way) for way in (middle, middle[::-1, ::-1]))
-        likeness = max(
-            cv2.matchTemplate(
-                second.crop[12:-12, 10:-10, 1].copy(), way, cv2.TM_CCOEFF_NORMED
-            ).max()
-            for way in ways
-        )
-        return chance if likeness > SAME_PICTURE else 0
-    return chance
-
-
 class PileWatch:
     def __init__(
-        self, pile: str, window: Window, recogniser: Recogniser, unreadable_ns: int
+        self, pile: str, window: Window, recogniser: Recogniser, unreadable_ns: int, *, twins: bool
     ) -> None:
         self.pile, self.window = pile, window
-        self._recogniser, self._unreadable_ns = recogniser, unreadable_ns
-        self._top: _Top | None = None
-        self._under: deque[_Top] = deque(maxlen=4)
-        self._just_cleared: _Top | None = None
-        self._bare: deque[Floats] = deque(maxlen=3)
-        self._trail: Trail | None = None
-        self._candidate: Reading | None = None
-        """A sure reading of a new card, waiting for the next frame to agree."""
-        self._doubtful: Reading | None = None
-        self._tried_ns = self._looked_ns = 0
-        self._calm_frames = self._bare_frames = self._searches = 0
+        self._recogniser, self._unreadable_ns, self._twins = recogniser, unreadable_ns, twins
+        self._reader = SecondLook(recogniser)
+        self._top: Top | None = None
+        self._under: deque[Top] = deque(maxlen=4)
+        self._bare = BareTable()
+        self._before: Moment | None = None
+        """The view when the top card was last settled."""
+        self._since: list[Moment] = []
+        self._explained_ns = self._looked_ns = 0
+        self._calm_frames = self._bare_frames = 0
         self._blocked, self._starting = False, True
         self._frame_ns = ms(33)
 
     @property
-    def unreported_from_ns(self) -> int | None:
-        return self._trail.reveal_ns if self._trail else None
-
-    @property
     def _calm(self) -> bool:
         return self._calm_frames >= CALM_FRAMES
+
+    @property
+    def _unexplained_ns(self) -> int | None:
+        """When a face first showed that may be a new card."""
+        if not self._since:  # As it is for most piles in most frames.
+            return None
+        moments = (each for each in self._since if each.at_ns > self._explained_ns)
+        return next(
+            (each.at_ns for each in moments if each.faces and each.calm_frames <= CALM_FRAMES), None
+        )
+
+    @property
+    def unreported_from_ns(self) -> int | None:
+        from_ns = self._unexplained_ns or (None if self._calm else self._looked_ns)
+        return from_ns and from_ns - UNSEEN_FRAMES * self._frame_ns
 
     def on_show(self, at_ns: int) -> Seen:
         if self._top is None:
@@ -106,305 +84,207 @@ class PileWatch:
 
     def needs_a_look(self, at_ns: int) -> bool:
         """Whether to look again although nothing has moved."""
-        if not self._calm or self._trail or self._candidate or self._bare_frames:
+        if not self._calm or self._unexplained_ns or self._reader.waiting or self._bare_frames:
             return True
         top = self._top
-        if top is None or (top.reading and top.hidden_ns is None):
+        if top is None or (top.reading and top.hidden_ns is None and not self._since):
             return False
         return at_ns - self._looked_ns > (
             RETRY_NS if top.reading and not self._blocked else IDLE_RETRY_NS
         )
 
     def moved_to(self, window: Window) -> None:
-        for top in filter(None, (self._top, self._just_cleared)):
-            top.look = None
-        if self._trail:  # The jump in the picture is not a card flying in.
-            self._trail.first, self._trail.strange_steps = None, 0
-            self._trail.corners = window.from_frame(self.window.in_frame(self._trail.corners))
+        """The camera was knocked. The views since then are redrawn as the new window would see."""
+        if self._top and self._top.hidden_ns is None:
+            self._top.hidden_ns = self._looked_ns
+        self._since = [moment.seen_through(self.window, window) for moment in self._since]
         self.window, self._calm_frames, self._bare_frames = window, 0, 0
 
     def lose_sight(self, at_ns: int) -> list[Report]:
         """Frames were lost, so anything could have happened."""
-        self._trail, self._calm_frames = None, 0
+        self._since, self._calm_frames = [], 0
         if self._top:
             self._top.hidden_ns = at_ns
         return self._block(at_ns) if self._top else []
 
-    def look(self, frame: Frame, glance: Floats, frame_ns: int, *, moving: bool) -> list[Report]:
-        at_ns, top = frame.at_ns, self._top
-        self._frame_ns, self._looked_ns = frame_ns, at_ns
+    def look(self, frame: Frame, frame_ns: int, *, moving: bool) -> list[Report]:
+        self._frame_ns, self._looked_ns = frame_ns, frame.at_ns
         self._calm_frames = 0 if moving else self._calm_frames + 1
-        view = self.window.view(frame.pixels)
-        intact, untouched = (
-            windows.compare(view, top.corners, top.look)
-            if top and top.look is not None
-            else (False, False)
-        )
-        if top and not intact and top.hidden_ns is None:
-            top.hidden_ns = at_ns
-        if top and top.hidden_ns is None and not self._trail and not self._candidate:
-            if self._calm and not (
-                untouched and top.reading
-            ):  # The hand has gone: check what was read with it there.
-                reports = self._read(frame, view, top.corners)
-                if self._top is top and top.reading and not self._candidate:
-                    top.hidden_ns = at_ns
-                return reports
-            if not moving or at_ns - top.at_ns < SOONEST_NEXT_CARD_NS // 2:
-                return []
-        found = self._recogniser.locate(view, LEAST_HEAT)
-        faces = [each.corners for each in found]
-        reports = self._follow(at_ns, faces, intact=intact)
-        trail = self._trail
-        if trail and trail.at_ns == at_ns:
-            plain = any(each.corners is trail.corners and each.heat > PLAIN_HEAT for each in found)
-            trail.look = windows.look_of(view, trail.corners) if plain else trail.look
-            known = top.look if top and not self._calm else None
-            alike = None if known is None else windows.resembles(view, trail.corners, known)
-            trail.weigh(
-                plain=plain and windows.size_of(trail.corners) < LARGEST_FACE, like_old_top=alike
-            )
-        if trail and trail.at_ns == at_ns and trail.on_the_pile:
-            if trail.at_rest or self._candidate or not moving:
-                reports += self._read(frame, view, trail.corners)
-        elif top and intact:
-            if top.hidden_ns is not None and not trail:
-                reports += self._read(frame, view, top.corners)
-        elif not trail or trail.at_ns < at_ns:
-            self._candidate = None
-            reports += self._nothing_to_read(at_ns, glance, view)
-        self._starting = self._starting and not (self._calm and not self._trail)
-        return reports + self._give_up_if_late(at_ns, view)
-
-    def _follow(self, at_ns: int, faces: list[Corners], *, intact: bool) -> list[Report]:
-        """Start or extend the trail.
-
-        A second card on its way ends the first one's chance of being read.
-        """
-        top, trail = self._top, self._trail
-        away = [
-            face
-            for face in faces
-            if not top or distance_px(centre_of(face), centre_of(top.corners)) > FLIGHT_PX
-        ]
-        if (
-            trail
-            and not trail.landed
-            and (trail.is_broken(at_ns) or (self._calm and not trail.on_the_pile))
-        ):
-            trail = self._trail = None
-        if top and intact and not (trail and (trail.flew_in or top.hidden_ns is not None)):
-            faces = away
-        if not faces:
+        now = Moment(frame.at_ns, self.window.view(frame.pixels), self._calm_frames)
+        self._before, self._since = self._before or now, [*self._since[1 - KEPT_VIEWS :], now]
+        if self._top and not self._calm and now.at_ns < self._top.played_ns + HAND_LEAVES_NS:
             return []
-        reports = []
-        near = trail.centre if trail else centre_of((away or faces)[0])
-        face = min(faces, key=lambda at: distance_px(centre_of(at), near))
-        if trail and trail.is_overtaken_by(face, at_ns):
-            reports, trail = self._unread_card(trail) if self._holds_a_new_card(trail) else [], None
-        if trail:
-            trail.extend(face, at_ns)
-        elif not self._calm or distance_px(centre_of(face), windows.CENTRE) < REACH_PX:
-            # A face shows edge-on for a frame before it can be found, and for two before it hides
-            # another.
-            late_frames = 1 if reports or any(face is each for each in away) else 2
-            old_top = centre_of(self._top.corners) if self._top else None
-            self._trail = Trail(at_ns - self._frame_ns * late_frames, face, at_ns, old_top)
+        reports = self._examine(frame, now, self._before) + self._give_up_if_late(now)
+        if self._calm and not self._unexplained_ns and not self._reader.waiting:
+            self._starting = False
+            if not self._top or self._top.hidden_ns is None:
+                self._before, self._since = now, []
         return reports
 
-    def _read(self, frame: Frame, view: Image, corners: Corners) -> list[Report]:
-        """Read the card at a pose. A new card counts once two frames running agree."""
-        earlier, self._candidate, corners = self._candidate, None, windows.card_sized(corners)
-        if not earlier and frame.at_ns - self._tried_ns < (
-            RETRY_NS
-            if self._searches >= MOST_SEARCHES
-            else self._frame_ns // 2
-            if self._calm_frames
-            else self._frame_ns * 3 // 2
-        ):
+    def _examine(self, frame: Frame, now: Moment, before: Moment) -> list[Report]:
+        top = self._top
+        intact, untouched = top.compare(now.view) if top else (False, False)
+        if top and not intact and top.hidden_ns is None:
+            top.hidden_ns = now.at_ns
+        in_sight = top is not None and top.hidden_ns is None
+        left_alone = in_sight and (untouched or not (top and top.checked))
+        if not left_alone or self._calm_frames == CALM_FRAMES or self._unexplained_ns:
+            now.faces = self._faces_in(now, before, top if intact else None)
+        if intact:
+            self._bare_frames = 0
+        elif (reports := self._clear_if_bare(now, before)) or self._bare_frames:
+            return reports
+        if now.faces:
+            poses = [face.corners for face in now.faces]
+            still = self._calm_frames or self._reader.waiting or self._at_rest(poses[0])
+            return self._read(frame, *poses) if still else []
+        if not (top and intact):
+            return self._read_where_last_seen(frame)
+        in_doubt = not in_sight or (self._calm and not (untouched and top.checked))
+        return self._read(frame, top.corners) if in_doubt else []
+
+    def _faces_in(self, now: Moment, before: Moment, intact: Top | None) -> list[Sighting]:
+        """A face that has just come is preferred. A faint one, or one beside the top, must have."""
+        faces = [
+            face
+            for face in self._recogniser.locate_on_pile(now.view, LEAST_HEAT)
+            if distance_px(centre_of(face.corners), CENTRE) < REACH_PX
+            and not (intact and intact.is_near(face.corners))
+        ]
+        if not faces or (intact is None and len(faces) == 1 and faces[0].heat > PLAIN_HEAT):
+            return faces
+        new = [face for face in faces if Print(now, face.corners).fit_in_place(before) < PLAIN]
+        if intact or not (self._top or self._starting):
+            return new
+        return new + [face for face in faces if not any(face is each for each in new)]
+
+    def _read_where_last_seen(self, frame: Frame) -> list[Report]:
+        """The locator can lose a card that the reader would know."""
+        seen = [
+            moment.faces[0].corners for moment in self._since[-CALM_FRAMES * 3 :] if moment.faces
+        ]
+        if self._calm_frames and (poses := seen or [top.corners for top in [self._top] if top]):
+            return self._read(frame, poses[-1])
+        self._reader.lose_the_card()
+        return []
+
+    def _at_rest(self, corners: Corners) -> bool:
+        return any(
+            distance_px(centre_of(corners), centre_of(face.corners)) < AT_REST_PX
+            for earlier in self._since[-2:-1]
+            for face in earlier.faces
+        )
+
+    def _read(self, frame: Frame, *poses: Corners) -> list[Report]:
+        top, in_frame = self._top, [self.window.in_frame(windows.card_sized(at)) for at in poses]
+        known = top.reading.rank if top and top.reading else None
+        reading = self._reader.read(frame, in_frame, known, self._calm_frames, self._frame_ns)
+        if reading is None or self._before is None:
             return []
-        again = earlier or self._doubtful
-        near = again and apart_px(self.window.from_frame(again.corners), corners) < (
-            REACH_PX if earlier and self._calm_frames else FLIGHT_PX / 2
-        )
-        reading = self._recogniser.read(
-            frame.pixels,
-            again.corners if again and near else self.window.in_frame(corners),
-            tries=3 if self._calm else 2,
-        )
-        if self._calm_frames and not reading.sure and self._searches < MOST_SEARCHES:
-            self._searches += 1
-            other_poses = framing.poses_near(self.window.in_frame(corners))
-            tried = (
-                self._recogniser.read(frame.pixels, pose)
-                for pose in other_poses[self._searches % 2 :: 2]
+        now, corners = self._since[-1], self.window.from_frame(reading.corners)
+        fresh = Top(corners, reading, windows.look_of(now.view, corners), now.at_ns, self._calm)
+        if top and top.is_plainly(fresh, twins=self._twins):
+            return self._still_there(top, fresh, reading)
+        flight = trace_back(self._before, self._since, corners)
+        came_in = bool(flight and flight.came_in(top.resting_place if top else None))
+        if top and not top.is_covered_by(fresh, flight):
+            return self._still_there(top, fresh, reading)
+        if not came_in and (self._starting or is_uncovered(fresh, self._under)):
+            self._settle_on(fresh)
+            return [Report(Showing(now.at_ns, self.pile, reading.rank), reading.crop)]
+        flip = self._flip(reading.rank, flight)
+        reports = self._unread_cards(flip.at_ns - SOONEST_NEXT_CARD_NS // 2, flip.at_ns)
+        self._cover_with(replace(fresh, played_ns=flip.at_ns))
+        return [*reports, Report(flip, reading.crop)]
+
+    def _still_there(self, top: Top, fresh: Top, reading: Reading) -> list[Report]:
+        """The card is the one that was there, though it may now read better."""
+        faces = (face for moment in self._since for face in moment.faces)
+        if self._calm or all(top.is_near(face.corners) for face in faces):
+            self._explained_ns = self._looked_ns
+        if not self._calm:
+            self._reader.rest_until(self._looked_ns + RETRY_NS - self._frame_ns)
+            if not self._blocked:
+                return []
+        news = self._blocked or not top.reading or top.reading.rank is not reading.rank
+        self._settle_on(replace(fresh, played_ns=top.played_ns))
+        return [Report(Showing(self._looked_ns, self.pile, reading.rank), reading.crop)] * news
+
+    def _flip(self, rank: Rank | None, flight: Flight | None) -> Flip:
+        top = self._top
+        if flight is None:
+            at_ns = self._unexplained_ns or (top and top.hidden_ns) or self._looked_ns
+            return Flip(at_ns, self.pile, rank, blur_ns=6 * self._frame_ns)
+        # A face shows edge-on for a frame or so before it can be matched.
+        at_ns = flight.first_seen_ns - self._frame_ns * (3 if flight.half_turned else 5) // 4
+        seen_to_come = flight.came_in(None) or not top or (top.hidden_ns or 0) >= at_ns
+        return Flip(at_ns, self.pile, rank, blur_ns=self._frame_ns * (2 if seen_to_come else 6))
+
+    def _cover_with(self, top: Top) -> None:
+        if self._top and self._top.reading:
+            self._under.append(self._top)
+        self._settle_on(top)
+
+    def _settle_on(self, top: Top | None) -> None:
+        self._top, self._before, self._since = top, self._since[-1], []
+        self._blocked = self._starting = False
+        self._bare_frames = 0
+        self._reader = SecondLook(self._recogniser)
+
+    def _unread_cards(self, until_ns: int, hidden_ns: int | None) -> list[Report]:
+        """Report a card that showed by some time but was never read."""
+        top, since = self._top, self._since
+        found = (
+            self._before
+            and not self._starting
+            and unread_card(
+                self._before, since, top, range(self._explained_ns + 1, until_ns), hidden_ns
             )
-            reading = next((other for other in tried if other.sure), reading)
-        if not reading.sure or not (reading.ends_agree or self._calm_frames):
-            self._tried_ns, self._doubtful = (
-                frame.at_ns,
-                reading if reading.clean else self._doubtful,
-            )
+        )
+        if not found:
             return []
-        known = (
-            self._top
-            and _same_card_chance(reading, self._top.reading) > 0.9
-            and not (self._trail and self._trail.flew_in)
-        )
-        if known and self._trail and not self._calm_frames:  # It may yet turn out to be flying in.
-            self._tried_ns = frame.at_ns
-            return []
-        if not known and (earlier is None or earlier.rank is not reading.rank):
-            self._candidate = reading
-            return []
-        return self._accept(frame.at_ns, reading, view)
+        unread, flight = found
+        flip, crop = self._flip(None, flight), self._reader.doubtful_crop
+        self._since = [moment for moment in since if moment.at_ns <= until_ns]
+        self._cover_with(replace(unread, played_ns=flip.at_ns))
+        self._since = [moment for moment in since if moment.at_ns > until_ns]
+        return [Report(flip, crop)]
 
-    def _is_the_same(self, reading: Reading, top: _Top | None) -> bool:
-        chance = _same_card_chance(reading, top.reading) if top else 0
-        if self._trail and self._trail.flew_in:
-            return False
-        if top and top.reading and not (self._trail and self._trail.plain_early):
-            # With no sign of a card arriving, a spade that now reads as a club is still the spade.
-            return (
-                reading.rank is top.reading.rank and reading.is_red == top.reading.is_red
-            ) or chance > 0.05
-        return chance > 0.05
-
-    def _was_already_there(self, reading: Reading, corners: Corners, view: Image) -> bool:
-        """A card that is newly read, but that nobody has just played."""
-        top, gone = self._top, self._just_cleared
-        if self._trail and self._trail.flew_in:
-            return False
-        return bool(
-            self._starting
-            or (top and top.hidden_ns is None and apart_px(corners, top.corners) < FLIGHT_PX)
-            or (
-                top
-                and top.reading is None
-                and apart_px(corners, top.corners) < FLIGHT_PX
-                and (top.look is None or windows.resembles(view, corners, top.look))
-            )
-            or (
-                gone
-                and self._is_the_same(reading, gone)
-                and apart_px(corners, gone.corners) < FLIGHT_PX / 3
-            )
-            or any(
-                self._is_the_same(reading, earlier)
-                and apart_px(corners, earlier.corners) < FLIGHT_PX / 2
-                for earlier in self._under
-            )
-        )
-
-    def _accept(self, at_ns: int, reading: Reading, view: Image) -> list[Report]:
-        corners, top = self.window.from_frame(reading.corners), self._top
-        seen: Seen | None = Showing(at_ns, self.pile, reading.rank)
-        began_ns = self._trail.reveal_ns if self._trail else at_ns
-        too_soon = bool(top and top.reading and began_ns - top.at_ns < SOONEST_NEXT_CARD_NS // 2)
-        if self._is_the_same(reading, top) or (
-            too_soon and top and top.reading and top.reading.rank is reading.rank
-        ):
-            seen = seen if self._blocked else None
-        elif not (too_soon or self._was_already_there(reading, corners, view)):
-            seen = self._flip(reading.rank, at_ns)
-        played_ns = at_ns if isinstance(seen, Flip) or top is None else top.at_ns
-        self._settle_on(_Top(corners, reading, windows.look_of(view, corners), played_ns))
-        return [Report(seen, reading.crop)] if seen else []
-
-    def _flip(self, rank: Rank | None, now_ns: int) -> Flip:
-        top, trail = self._top, self._trail
-        if top and top.reading:
-            self._under.append(top)
-        hidden_ns = top.hidden_ns if top and top.hidden_ns is not None else now_ns
-        reveal_ns = trail.reveal_ns if trail else hidden_ns
-        seen_to_come = trail and (trail.flew_in or hidden_ns >= reveal_ns)
-        return Flip(reveal_ns, self.pile, rank, blur_ns=self._frame_ns * (2 if seen_to_come else 6))
-
-    def _settle_on(self, top: _Top | None) -> None:
-        self._starting = False
-        self._top, self._just_cleared, self._trail, self._candidate, self._doubtful = (
-            top,
-            None,
-            None,
-            None,
-            None,
-        )
-        self._blocked, self._bare_frames, self._searches = False, 0, 0
-
-    def _holds_a_new_card(self, trail: Trail) -> bool:
-        """For a card that could not be read: it flew in, or it is plainly not the one that was
-        there.
-        """
-        doubtful, top = self._doubtful, self._top
-        if top and top.reading and trail.reveal_ns - top.at_ns < SOONEST_NEXT_CARD_NS // 2:
-            return False
-        if trail.landed or not (trail.on_the_pile and doubtful) or self._starting:
-            return trail.landed
-        return top is None or (top.reading is not None and doubtful.rank is not top.reading.rank)
-
-    def _unread_card(self, trail: Trail, view: Image | None = None) -> list[Report]:
-        report = Report(
-            self._flip(None, trail.at_ns), self._doubtful.crop if self._doubtful else None
-        )
-        self._settle_on(
-            _Top(
-                trail.corners,
-                None,
-                trail.look if view is None else windows.look_of(view, trail.corners),
-                trail.at_ns,
-            )
-        )
-        return [report]
-
-    def _nothing_to_read(self, at_ns: int, glance: Floats, view: Image) -> list[Report]:
+    def _clear_if_bare(self, now: Moment, before: Moment) -> list[Report]:
         top = self._top
         if top is None:
-            if (
-                self._calm
-                and not self._trail
-                and all(abs(glance - bare).max() > 20 for bare in self._bare)
-            ):
-                self._bare.append(glance)
+            if self._calm and not self._unexplained_ns:
+                self._bare.learn(now.view)
             return []
-        bare = any(windows.is_bare(glance, bare, top.corners) for bare in self._bare)
-        never_seen_bare = (
-            not self._bare and self._calm and not self._recogniser.locate(view, LEAST_HEAT / 3)
-        )
-        self._bare_frames = self._bare_frames + 1 if bare or never_seen_bare else 0
+        if now.faces and now.faces[0].heat > PLAIN_HEAT:
+            bare = False
+        elif self._bare.known:
+            bare = self._bare.shows(now.view, top.corners)
+        else:
+            bare = self._calm and not (now.faces or is_reached_into(now.view, before.view))
+        self._bare_frames = self._bare_frames + 1 if bare else 0
         if self._bare_frames < 2:
             return []
+        reports = self._unread_cards(now.at_ns - 1, None)
         self._settle_on(None)
         self._under.clear()
-        self._just_cleared, self._calm_frames = top, 0
-        return [Report(Cleared(at_ns, self.pile))]
+        if not self._bare.known:  # It may only be hidden.
+            self._under.append(top)
+        self._calm_frames = 0
+        return [*reports, Report(Cleared(now.at_ns, self.pile))]
 
-    def _give_up_if_late(self, at_ns: int, view: Image) -> list[Report]:
-        trail, top = self._trail, self._top
-        if self._candidate:
-            return []
-        if trail and at_ns - trail.reveal_ns > self._unreadable_ns - self._frame_ns:
-            if self._holds_a_new_card(trail):
-                return self._unread_card(trail, view if trail.at_ns == at_ns else None)
-            self._trail = None
-            if trail.on_the_pile and trail.at_ns == at_ns and not (top and top.hidden_ns is None):
-                # Something unreadable lies here. Taking it as the top stops it stalling the judge.
-                self._settle_on(
-                    _Top(
-                        trail.corners,
-                        top.reading if top else None,
-                        windows.look_of(view, trail.corners),
-                        at_ns,
-                        at_ns,
-                    )
-                )
-                return self._block(at_ns)
-        hidden = (
-            top
-            and top.reading
-            and top.hidden_ns is not None
-            and at_ns - top.hidden_ns > BLOCKED_AFTER_NS
-        )
-        return self._block(at_ns) if hidden and not self._trail else []
+    def _give_up_if_late(self, now: Moment) -> list[Report]:
+        reports, from_ns = [], self._unexplained_ns
+        late_ns = max(self._frame_ns, self._unreadable_ns - (UNSEEN_FRAMES + 1) * self._frame_ns)
+        if from_ns and now.at_ns - from_ns > late_ns and not self._reader.waiting:
+            until_ns = now.at_ns if self._calm else from_ns + late_ns // 2
+            reports = self._unread_cards(until_ns + 1, until_ns)
+            self._explained_ns = until_ns
+        top = self._top
+        if top and top.reading and top.hidden_ns is not None and not self._unexplained_ns:
+            seen_ns = max(top.hidden_ns, self._reader.sure_ns)
+            reports += self._block(now.at_ns) if now.at_ns - seen_ns > BLOCKED_AFTER_NS else []
+        return reports
 
     def _block(self, at_ns: int) -> list[Report]:
         was_blocked, self._blocked = self._blocked, True

@@ -1,4 +1,4 @@
-"""The two networks: the locator finds uncovered cards, and the reader names them."""
+"""The networks: a locator finds uncovered cards, and the reader names them."""
 
 from dataclasses import dataclass
 
@@ -93,16 +93,25 @@ class Recogniser:
     """One thread's copy of the networks."""
 
     def __init__(self) -> None:
-        self._locator, self._reader = _load("locator"), _load("reader")
+        self._locator, self._pile_locator = _load("locator"), _load("pile-locator")
+        self._reader = _load("reader")
 
     def locate(self, picture: Image, least_heat: float = 0.25) -> list[Sighting]:
         """Faces 36 to 68 px long, likeliest first."""
+        return self._sightings(self._locator, picture, least_heat)
+
+    def locate_on_pile(self, view: Image, least_heat: float) -> list[Sighting]:
+        """The same for a pile's window, where knowing the scale makes for a much surer answer."""
+        return self._sightings(self._pile_locator, view, least_heat)
+
+    @staticmethod
+    def _sightings(locator: cv2.dnn.Net, picture: Image, least_heat: float) -> list[Sighting]:
         planes = framing.locator_input(picture)
         short_y, short_x = (-side % 16 for side in picture.shape[:2])
         if short_y or short_x:
             planes = np.pad(planes, ((0, 0), (0, short_y), (0, short_x)), mode="edge")
-        self._locator.setInput(planes[None])
-        found = self._locator.forward()[0]
+        locator.setInput(planes[None])
+        found = locator.forward()[0]
         heat = _sigmoid(as_floats(found[0]))
         peaks = (heat >= least_heat) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8)))
         sightings = []

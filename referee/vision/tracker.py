@@ -26,6 +26,8 @@ class Piles:
 
     names: tuple[str, ...]
     unreadable_ns: int = ms(1000)
+    twins: bool = False
+    """The pack has more than one of a card."""
 
     @property
     def own(self) -> bool:
@@ -41,6 +43,7 @@ class Tracker:
                 Window(layout.places[name]),
                 recogniser,
                 piles.unreadable_ns,
+                twins=piles.twins,
             )
             for name in piles.names
         ]
@@ -86,7 +89,7 @@ class Tracker:
         for place, (watch, moving) in enumerate(zip(self._watches, changed.tolist(), strict=True)):
             if moving or watch.needs_a_look(frame.at_ns):
                 self._last_looked[place] = levelled[place]
-                reports += watch.look(frame, glances[place], self._frame_ns, moving=moving)
+                reports += watch.look(frame, self._frame_ns, moving=moving)
         reports = [self._for_the_judge(report, frame.at_ns) for report in reports]
         open_ns = [watch.unreported_from_ns for watch in self._watches]
         self.reported_ns = max(
@@ -102,7 +105,9 @@ class Tracker:
             )  # Nobody plays onto the pool.
         if isinstance(seen, Flip):
             seat = seen.pile if self._piles.own else None
-            return replace(
-                report, seen=replace(seen, at_ns=max(seen.at_ns, self.reported_ns + 1), seat=seat)
+            late_ns = max(0, self.reported_ns + 1 - seen.at_ns)  # The judge has gone past it.
+            flip = replace(
+                seen, at_ns=seen.at_ns + late_ns, seat=seat, blur_ns=seen.blur_ns + late_ns
             )
+            return replace(report, seen=flip)
         return report

@@ -51,11 +51,23 @@ class Window:
         dense = sampled(pixels, self._dense)
         return as_image(cv2.resize(dense, (WINDOW_PX, WINDOW_PX), interpolation=cv2.INTER_AREA))
 
+    def to(self, other: "Window") -> Floats:
+        """The homography from this window's view to another's."""
+        return as_floats(np.linalg.inv(other._to_frame) @ self._to_frame)
+
     def in_frame(self, corners: Corners) -> Corners:
         return transformed(corners, self._to_frame)
 
     def from_frame(self, corners: Corners) -> Corners:
         return transformed(corners, np.linalg.inv(self._to_frame))
+
+
+def centre_of(corners: Corners) -> Floats:
+    return np.asarray(corners.sum(axis=0) / 4)
+
+
+def distance_px(first: Floats, second: Floats) -> float:
+    return float(np.hypot(*(first - second)))
 
 
 def size_of(corners: Corners) -> float:
@@ -94,21 +106,10 @@ def compare(view: Image, corners: Corners, known: Floats) -> tuple[bool, bool]:
     return bool(kept_ink > 0.7 and (change < 0.25).mean() > 0.72), bool(change.max() < 0.22)
 
 
-def resembles(view: Image, corners: Corners, known: Floats) -> bool:
+def alike(look: Floats, known: Floats) -> bool:
     """Whether a face at a roughly known pose could be this card, either way up."""
-    now, print_ = look_of(view, corners)[..., 1], known[1:-1, 1:-1, 1]
+    now, print_ = look[..., 1], known[1:-1, 1:-1, 1]
     return any(
         cv2.matchTemplate(now, np.ascontiguousarray(way), cv2.TM_CCOEFF_NORMED).max() > 0.6
         for way in (print_, print_[::-1, ::-1])
     )
-
-
-def is_bare(glance: Floats, bare: Floats, corners: Corners) -> bool:
-    """Whether the spot where a card lay looks as it did with no card, in whatever light."""
-    spot = np.zeros((GLANCE_PX, GLANCE_PX), np.uint8)
-    cv2.fillConvexPoly(spot, (corners * GLANCE_PX / WINDOW_PX - 0.5).round().astype(np.int32), 1)
-    ratios = np.log((glance[spot > 0] + 12) / (bare[spot > 0] + 12))
-    if not len(ratios):
-        return False
-    light = float(np.median(ratios))
-    return abs(light) < 0.55 and float(np.percentile(abs(ratios - light).max(axis=1), 90)) < 0.14

@@ -23,10 +23,10 @@ SEVEN, KING = RealCard(Rank.SEVEN, 1), RealCard(Rank.KING, 0)
 
 
 class Watched:
-    def __init__(self, recogniser, piles=(MIDDLE,)):
+    def __init__(self, recogniser, piles=(MIDDLE,), *, twins=False):
         self.table = Tabletop(Film((1280, 720), "english", Random(1)), ["red", "blue"], Random(1))
         self.eyes, self.now_ns, self.views = Eyes(recogniser, None), 0, []
-        self.eyes.watch(Piles(piles))
+        self.eyes.watch(Piles(piles, twins=twins))
         self.light = lambda pixels: pixels
         assert self.wait(0.6) == []
 
@@ -70,7 +70,7 @@ def test_a_card_landing_squarely_on_its_own_rank_is_new(watched, suit):
 
 
 def test_with_two_packs_so_is_its_identical_twin(recogniser):
-    watched = Watched(recogniser)
+    watched = Watched(recogniser, twins=True)
     assert watched.flip(SEVEN) + watched.flip(SEVEN, squarely=True) == [("Flip", "7")] * 2
 
 

@@ -1,0 +1,52 @@
+"""Remembers how a pile's place looks with no cards on it."""
+
+from collections import deque
+
+import cv2
+import numpy as np
+
+from referee.vision.framing import Corners, Floats, Image, as_floats
+from referee.vision.windows import GLANCE_PX, WINDOW_PX
+
+ARM_CELLS = 4
+
+
+def _glance(view: Image) -> Floats:
+    return as_floats(cv2.resize(view, (GLANCE_PX, GLANCE_PX), interpolation=cv2.INTER_AREA)) + 12
+
+
+def is_reached_into(view: Image, before: Image) -> bool:
+    """Whether something as wide as an arm now crosses the edge of the window."""
+    ratios = np.log(_glance(view) / _glance(before))
+    rim = np.concatenate([ratios[0], ratios[-1], ratios[:, 0], ratios[:, -1]])
+    return bool((abs(rim - np.median(rim, axis=0)).max(axis=1) > 0.2).sum() >= ARM_CELLS)
+
+
+def _differs_only_in_light(ratios: Floats) -> bool:
+    light = float(np.median(ratios))
+    return abs(light) < 0.55 and float(np.percentile(abs(ratios - light).max(axis=1), 90)) < 0.14
+
+
+class BareTable:
+    def __init__(self) -> None:
+        self._glances: deque[Floats] = deque(maxlen=3)
+
+    @property
+    def known(self) -> bool:
+        return bool(self._glances)
+
+    def learn(self, view: Image) -> None:
+        glance = _glance(view)
+        if all(abs(glance - bare).max() > 20 for bare in self._glances):
+            self._glances.append(glance)
+
+    def shows(self, view: Image, corners: Corners) -> bool:
+        """Whether the spot where a card lay looks as it did with no card."""
+        spot = np.zeros((GLANCE_PX, GLANCE_PX), np.uint8)
+        cv2.fillConvexPoly(
+            spot, (corners * GLANCE_PX / WINDOW_PX - 0.5).round().astype(np.int32), 1
+        )
+        now = _glance(view)[spot > 0]
+        return bool(len(now)) and any(
+            _differs_only_in_light(np.log(now / bare[spot > 0])) for bare in self._glances
+        )
