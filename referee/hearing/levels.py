@@ -3,8 +3,11 @@
 from itertools import pairwise
 
 import numpy as np
+import numpy.typing as npt
 
 from referee.hearing.sound import RATE_HZ, Samples
+
+Spectra = npt.NDArray[np.complex64]
 
 HOP = 80
 """Samples between frames: 5 ms."""
@@ -26,10 +29,15 @@ def frames(seconds: float) -> int:
     return round(seconds * FRAMES_A_SECOND)
 
 
-def band_power(sound: Samples, bands: Samples = _BANDS) -> Samples:
-    """Frames by bands. Frame n is centred on sample ``n * HOP + WINDOW / 2``."""
-    windows = np.lib.stride_tricks.sliding_window_view(sound, WINDOW)[::HOP]
-    return np.asarray(abs(np.fft.rfft(windows * _TAPER)) ** 2 @ bands + SILENT_POWER, np.float32)
+def spectra(sound: Samples) -> Spectra:
+    """Frames, by any channels, by bins. Frame n is centred on sample ``n * HOP + WINDOW / 2``."""
+    windows = np.lib.stride_tricks.sliding_window_view(sound, WINDOW, axis=0)[::HOP]
+    return np.asarray(np.fft.rfft(windows * _TAPER), np.complex64)
+
+
+def band_power(sound: Samples) -> Samples:
+    """Frames by bands, averaged over the channels."""
+    return np.asarray((abs(spectra(sound)) ** 2).mean(axis=1) @ _BANDS + SILENT_POWER, np.float32)
 
 
 def decibels(power: Samples) -> Samples:

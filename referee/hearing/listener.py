@@ -57,7 +57,7 @@ class Listener:
     def _start_afresh(self, at_ns: int, channels: int) -> None:
         silence = frames(SOUND_BEFORE_S) + LEAD_IN_FRAMES
         self._sound = np.zeros((silence * HOP + WINDOW - HOP, channels), np.float32)
-        self._power = levels.band_power(self._sound[:, 0])
+        self._power = levels.band_power(self._sound)
         self._first, self._end_ns = 0, at_ns
         self._bursts = Bursts()
         self._decoded_until = 0
@@ -102,8 +102,7 @@ class Listener:
         if len(fresh) < WINDOW:
             return heard
         first_new = len(self._power)
-        power = sum(levels.band_power(channel) for channel in fresh.T) / fresh.shape[1]
-        self._power = np.concatenate([self._power, power])
+        self._power = np.concatenate([self._power, levels.band_power(fresh)])
         recent = self._power[first_new - SMOOTHING_FRAMES + 1 :]
         smooth = np.lib.stride_tricks.sliding_window_view(recent, SMOOTHING_FRAMES, axis=0).mean(
             axis=-1
