@@ -12,8 +12,9 @@ from referee.vision import framing
 from referee.vision.framing import CARD_IN_CROP, Corners, Floats, Image, as_floats, as_image
 
 LEAST_RANK_CHANCE = 0.97
-LEAST_CLEAN_CHANCE = 0.6
+LEAST_CLEAN_CHANCE = 0.8
 """A card is named only above both of these, in photos and in play alike."""
+MAYBE_CLEAN_CHANCE = 0.6
 
 SETTLED_NUDGE_PX = 5.0
 _RANKS = list(Rank)
@@ -41,12 +42,12 @@ class Reading:
     crop: Image
 
     @property
-    def clean(self) -> bool:
-        return self.clean_chance >= LEAST_CLEAN_CHANCE
+    def maybe_a_card(self) -> bool:
+        return self.clean_chance >= MAYBE_CLEAN_CHANCE
 
     @property
     def sure(self) -> bool:
-        return self.clean and self.rank_chance >= LEAST_RANK_CHANCE
+        return self.clean_chance >= LEAST_CLEAN_CHANCE and self.rank_chance >= LEAST_RANK_CHANCE
 
     @property
     def is_red(self) -> bool:

@@ -76,7 +76,7 @@ class SecondLook:
             reading = self._search(frame, pose, others) or reading
         if not reading.sure or not (reading.ends_agree or calm_frames):
             self._tried_ns = frame.at_ns
-            self._doubtful = reading if reading.clean else self._doubtful
+            self._doubtful = reading if reading.maybe_a_card else self._doubtful
             return None
         if reading.rank is not known and reading.rank not in self._read_once:
             self._first_look = reading

@@ -14,7 +14,6 @@ LONGEST_SIDE_PX = 2000
 """Larger pictures are shrunk to this, where a card 2% of the picture's length can still be found."""
 PYRAMID_STEP = 1.4
 MARGIN_PX = 16
-LEAST_CLEAN_IN_A_STILL = 0.9
 TOUCHING = 0.2
 """Two uncovered cards cannot overlap, so readings that share more than this are rivals."""
 SEARCHED_HEAT, MOST_SEARCHES = 0.45, 40
@@ -44,8 +43,8 @@ def overlap(first: Corners, second: Corners) -> float:
 
 
 def _beyond_doubt(card: Reading) -> bool:
-    """A photo has no next frame to agree with, so it must clear more than the bar of play."""
-    return card.sure and card.ends_agree and card.clean_chance >= LEAST_CLEAN_IN_A_STILL
+    """A photo has no next frame to agree with, so its card's two ends must."""
+    return card.sure and card.ends_agree
 
 
 def _one_card_each(readings: list[Reading]) -> list[Reading]:
@@ -81,7 +80,9 @@ def read_cards(recogniser: Recogniser, picture: Image) -> list[Reading]:
     scale = min(1.0, LONGEST_SIDE_PX / max(picture.shape[:2]))
     picture = _shrunk(picture, scale)
     candidates = sorted(_candidates(recogniser, picture), key=lambda candidate: -candidate[0])
-    readings = [reading for _, at in candidates if (reading := recogniser.read(picture, at)).clean]
+    readings = [
+        reading for _, at in candidates if (reading := recogniser.read(picture, at)).maybe_a_card
+    ]
     for heat, at in candidates[:MOST_SEARCHES]:
         if heat > SEARCHED_HEAT and all(
             overlap(at, card.corners) < 0.6 for card in readings if _beyond_doubt(card)
