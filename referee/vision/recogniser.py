@@ -71,6 +71,16 @@ def _chances(scores: Floats) -> Floats:
     return as_floats(weights / weights.sum(axis=-1, keepdims=True))
 
 
+def _vote(ranks: Floats) -> tuple[int, float]:
+    """The rank that a card's two ends give together, and its chance."""
+    votes = (ranks + 1e-3).prod(axis=0)
+    winner = int(votes.argmax())
+    chance = float(votes[winner] / votes.sum())
+    # An end under fingers can be certain and wrong, so it may not outvote one that says otherwise.
+    objection = float(np.delete(ranks, winner, axis=1).max())
+    return winner, min(chance, 1 - objection) if objection > 0.5 else chance
+
+
 def _sigmoid(scores: Floats) -> Floats:
     return as_floats(0.5 + 0.5 * np.tanh(scores / 2))
 
@@ -139,15 +149,14 @@ class Recogniser:
         self._reader.setInput(framing.reader_input(crop))
         ends = as_floats(self._reader.forward())
         ranks = _chances(ends[:, : len(Rank)])
-        # The two ends vote. The floor lets two confident ends that disagree come out as doubt.
-        votes = (ranks + 1e-3).prod(axis=0)
+        winner, rank_chance = _vote(ranks)
         nudges = ends[:, _CLEAN + 1 :].reshape(4, 2) * framing.NUDGE_UNIT_PX
         nudges[2:] *= -1
         from_crop = cv2.getPerspectiveTransform(CARD_IN_CROP, corners)
         reading = Reading(
-            rank=_RANKS[int(votes.argmax())],
-            rank_chance=float(votes.max() / votes.sum()),
-            ends_agree=bool(ranks[:, votes.argmax()].min() > 0.5),
+            rank=_RANKS[winner],
+            rank_chance=rank_chance,
+            ends_agree=bool(ranks[:, winner].min() > 0.5),
             suit_chances=_chances(ends[:, len(Rank) : _CLEAN].sum(axis=0)),
             clean_chance=float(_sigmoid(ends[:, _CLEAN]).min()),
             corners=framing.transformed(as_floats(CARD_IN_CROP + nudges), from_crop),
