@@ -10,8 +10,9 @@ from typing import Any
 
 import cv2
 
-from referee.core.inputs import Sense
+from referee.core.inputs import Press, Sense
 from referee.core.setup import Setup
+from referee.core.words import names
 from referee.devices import camera, microphone, system
 from referee.devices.panel import Panel, pi_factory
 from referee.devices.speaker import Loudspeaker
@@ -19,7 +20,8 @@ from referee.errors import RefereeError
 from referee.files import read_text
 from referee.hearing import model
 from referee.hearing.model import Download
-from referee.hearing.sound import read_blocks
+from referee.hearing.roll_call import saved_shouts
+from referee.hearing.sound import open_recording, read_blocks
 from referee.home import Home
 from referee.home.remembered import Calibration, Memory
 from referee.home.settings import Settings, load_settings
@@ -31,7 +33,6 @@ from referee.runtime.ears import Ears
 from referee.runtime.eyes import Eyes
 from referee.runtime.kit import Kit
 from referee.runtime.loop import Inbox, run_live
-from referee.runtime.playing import Playing
 from referee.runtime.ports import News, Outputs
 from referee.runtime.recorder import Recorder
 from referee.runtime.supervisor import Supervisor
@@ -124,7 +125,21 @@ class Sources:
     def press_log(self) -> Script | None:
         if self.buttons in (None, AUTO, OFF, KEYS, GPIO):
             return None
+        if not Path(self.buttons).exists():
+            raise RefereeError(
+                f"{self.buttons}: No such file. For --buttons, give a press log, "
+                f"or one of {AUTO}, {GPIO}, {KEYS} and {OFF}."
+            )
         return parse_script(read_text(Path(self.buttons)), self.buttons)
+
+
+def _check_seats(log: Script, setup: Setup) -> None:
+    pressed = {item.seat for item in log.inputs if isinstance(item, Press)}
+    if missing := sorted(pressed - set(setup.seats)):
+        raise RefereeError(
+            f"The press log has presses by {names(missing)}, but --players does not. "
+            "Add them, or leave out --players."
+        )
 
 
 @dataclass
@@ -179,6 +194,10 @@ class Evening:
         if self.sources.microphone not in (None, AUTO):
             self._must_open(capture)
         give_ears(self.box, self.download)
+        if sound and self.box.kit.ears:
+            with open_recording(sound) as recording:
+                channels = recording.channels
+            self.box.kit.ears.recall(channels, saved_shouts(sound.parent, channels))
         return capture if self.box.kit.ears else None
 
     def _panel(self, closing_down: ExitStack) -> Panel | None:
@@ -211,6 +230,8 @@ class Evening:
                     "A recording does not say who played. "
                     "Add --game and --players, or give the press log."
                 )
+            if setup and log:
+                _check_seats(log, setup)
             kit.gives_cues = log is None
             if record_into:
                 kit.recorder = Recorder(record_into, kit.out.on_notice, live=True)
@@ -243,7 +264,7 @@ class Evening:
                     playback.LoggedPresses(log.inputs, start_ns, self.inbox.send).send_those_due
                 )
             if setup:
-                box.enter(Playing.start(kit, setup) if recorded else get_ready(kit, setup))
+                box.enter(playback.start(kit, setup) if recorded else get_ready(kit, setup))
             else:
                 box.wake()
             run_live(box, self.inbox, senses, self.stop, chores)

@@ -22,6 +22,13 @@ def _decoded(raw: bytes) -> str:
         return raw.decode("cp1252")
 
 
+def must_be_a_file(path: Path) -> None:
+    if path.is_dir():
+        raise RefereeError(f"{path}: this is a folder. Name the files in it.")
+    if not path.is_file():
+        raise RefereeError(f"{path}: there is no such file. Check the name.")
+
+
 def read_text(path: Path) -> str:
     """UTF-8, UTF-16 or Windows' own encoding, with any line ends."""
     not_text = RefereeError(f"{path}: this is not a text file. Save it as plain text, in UTF-8.")

@@ -24,6 +24,8 @@ def recording_folder(record: bool, folder: Path | None, usual: Path) -> Path | N
         raise RefereeError(
             f"'{folder}' is taken as a folder to record into. Add --record, or remove it."
         )
+    if folder and (file := next(filter(Path.is_file, (folder, *folder.parents)), None)):
+        raise RefereeError(f"{file}: this is a file. Name a folder to record into.")
     return (folder or usual) if record else None
 
 

@@ -25,6 +25,7 @@ SHORTEST_BURST_FRAMES = frames(0.19)
 """With the quiet that ends it. Anything shorter is a click."""
 LEVEL_AND_VOICED = np.array([[1, 1], [2, 1], [4, 0]], np.float32)
 SMOOTHING_FRAMES = 5
+HUM_SAMPLES = RATE_HZ // 50
 JUMP_NS = ms(25)
 """A block that starts further than this from where the last one ended means that sound was lost."""
 DUE_WITHIN_NS, SNAP_WITHIN_NS = ms(400), ms(1500)
@@ -223,5 +224,11 @@ class Listener:
 
 
 def _nearest_channel(sound: Samples) -> Samples:
-    """The loudest microphone. Mixing them would comb-filter the word."""
-    return np.ascontiguousarray(sound[:, int((sound**2).sum(axis=0).argmax())])
+    """The microphone whose level swings most, as a faulty one's hum, hiss or offset does not.
+
+    Mixing them would comb-filter the word.
+    """
+    spans = sound[: len(sound) // HUM_SAMPLES * HUM_SAMPLES].reshape(
+        -1, HUM_SAMPLES, sound.shape[1]
+    )
+    return np.ascontiguousarray(sound[:, int(spans.var(axis=1).std(axis=0).argmax())])

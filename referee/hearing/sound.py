@@ -11,6 +11,7 @@ import soxr
 
 from referee.core.units import NS_PER_S
 from referee.errors import RefereeError
+from referee.files import must_be_a_file
 
 RATE_HZ = 16_000
 NS_PER_SAMPLE = NS_PER_S // RATE_HZ
@@ -36,11 +37,10 @@ class Block:
 
 
 def open_recording(path: Path) -> soundfile.SoundFile:
-    if not path.is_file():
-        raise RefereeError(f"{path}: there is no such file. Check the name.")
+    must_be_a_file(path)
     try:
         recording = soundfile.SoundFile(path)
-    except (soundfile.SoundFileError, OSError) as error:
+    except (soundfile.SoundFileError, OSError, TypeError) as error:  # The last is for ".raw".
         raise RefereeError(
             f"{path}: this is not sound that I can read. Save it as WAV, FLAC or Ogg."
         ) from error

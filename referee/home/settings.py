@@ -110,6 +110,8 @@ def _mistake(error: ValidationError) -> tuple[tuple[int | str, ...], str]:
         )
     if keys == ("version",):
         return keys, "These settings are for a newer referee. Upgrade, or set version = 1."
+    if problem["type"] in ("model_type", "dict_type"):
+        return keys, f"'{keys[-1]}' is a section. Write [{keys[-1]}], with its settings below."
     cause = (
         problem["msg"]
         .replace("Input should be", "It must be")

@@ -32,6 +32,8 @@ def get_ready(kit: Kit, setup: Setup) -> Phase:
     if _missing_places(kit, setup):
         return Teaching(kit, setup)
     if game.claim_by(setup.rules) is ClaimBy.VOICE:
+        if kit.ears and not kit.ears.channels and kit.works(Sense.MICROPHONE):
+            return OpeningTheMicrophone(kit, setup)
         if not (kit.ears and kit.ears.is_an_array and kit.works(Sense.MICROPHONE)):
             kit.warn("array", Say.NEEDS_ARRAY)
             playing = Playing.start(kit, by_buttons(setup, game.claims))
@@ -156,6 +158,16 @@ class Teaching(_GettingReady):
     def leave(self) -> None:
         if self.kit.eyes:
             self.kit.eyes.learn(None)
+
+
+class OpeningTheMicrophone(_GettingReady):
+    """Until its first sound comes, there is no telling whether it is an array."""
+
+    name = "roll-call"
+
+    def on_tick(self) -> Phase | None:
+        phase = get_ready(self.kit, self._setup)
+        return None if isinstance(phase, OpeningTheMicrophone) else phase
 
 
 class RollCall(_GettingReady):

@@ -3,8 +3,8 @@
 ``hear`` runs on the microphone's thread. The other methods only leave an order for it to pick up.
 """
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
 
 import vosk
 
@@ -16,7 +16,7 @@ from referee.core.units import ms
 from referee.core.words import SNAP, SNAP_POOL
 from referee.hearing import placing
 from referee.hearing.listener import Heard, Listener
-from referee.hearing.sound import Block
+from referee.hearing.sound import Block, Samples
 from referee.rules import game_named
 
 
@@ -25,6 +25,7 @@ class Placed:
     """A seat's shout was learnt at the roll call."""
 
     seat: str
+    shout: Samples = field(compare=False, repr=False)
 
 
 ONE_RACE_NS = ms(700)
@@ -84,6 +85,13 @@ class Ears:
     def learn(self, seat: str, box_was_speaking: Callable[[int], bool]) -> None:
         self._wanted, self._learning = frozenset([SNAP]), (seat, box_was_speaking)
 
+    def recall(self, channels: int, shouts: Mapping[str, Samples]) -> None:
+        """Learn the seats from a recorded roll call. Call it before any sound is heard."""
+        self.channels = channels
+        if self.is_an_array:
+            learnt = {seat: placing.learn_pattern(shout) for seat, shout in shouts.items()}
+            self.patterns = {seat: pattern for seat, pattern in learnt.items() if pattern}
+
     def _made_of(self, heard: Heard, reported_ns: int) -> list[Sound]:
         call = heard.call
         if learning := self._learning:
@@ -92,7 +100,7 @@ class Ears:
             if pattern is None or box_was_speaking(call.at_ns):
                 return []
             self.patterns, self._learning = self.patterns | {seat: pattern}, None
-            return [Placed(seat)]
+            return [Placed(seat, heard.sound)]
         if not (self._places_shouts and len(self.patterns) > 1 and self.is_an_array):
             return [replace(call, at_ns=max(call.at_ns, reported_ns + 1))]
         word, at_ns = self._last_placed

@@ -16,7 +16,7 @@ from referee.home import Home
 from referee.home.remembered import Calibration, Memory
 from referee.home.settings import Settings
 from referee.runtime.buttons import Debouncer
-from referee.runtime.ears import Ears, Sound
+from referee.runtime.ears import Ears, Placed, Sound
 from referee.runtime.eyes import Eyes, Sight, View
 from referee.runtime.ports import Outputs
 from referee.runtime.recorder import Recorder
@@ -116,9 +116,13 @@ class Kit:
 
     def hear(self, block: Block) -> list[Sound]:
         """Runs on the microphone's thread."""
+        sounds = self.ears.hear(block) if self.ears else []
         if self.recorder:
             self.recorder.block(block)
-        return self.ears.hear(block) if self.ears else []
+            self.recorder.shouts |= {
+                sound.seat: sound.shout for sound in sounds if isinstance(sound, Placed)
+            }
+        return sounds
 
     def works(self, sense: Sense) -> bool:
         return sense not in self.trouble

@@ -5,17 +5,20 @@ devices.
 import heapq
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from typing import TypeVar
 
-from referee.core.inputs import Input, Progress, Sense, SenseLost
+from referee.core.house_rules import ClaimBy
+from referee.core.inputs import Input, Press, Progress, Sense, SenseLost
 from referee.core.setup import Setup
 from referee.core.units import NS_PER_S, seconds
 from referee.hearing.sound import Block
+from referee.rules import GAMES
 from referee.runtime.box import Box, Event
-from referee.runtime.playing import Playing
+from referee.runtime.kit import Kit
+from referee.runtime.playing import Playing, by_buttons
 from referee.vision.layout import Frame
 
 RUNS_ON_NS = seconds(3)
@@ -31,16 +34,38 @@ def _then_lost(recording: Iterable[Timed], sense: Sense) -> Iterator[Timed | Inp
         yield SenseLost(item.at_ns, sense)
 
 
+def _warn_of_ends(kit: Kit, ended_ns: dict[Sense, int]) -> None:
+    for sense, at_ns in ended_ns.items():
+        kit.warn(
+            f"{sense.value} ended",
+            f"The {sense.value}'s recording ends at {at_ns / NS_PER_S:.1f} s, before the presses "
+            "do. Check that the file is whole.",
+        )
+
+
+def start(kit: Kit, setup: Setup) -> Playing:
+    """A recording cannot answer a roll call, so it must bring its own."""
+    game, placed = GAMES[setup.game], kit.ears.patterns if kit.ears else {}
+    if game.claim_by(setup.rules) is ClaimBy.VOICE and not set(setup.seats) <= set(placed):
+        kit.warn(
+            "array",
+            "Voice claims need a microphone array's recording, with its roll-call folder "
+            "beside it, so only presses can claim.",
+        )
+        setup = by_buttons(setup, game.claims)
+    return Playing.start(kit, setup)
+
+
 def play_back(
     box: Box,
     setup: Setup,
     frames: Iterable[Frame],
     blocks: Iterable[Block],
-    presses: Iterable[Input],
+    presses: Collection[Input],
 ) -> None:
     kit, now_ns = box.kit, 0
-    kit.now_ns = 0
-    box.enter(Playing.start(kit, setup))
+    kit.now_ns, ended_ns = 0, dict[Sense, int]()
+    box.enter(start(kit, setup))
     streams: list[Iterable[Frame | Block | Input]] = [
         _then_lost(frames, Sense.CAMERA),
         _then_lost(blocks, Sense.MICROPHONE),
@@ -49,6 +74,10 @@ def play_back(
     try:
         for item in heapq.merge(*streams, key=lambda item: item.at_ns):
             now_ns = item.at_ns
+            if isinstance(item, SenseLost):
+                ended_ns[item.sense] = now_ns
+            elif isinstance(item, Press):
+                _warn_of_ends(kit, ended_ns)
             events = (
                 kit.see(item)
                 if isinstance(item, Frame)
@@ -65,6 +94,8 @@ def play_back(
                 "The video shows no mat, and has no .places file beside it, so no card "
                 "was followed.",
             )
+        if not kit.eyes and not presses:
+            kit.warn("nothing", "Sound alone gives no verdict. Add a video or a press log.")
         for sense in Sense:
             box.handle(Progress(now_ns + RUNS_ON_NS, sense), now_ns)
     finally:

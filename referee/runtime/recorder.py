@@ -19,7 +19,8 @@ import soundfile
 from referee.core.inputs import Input
 from referee.core.setup import Setup
 from referee.core.units import NS_PER_S
-from referee.hearing.sound import NS_PER_SAMPLE, RATE_HZ, Block
+from referee.hearing.roll_call import save_shouts
+from referee.hearing.sound import NS_PER_SAMPLE, RATE_HZ, Block, Samples
 from referee.home.remembered import Calibration
 from referee.judge.script_writer import heading_lines, input_line
 from referee.vision.framing import as_floats, as_image
@@ -81,6 +82,8 @@ class Recorder:
         self._jobs: queue.Queue[Callable[[], None]] = queue.Queue(0 if live else QUEUE_SIZE)
         self._files: _Files | None = None
         self.skipped_frames = 0
+        self.shouts: dict[str, Samples] = {}
+        """From the roll call, which comes before the game."""
         Thread(target=self._write, name="recorder", daemon=True).start()
 
     def _write(self) -> None:
@@ -90,7 +93,10 @@ class Recorder:
                 job()
             except Exception as error:  # noqa: BLE001 - the game matters more than its recording
                 if self._files:
-                    self._warn(f"The recording has stopped ({error}). Free some space.")
+                    self._warn(
+                        f"The recording has stopped ({error}). "
+                        "Free some space, or record into another folder."
+                    )
                 self._files = None
             self._jobs.task_done()
 
@@ -99,6 +105,8 @@ class Recorder:
         self._files = files = _Files(folder, now_ns, ExitStack())
         self._jobs.put(partial(folder.mkdir, parents=True))
         self._jobs.put(partial(files.append, PRESSES, *heading_lines(setup)))
+        shouts = {seat: self.shouts[seat] for seat in setup.seats if seat in self.shouts}
+        self._jobs.put(partial(save_shouts, folder, shouts))
         if layout and layout.places:
             scale = min(1, WIDTH_PX / layout.size_px[0])
             size_px = (round(layout.size_px[0] * scale), round(layout.size_px[1] * scale))

@@ -9,6 +9,7 @@ from PIL import Image as Pillow
 from PIL import ImageOps
 
 from referee.errors import RefereeError
+from referee.files import must_be_a_file
 from referee.vision.framing import Image, as_image
 
 MOST_MEGAPIXELS = 150
@@ -28,8 +29,7 @@ def _to_eight_bits(photo: Pillow.Image) -> Pillow.Image:
 
 def open_photo(path: Path) -> Image:
     """The right way up, in 8-bit colour. The size is checked before any pixel is decoded."""
-    if not path.is_file():
-        raise RefereeError(f"{path}: there is no such file. Check the name.")
+    must_be_a_file(path)
     too_large = RefereeError(
         f"{path}: this is over {MOST_MEGAPIXELS} megapixels. Save a smaller copy."
     )
