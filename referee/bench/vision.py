@@ -91,6 +91,12 @@ class MessyGame:
             self.tabletop.sweep(pile, seat, at_ns + ms(900))
             lying.clear()
             gap_ns = max(gap_ns, ms(1900) * (pile == MIDDLE))
+        elif not covered and rng.random() < 0.03:
+            lingers_ns = ms(rng.uniform(300, 2000))
+            self.tabletop.wave_over(
+                pile, seat, at_ns + ms(600), rest_ns=lingers_ns, past_mm=rng.uniform(0, 100)
+            )
+            gap_ns = max(gap_ns, ms(1200) + lingers_ns)
         elif gap_ns > ms(1500) and rng.random() < 0.4:
             rng.choice((self.tabletop.nudge, self.tabletop.square_up, self.tabletop.wave_over))(
                 pile, seat, at_ns + ms(750)

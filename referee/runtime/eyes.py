@@ -13,7 +13,7 @@ import cv2
 from referee.core.inputs import Progress, Sense
 from referee.core.units import ms, seconds
 from referee.vision import mat
-from referee.vision.framing import Image, as_floats, as_image
+from referee.vision.framing import Corners, Image, apart_px, as_floats, as_image
 from referee.vision.knocks import KnockWatch
 from referee.vision.layout import Fault, Frame, Layout
 from referee.vision.pile import Report
@@ -24,6 +24,7 @@ from referee.vision.tracker import Piles, Tracker
 KNOCK_CHECK_NS = ms(400)
 SEARCH_NS = seconds(1)
 HEALTH_CHECK_NS = seconds(30)
+AT_REST_NS, AT_REST_PX = ms(250), 4
 PREVIEW_NS = ms(100)
 PREVIEW_WIDTH_PX = 960
 
@@ -46,6 +47,7 @@ class Eyes:
         self._piles: Piles | None = None
         self._tracker: Tracker | None = None
         self._learning: str | None = None
+        self._being_laid: Corners | None = None
         self._knocks = KnockWatch()
         self._due_ns = dict.fromkeys(("search", "knock", "health", "preview"), -1)
         self._faults: tuple[Fault, ...] | None = None
@@ -97,11 +99,16 @@ class Eyes:
 
     def _look_for_a_taught_card(self, layout: Layout, frame: Frame, pile: str) -> list[Sight]:
         scale = min(1.0, PREVIEW_WIDTH_PX / frame.pixels.shape[1])
+        last, self._being_laid = self._being_laid, None
         for card in read_cards(self._recogniser, _resized(frame.pixels, scale)):
             corners = as_floats(card.corners / scale)
-            if layout.pile_at(corners.mean(axis=0)) is None:
+            if layout.pile_at(corners.mean(axis=0)) is not None:
+                continue
+            if last is not None and apart_px(last, corners) * scale < AT_REST_PX:
                 self._learning = None
                 return self._settle(layout.with_place(pile, corners), frame)
+            self._being_laid, self._due_ns["search"] = corners, frame.at_ns + AT_REST_NS
+            break
         return []
 
     def _keep_the_layout(self, frame: Frame) -> list[Sight]:
@@ -111,24 +118,20 @@ class Eyes:
             if self._layout and self._layout.size_px == size_px
             else Layout(size_px, {})
         )
-        shift_px = (
-            self._knocks.shift_px(frame.pixels)
+        knock = (
+            self._knocks.knock(frame.pixels)
             if self._is_due("knock", frame.at_ns, KNOCK_CHECK_NS)
             else None
         )
         searching = self._tracker is None and self._is_due("search", frame.at_ns, SEARCH_NS)
-        if searching or (shift_px is not None and layout.on_mat):
+        found = layout if knock is None else layout.moved(knock)
+        if searching or (
+            layout.on_mat and (knock is not None or frame.at_ns >= self._due_ns["health"])
+        ):
             to_frame = mat.find_mat(frame.pixels)
-            if to_frame is not None:
-                found = Layout.of_mat(to_frame, size_px)
-                moved = not layout.on_mat or any(
-                    abs(found.places[p] - at).max() > 4 for p, at in layout.places.items()
-                )
-                if moved or self._faults is None:
-                    return self._settle(found, frame)
-                shift_px = None
-        if shift_px is not None and layout.places:
-            return self._settle(layout.shifted(shift_px), frame)
+            found = found if to_frame is None else Layout.of_mat(to_frame, size_px)
+        if not layout.is_like(found):
+            return self._settle(found, frame)
         if (
             searching
             and self._learning

@@ -10,6 +10,7 @@ from referee.core.units import NS_PER_S, ms
 from referee.vision.mat import PLACES_MM
 
 STACK_AWAY_MM = 108
+REACH_NS = ms(225)
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,12 +145,13 @@ def slide(
     return Motion(start_ns - ms(150), start_ns + span_ns + ms(150), moving, hand_at)
 
 
-def wave(pile: str, seat: str, start_ns: int, span_ns: int) -> Motion:
-    """A hand passes right over a pile."""
-    way = outwards(seat)
+def wave(pile: str, seat: str, start_ns: int, rest_ns: int, past_mm: float) -> Motion:
+    """A hand reaches over a pile until its fingertips are some way past the middle, and rests."""
+    way, leave_ns = outwards(seat), start_ns + REACH_NS + rest_ns
 
     def hand_at(at_ns: int) -> Hand:
-        reach = math.sin(math.pi * _share(at_ns, start_ns, span_ns))
-        return Hand(place_mm(pile) + way * (130 - 210 * reach), way, seat)
+        done = _share(at_ns, start_ns, REACH_NS) + _share(at_ns, leave_ns, REACH_NS)
+        reach = math.sin(math.pi / 2 * done)
+        return Hand(place_mm(pile) + way * (130 - (130 + past_mm) * reach), way, seat)
 
-    return Motion(start_ns, start_ns + span_ns, lambda _: [], hand_at)
+    return Motion(start_ns, leave_ns + REACH_NS, lambda _: [], hand_at)

@@ -129,8 +129,10 @@ class Tabletop:
 
         self._slide(pile, seat, at_ns, moved, pile)
 
-    def wave_over(self, pile: str, seat: str, at_ns: int) -> None:
-        self._motions.append(motions.wave(pile, seat, at_ns, ms(450)))
+    def wave_over(
+        self, pile: str, seat: str, at_ns: int, *, rest_ns: int = 0, past_mm: float = 80
+    ) -> None:
+        self._motions.append(motions.wave(pile, seat, at_ns, rest_ns, past_mm))
 
     def thump(self, at_ns: int) -> None:
         self._thumps_ns.append(at_ns)

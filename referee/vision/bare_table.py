@@ -9,6 +9,7 @@ from referee.vision.framing import Corners, Floats, Image, as_floats
 from referee.vision.windows import GLANCE_PX, WINDOW_PX
 
 ARM_CELLS = 4
+MOST_LIGHT_CHANGE = float(np.log(3))
 
 
 def _glance(view: Image) -> Floats:
@@ -17,9 +18,18 @@ def _glance(view: Image) -> Floats:
 
 def is_reached_into(view: Image, before: Image) -> bool:
     """Whether something as wide as an arm now crosses the edge of the window."""
-    ratios = np.log(_glance(view) / _glance(before))
+    return _rim_differs(np.log(_glance(view) / _glance(before)))
+
+
+def _rim_differs(ratios: Floats) -> bool:
     rim = np.concatenate([ratios[0], ratios[-1], ratios[:, 0], ratios[:, -1]])
     return bool((abs(rim - np.median(rim, axis=0)).max(axis=1) > 0.2).sum() >= ARM_CELLS)
+
+
+def _in_the_old_light(ratios: Floats) -> Floats:
+    """The room's light may have changed since the place was bare. Most of a view is table."""
+    light = np.median(ratios, axis=(0, 1)).clip(-MOST_LIGHT_CHANGE, MOST_LIGHT_CHANGE)
+    return as_floats(ratios - light)
 
 
 def _differs_only_in_light(ratios: Floats) -> bool:
@@ -40,13 +50,19 @@ class BareTable:
         if all(abs(glance - bare).max() > 20 for bare in self._glances):
             self._glances.append(glance)
 
+    def has_an_arm_over_it(self, view: Image, before: Image) -> bool:
+        """An arm that was there before, and has gone, does not count."""
+        now = _glance(view)
+        return all(_rim_differs(np.log(now / then)) for then in (_glance(before), *self._glances))
+
     def shows(self, view: Image, corners: Corners) -> bool:
         """Whether the spot where a card lay looks as it did with no card."""
         spot = np.zeros((GLANCE_PX, GLANCE_PX), np.uint8)
         cv2.fillConvexPoly(
             spot, (corners * GLANCE_PX / WINDOW_PX - 0.5).round().astype(np.int32), 1
         )
-        now = _glance(view)[spot > 0]
-        return bool(len(now)) and any(
-            _differs_only_in_light(np.log(now / bare[spot > 0])) for bare in self._glances
+        now = _glance(view)
+        return bool(spot.any()) and any(
+            _differs_only_in_light(_in_the_old_light(np.log(now / bare))[spot > 0])
+            for bare in self._glances
         )

@@ -86,7 +86,7 @@ class Flight:
         return distance_px(self.came_from, start + line * along) > FLIGHT_PX
 
 
-def _turn_deg(corners: Corners) -> float:
+def turn_deg(corners: Corners) -> float:
     along = half_axes(corners)[1]
     return float(np.degrees(np.arctan2(-along[0], along[1])))
 
@@ -106,7 +106,7 @@ class Print:
     """A face as it shows in one view, and where else it fits."""
 
     def __init__(self, moment: Moment, corners: Corners) -> None:
-        centre, self._turn_deg = centre_of(corners), _turn_deg(corners)
+        centre, self._turn_deg = centre_of(corners), turn_deg(corners)
         self._upright = as_floats(cv2.getRotationMatrix2D(centre.tolist(), self._turn_deg, 1))
         self._upright[:, 2] += CENTRE - centre
         self._marks = cv2.getRectSubPix(self._upright_ink(moment), PRINT_PX, CENTRE.tolist())
@@ -140,7 +140,7 @@ class Print:
     def twist_deg(self, moment: Moment) -> int:
         """How far the locator saw a face turned from this one, where that could be in flight."""
         twists = (
-            (_turn_deg(face.corners) - self._turn_deg + 90) % 180 - 90 for face in moment.faces
+            (turn_deg(face.corners) - self._turn_deg + 90) % 180 - 90 for face in moment.faces
         )
         near = [twist for twist in twists if abs(twist) < MOST_TWIST_DEG]
         return TWIST_STEP_DEG * round(max(near, key=abs, default=0) / TWIST_STEP_DEG)

@@ -18,7 +18,7 @@ from referee.vision.framing import (
     transformed,
 )
 
-SMALLEST_CARD_PX = 70
+SMALLEST_CARD_PX, SAME_PLACE_PX = 70, 4
 DARKEST_LEVEL = 55
 SOFTEST_EDGE_CARDS = 0.045
 """The widest that a printed edge may be smeared, in card lengths."""
@@ -60,11 +60,17 @@ class Layout:
             {**self.places, pile: rectangle(card.mean(axis=0), length_px, length_px, 0)},
         )
 
-    def shifted(self, by_px: Floats) -> "Layout":
+    def moved(self, homography: Floats) -> "Layout":
         return Layout(
             self.size_px,
-            {pile: as_floats(at + by_px) for pile, at in self.places.items()},
+            {pile: transformed(at, homography) for pile, at in self.places.items()},
             self.on_mat,
+        )
+
+    def is_like(self, other: "Layout") -> bool:
+        return self.on_mat == other.on_mat and all(
+            pile in other.places and abs(other.places[pile] - at).max() <= SAME_PLACE_PX
+            for pile, at in self.places.items()
         )
 
     def card_px(self, pile: str) -> float:

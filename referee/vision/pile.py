@@ -53,7 +53,7 @@ class PileWatch:
         self._before: Moment | None = None
         """The view when the top card was last settled."""
         self._since: list[Moment] = []
-        self._explained_ns = self._looked_ns = 0
+        self._explained_ns = self._given_up_ns = self._looked_ns = 0
         self._calm_frames = self._bare_frames = 0
         self._blocked, self._starting = False, True
         self._frame_ns = ms(33)
@@ -67,7 +67,8 @@ class PileWatch:
         """When a face first showed that may be a new card."""
         if not self._since:  # As it is for most piles in most frames.
             return None
-        moments = (each for each in self._since if each.at_ns > self._explained_ns)
+        from_ns = max(self._explained_ns, self._given_up_ns)
+        moments = (each for each in self._since if each.at_ns > from_ns)
         return next(
             (each.at_ns for each in moments if each.faces and each.calm_frames <= CALM_FRAMES), None
         )
@@ -182,18 +183,32 @@ class PileWatch:
         if reading is None or self._before is None:
             return []
         now, corners = self._since[-1], self.window.from_frame(reading.corners)
-        fresh = Top(corners, reading, windows.look_of(now.view, corners), now.at_ns, self._calm)
+        handled = self._bare.has_an_arm_over_it(now.view, self._before.view)
+        look = windows.look_of(now.view, corners)
+        fresh = Top(corners, reading, look, now.at_ns, checked=self._calm and not handled)
         if top and top.is_plainly(fresh, twins=self._twins):
             return self._still_there(top, fresh, reading)
         flight = trace_back(self._before, self._since, corners)
         came_in = bool(flight and flight.came_in(top.resting_place if top else None))
         if top and not top.is_covered_by(fresh, flight):
             return self._still_there(top, fresh, reading)
-        if not came_in and (self._starting or is_uncovered(fresh, self._under)):
+        if top and top.reading and not (came_in or reading.ends_agree):
+            return []  # Fingers on the old card can make it read as another.
+        uncovered = not came_in and is_uncovered(fresh, self._under)
+        if uncovered and handled:
+            return []  # The top card may be under the hand, beside this one.
+        if uncovered or (self._starting and not came_in):
             self._settle_on(fresh)
             return [Report(Showing(now.at_ns, self.pile, reading.rank), reading.crop)]
-        flip = self._flip(reading.rank, flight)
-        reports = self._unread_cards(flip.at_ns - SOONEST_NEXT_CARD_NS // 2, flip.at_ns)
+        flip, reports = self._flip(reading.rank, flight), []
+        earlier_ns = flip.at_ns - SOONEST_NEXT_CARD_NS // 2
+        lay_there = self._at_rest(corners) and not (flight and flight.came_in(None))
+        glimpsed = self._glimpsed(earlier_ns, flip.at_ns) if lay_there else None
+        if glimpsed and glimpsed[0].could_have_come_to_rest_at(corners):
+            # A hand has come off the card that was seen going under it.
+            flip = self._flip(reading.rank, glimpsed[1])
+        else:
+            reports = self._unread_cards(earlier_ns, flip.at_ns)
         self._cover_with(replace(fresh, played_ns=flip.at_ns))
         return [*reports, Report(flip, reading.crop)]
 
@@ -231,16 +246,21 @@ class PileWatch:
         self._bare_frames = 0
         self._reader = SecondLook(self._recogniser)
 
-    def _unread_cards(self, until_ns: int, hidden_ns: int | None) -> list[Report]:
-        """Report a card that showed by some time but was never read."""
-        top, since = self._top, self._since
-        found = (
-            self._before
-            and not self._starting
-            and unread_card(
-                self._before, since, top, range(self._explained_ns + 1, until_ns), hidden_ns
-            )
+    def _glimpsed(
+        self, until_ns: int, hidden_ns: int | None, *, can_wait: bool = False
+    ) -> tuple[Top, Flight | None] | None:
+        if self._before is None or self._starting:
+            return None
+        when_ns = range(self._explained_ns + 1, until_ns)
+        return unread_card(
+            self._before, self._since, self._top, when_ns, hidden_ns, can_wait=can_wait
         )
+
+    def _unread_cards(
+        self, until_ns: int, hidden_ns: int | None, *, can_wait: bool = False
+    ) -> list[Report]:
+        """Report a card that showed by some time but was never read."""
+        since, found = self._since, self._glimpsed(until_ns, hidden_ns, can_wait=can_wait)
         if not found:
             return []
         unread, flight = found
@@ -278,8 +298,8 @@ class PileWatch:
         late_ns = max(self._frame_ns, self._unreadable_ns - (UNSEEN_FRAMES + 1) * self._frame_ns)
         if from_ns and now.at_ns - from_ns > late_ns and not self._reader.waiting:
             until_ns = now.at_ns if self._calm else from_ns + late_ns // 2
-            reports = self._unread_cards(until_ns + 1, until_ns)
-            self._explained_ns = until_ns
+            reports = self._unread_cards(until_ns + 1, until_ns, can_wait=True)
+            self._given_up_ns = until_ns
         top = self._top
         if top and top.reading and top.hidden_ns is not None and not self._unexplained_ns:
             seen_ns = max(top.hidden_ns, self._reader.sure_ns)

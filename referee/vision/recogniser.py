@@ -1,6 +1,7 @@
 """The networks: a locator finds uncovered cards, and the reader names them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -15,6 +16,8 @@ LEAST_RANK_CHANCE = 0.97
 LEAST_CLEAN_CHANCE = 0.8
 """A card is named only above both of these, in photos and in play alike."""
 MAYBE_CLEAN_CHANCE = 0.6
+MOST_SOFTNESS = 2.5
+"""A sharp card gives about 1.1. From 2.6 or so, the reader can be certain and wrong."""
 
 SETTLED_NUDGE_PX = 5.0
 _RANKS = list(Rank)
@@ -29,7 +32,17 @@ class Sighting:
     heat: float
 
 
-@dataclass(frozen=True, slots=True)
+def _softness(crop: Image) -> float:
+    """How high the print's edges are, over how much of that they climb in three pixels."""
+    print_ = cv2.extractChannel(crop[12:-12, 12:-12], 1)
+    height, climb = (
+        int(cv2.morphologyEx(print_, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)).max())
+        for side in (11, 3)
+    )
+    return height / max(climb, 1)
+
+
+@dataclass(frozen=True)
 class Reading:
     rank: Rank
     rank_chance: float
@@ -45,9 +58,13 @@ class Reading:
     def maybe_a_card(self) -> bool:
         return self.clean_chance >= MAYBE_CLEAN_CHANCE
 
-    @property
+    @cached_property
     def sure(self) -> bool:
-        return self.clean_chance >= LEAST_CLEAN_CHANCE and self.rank_chance >= LEAST_RANK_CHANCE
+        return (
+            self.clean_chance >= LEAST_CLEAN_CHANCE
+            and self.rank_chance >= LEAST_RANK_CHANCE
+            and _softness(self.crop) <= MOST_SOFTNESS
+        )
 
     @property
     def is_red(self) -> bool:
@@ -71,7 +88,7 @@ def _chances(scores: Floats) -> Floats:
     return as_floats(weights / weights.sum(axis=-1, keepdims=True))
 
 
-def _vote(ranks: Floats) -> tuple[int, float]:
+def vote(ranks: Floats) -> tuple[int, float]:
     """The rank that a card's two ends give together, and its chance."""
     votes = (ranks + 1e-3).prod(axis=0)
     winner = int(votes.argmax())
@@ -149,7 +166,7 @@ class Recogniser:
         self._reader.setInput(framing.reader_input(crop))
         ends = as_floats(self._reader.forward())
         ranks = _chances(ends[:, : len(Rank)])
-        winner, rank_chance = _vote(ranks)
+        winner, rank_chance = vote(ranks)
         nudges = ends[:, _CLEAN + 1 :].reshape(4, 2) * framing.NUDGE_UNIT_PX
         nudges[2:] *= -1
         from_crop = cv2.getPerspectiveTransform(CARD_IN_CROP, corners)

@@ -10,7 +10,7 @@ import numpy as np
 from referee.core.cards import Rank
 from referee.core.units import ms
 from referee.vision import windows
-from referee.vision.flight import Flight
+from referee.vision.flight import Flight, turn_deg
 from referee.vision.framing import Corners, Floats, Image, apart_px, as_floats
 from referee.vision.recogniser import Reading
 from referee.vision.windows import CARD_PX, centre_of, distance_px
@@ -18,7 +18,7 @@ from referee.vision.windows import CARD_PX, centre_of, distance_px
 SAME_PLACE_PX, BESIDE_PX = 0.12 * CARD_PX, 0.2 * CARD_PX
 ANOTHER_SUIT, SAME_SUIT = 0.05, 0.995
 ROUGHLY_ALIKE, EXACTLY_ALIKE = 0.9, 0.968
-TILE_PX = 36
+TILE_PX, LAST_TWIST_DEG = 36, 22
 SOONEST_NEXT_CARD_NS = ms(330)
 
 
@@ -29,7 +29,7 @@ class Top:
     look: Floats
     played_ns: int
     checked: bool
-    """Seen with nothing moving, so with no finger on it."""
+    """Seen with nothing moving and no arm in view, so with no finger on it."""
     hidden_ns: int | None = None
     """Since when it has been out of sight, so that it must be read again."""
 
@@ -42,6 +42,14 @@ class Top:
 
     def is_near(self, corners: Corners) -> bool:
         return distance_px(centre_of(corners), self.centre) < BESIDE_PX
+
+    def shares_a_centre_with(self, corners: Corners) -> bool:
+        return distance_px(centre_of(corners), self.centre) < SAME_PLACE_PX
+
+    def could_have_come_to_rest_at(self, corners: Corners) -> bool:
+        """For a card that was glimpsed in flight, where it twists only a little."""
+        twist_deg = (turn_deg(corners) - turn_deg(self.corners) + 90) % 180 - 90
+        return abs(twist_deg) < LAST_TWIST_DEG
 
     def lies_at(self, corners: Corners) -> bool:
         return apart_px(self.corners, corners) < SAME_PLACE_PX

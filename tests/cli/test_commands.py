@@ -75,7 +75,10 @@ def test_play_referees_what_the_demo_recorded(tmp_path, speech_model):
     assert [call["word"] for call in heard[:2]] == ["ace", "two"]
     (game / "late.txt").write_text((game / "presses.txt").read_text() + "900 press red")
     late = ("--camera", game / "table.avi", "--microphone", "off", "--buttons", game / "late.txt")
-    assert lines(referee("play", "--json", *late))[-1]["outcome"] == "order"
+    done = referee("play", "--json", *late)
+    assert lines(done)[-1]["outcome"] == "order"
+    assert "The camera's recording ends at" in done.stderr
+    assert "has presses by" in referee("play", *late, "--players", "white pink").stderr
     order_only = lines(
         referee(
             "play",
@@ -89,6 +92,22 @@ def test_play_referees_what_the_demo_recorded(tmp_path, speech_model):
         )
     )
     assert (order_only[0]["outcome"], order_only[0]["order"]) == ("order", verdicts[0]["order"])
+
+
+def test_a_recorded_voice_game_brings_its_roll_call(tmp_path, speech_model):
+    voice = ("--game", "snap", "--players", 3, "--set", "claim voice", *SHORT_PACK)
+    *verdicts, _ = lines(
+        referee("demo", "--headless", "--json", "--races", 2, *voice, "--record", tmp_path)
+    )
+    game = tmp_path / "game-1"
+    files = ("--microphone", game / "sound.wav", "--buttons", game / "presses.txt")
+    played = lines(referee("play", "--json", "--camera", game / "table.avi", *files))
+    assert [(v["outcome"], v["player"]) for v in played] == [
+        (v["outcome"], v["player"]) for v in verdicts
+    ]
+    assert any("shouted first" in v["reason"] for v in played)
+    (game / "roll-call/red.wav").unlink()
+    assert "only presses can claim" in referee("play", "--camera", "off", *files).stderr
 
 
 def test_judge_and_odds_print_the_agreed_keys(tmp_path):
@@ -127,6 +146,10 @@ def test_rules_are_saved_under_a_name(home):
         ("judge missing.txt", "missing.txt: No such file"),
         ("read README.md", "README.md: this is not a picture"),
         ("hear missing.wav", "missing.wav: there is no such file"),
+        ("hear docs", "docs: this is a folder"),
+        ("read docs", "docs: this is a folder"),
+        ("play --buttons key", "or one of auto, gpio, keys and off"),
+        ("demo --headless --record README.md/new", "README.md: this is a file"),
         ("replay README.md", "README.md, line 1: this is not a saved game"),
         ("play --camera README.md", "README.md: this is not a video"),
         ("play --camera missing.mp4", "missing.mp4: there is no such video"),

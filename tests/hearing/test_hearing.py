@@ -122,12 +122,32 @@ def test_seven_is_not_timed_from_the_hiss_that_ends_six(table):
     ]
 
 
+@pytest.mark.parametrize("gains", [[1], [1, 1], [1, -1], [0, 1], [1, 1, 1, 0]])
+def test_copied_and_dead_channels_do_not_spoil_an_onset(speech_model, tmp_path, gains):
+    sound = np.random.default_rng(0).normal(0, 1e-3, 2 * 16_000)
+    sound[16_000:][: len(clip("red", "seven"))] += clip("red", "seven")
+    soundfile.write(tmp_path / "call.wav", np.outer(sound, gains), 16_000)
+    [call] = Listener(speech_model).calls_in(read_blocks(tmp_path / "call.wav"))
+    assert (call.word, call.at_ns) == ("seven", pytest.approx(seconds(1), abs=ms(20)))
+
+
+@pytest.mark.parametrize("hum_hz", [0, 50, 60])
+def test_an_offset_or_hum_on_one_channel_does_not_deafen_the_rest(speech_model, tmp_path, hum_hz):
+    sound = np.zeros((2 * 16_000, 4))
+    sound[16_000:, :3][: len(clip("red", "nine"))] = clip("red", "nine")[:, None]
+    sound[:, 3] = 0.1 * np.cos(2 * np.pi * hum_hz * np.arange(len(sound)) / 16_000)
+    soundfile.write(tmp_path / "call.wav", sound, 16_000)
+    calls = Listener(speech_model).calls_in(read_blocks(tmp_path / "call.wav"))
+    assert [call.word for call in calls] == ["nine"]
+
+
 def test_a_reverberant_room_with_babble(speech_model):
     room = voices.acoustics(Random(0))
     figures = voices.count(speech_model, room, 52, babbling=True) | voices.first_shouter(
         speech_model, room, 10, "quiet"
     )
     assert figures["calls_heard"] >= 0.88
+    assert figures["onset_error_p95_ms"] <= 30
     assert figures["count_moved_wrongly"] == figures["quiet_wrong"] == 0
     assert figures["quiet_right"] >= 0.9
 
@@ -154,6 +174,12 @@ def test_recordings_at_any_rate_depth_and_channel_count(
     assert calls[0].word == "nine"
     assert calls[0].at_ns == pytest.approx(seconds(0.5), abs=ms(20))
     assert rate_hz == 8000 or calls[1].word == "snap pool"
+
+
+def test_raw_samples_are_refused_with_the_mend(tmp_path):
+    (tmp_path / "call.raw").write_bytes(bytes(3200))
+    with pytest.raises(RefereeError, match="Save it as WAV"):
+        next(read_blocks(tmp_path / "call.raw"))
 
 
 def test_the_real_recordings(speech_model):

@@ -1,5 +1,6 @@
 """The real networks, on rendered tables."""
 
+from dataclasses import replace
 from random import Random
 
 import cv2
@@ -11,12 +12,14 @@ from referee.core.cards import Rank
 from referee.core.inputs import MIDDLE, Flip
 from referee.core.units import ms, seconds
 from referee.runtime.eyes import Eyes, View
+from referee.sim import motions
 from referee.sim.film import Film
 from referee.sim.motions import RealCard
 from referee.sim.tabletop import Tabletop
 from referee.vision import mat
 from referee.vision.layout import Fault, Frame, Layout
 from referee.vision.pile import Report
+from referee.vision.recogniser import LEAST_RANK_CHANCE, vote
 from referee.vision.tracker import Piles
 
 SEVEN, KING = RealCard(Rank.SEVEN, 1), RealCard(Rank.KING, 0)
@@ -74,6 +77,24 @@ def test_with_two_packs_so_is_its_identical_twin(recogniser):
     assert watched.flip(SEVEN) + watched.flip(SEVEN, squarely=True) == [("Flip", "7")] * 2
 
 
+@pytest.mark.parametrize("off_mm", [30, -30, 30j, -30j])
+def test_a_card_that_leaves_half_of_the_last_one_showing_is_new(watched, monkeypatch, off_mm):
+    beside = replace(
+        watched.table.piles[MIDDLE][-1],
+        card=RealCard(Rank.SEVEN, 3),
+        at_mm=motions.place_mm(MIDDLE) + off_mm,
+    )
+    monkeypatch.setattr(motions, "landing", lambda *_: beside)
+    assert watched.flip(beside.card, for_s=2) == [("Flip", "7")]
+
+
+def test_an_end_under_fingers_cannot_outvote_the_end_that_shows():
+    ace, seven = np.eye(len(Rank), dtype=np.float32)[[0, 6]]
+    showing, blank = 0.8 * seven + 0.2 * ace, np.full(len(Rank), 1 / len(Rank))
+    assert vote(np.stack([ace, showing]))[1] < LEAST_RANK_CHANCE
+    assert vote(np.stack([blank, seven])) == (6, pytest.approx(1, abs=1 - LEAST_RANK_CHANCE))
+
+
 @pytest.mark.parametrize("fidget", ["nudge", "square_up", "wave_over"])
 def test_fidgeting_is_not_a_card(watched, fidget):
     watched.flip(KING)
@@ -86,11 +107,21 @@ def test_a_pick_up_clears_the_pile_and_the_same_card_can_come_again(watched):
     assert watched.wait(1.2) + watched.flip(SEVEN) == [("Cleared", None), ("Flip", "7")]
 
 
-def test_a_card_covered_before_it_could_be_read_is_unknown(watched):
-    seen = watched.flip(KING, for_s=0.7, covered_until_ns=watched.now_ns + ms(800)) + watched.flip(
-        RealCard(Rank.TWO, 2)
-    )
-    assert seen == [("Flip", None), ("Flip", "2")]
+@pytest.mark.parametrize("next_card", [RealCard(Rank.TWO, 2), RealCard(Rank.KING, 3)])
+def test_a_card_covered_before_it_could_be_read_is_unknown(watched, next_card):
+    seen = watched.flip(KING, for_s=0.7, covered_until_ns=watched.now_ns + ms(800))
+    assert seen + watched.flip(next_card) == [("Flip", None), ("Flip", next_card.rank)]
+
+
+@pytest.mark.parametrize("seen_bare", [True, False])
+@pytest.mark.parametrize("past_mm", [10, 40, 80])
+def test_a_resting_hand_is_neither_a_card_nor_a_pick_up(watched, seen_bare, past_mm):
+    if not seen_bare:
+        watched.eyes.watch(Piles((MIDDLE,)))
+        assert watched.wait(0.7) == [("Showing", "7")]
+    watched.table.wave_over(MIDDLE, "blue", watched.now_ns, rest_ns=seconds(2), past_mm=past_mm)
+    assert watched.wait(3.2) in ([], [("Blocked", None), ("Showing", "7")])
+    assert watched.flip(KING) == [("Flip", "K")]
 
 
 def test_a_thump_a_knock_and_a_change_of_light_are_not_cards(watched):
@@ -105,6 +136,49 @@ def test_a_thump_a_knock_and_a_change_of_light_are_not_cards(watched):
     assert first - last == pytest.approx(np.array([20, 10]) * watched.table.film.px_per_mm, abs=3)
 
 
+@pytest.mark.parametrize("on_mat", [True, False])
+@pytest.mark.parametrize("turn_deg", [5, 20])
+def test_a_knock_that_turns_the_camera_is_followed(recogniser, monkeypatch, on_mat, turn_deg):
+    watched = Watched(recogniser, ("red", "blue", MIDDLE))
+    assert watched.flip(SEVEN, "red") == [("Flip", "7")]
+    if not on_mat:
+        monkeypatch.setattr(mat, "find_mat", lambda _: None)
+    knock = cv2.getRotationMatrix2D((600, 400), turn_deg, 1)
+    watched.light = lambda pixels: cv2.warpAffine(pixels, knock, (1280, 720), borderMode=1)
+    seen = watched.wait(2) + watched.flip(KING, "red")
+    assert [each for each in seen if each[0] in ("Flip", "Cleared")] == [("Flip", "K")]
+    first, last = (
+        view.layout.places["blue"].mean(axis=0) for view in (watched.views[0], watched.views[-1])
+    )
+    assert last == pytest.approx(knock @ (*first, 1), abs=8)
+
+
+@pytest.mark.parametrize("gains", [(0.5, 0.5, 0.5, 0), (0.7, 0.88, 1, 0)])
+def test_a_pick_up_is_seen_in_other_light_than_the_bare_table_was(watched, gains):
+    watched.light = lambda pixels: cv2.multiply(pixels, gains)
+    seen = watched.wait(1)
+    watched.table.sweep(MIDDLE, "blue", watched.now_ns + ms(200))
+    assert seen + watched.wait(2) == [("Cleared", None)]
+
+
+def test_a_card_too_blurred_to_trust_is_unknown(watched):
+    watched.light = lambda pixels: cv2.GaussianBlur(pixels, (0, 0), 4)
+    assert watched.wait(0.2) + watched.flip(RealCard(Rank.SEVEN, 0), for_s=2) == [("Flip", None)]
+
+
+def test_a_place_is_taught_by_a_card_at_rest_and_not_by_one_on_its_way(recogniser, monkeypatch):
+    monkeypatch.setattr(mat, "find_mat", lambda _: None)
+    watched = Watched(recogniser)
+    watched.eyes.learn(MIDDLE)
+    for step in range(8):
+        watched.table.set_out({MIDDLE: [KING]})
+        watched.table.film.shift_mm = 12.0 * step
+        watched.wait(0.25)
+    assert watched.views[-1].layout.places == {}
+    watched.wait(1.3)
+    assert list(watched.views[-1].layout.places) == [MIDDLE]
+
+
 def test_a_card_on_the_pool_is_shown_and_not_played(recogniser):
     watched = Watched(recogniser, ("red", "blue", MIDDLE))
     assert watched.flip(SEVEN, "red") == [("Flip", "7")]
@@ -112,11 +186,10 @@ def test_a_card_on_the_pool_is_shown_and_not_played(recogniser):
     assert sorted(watched.wait(1.5), key=str) == [("Cleared", None), ("Showing", "7")]
 
 
-def test_a_messy_game_has_no_misread_card_and_next_to_no_miscounted_ones():
+def test_a_messy_game_has_no_misread_or_miscounted_card():
     figures = vision.accuracy(100, (1280, 720), seed=1)
-    assert figures["wrong"] == 0
-    assert sum(figures[name] for name in ("missed", "twice", "invented")) <= 2
-    assert figures["read_right"] >= 0.97
+    assert [figures[name] for name in ("wrong", "missed", "twice", "invented")] == [0] * 4
+    assert figures["read_right"] >= 0.99
 
 
 def test_the_camera_says_what_is_wrong_with_its_view():
