@@ -86,6 +86,12 @@ def test_a_bad_setting_names_its_line_and_the_mend(right, wrong, message, tmp_pa
         load_settings(tmp_path / "settings.toml")
 
 
+def test_a_section_given_a_value_is_called_a_section(tmp_path):
+    (tmp_path / "settings.toml").write_text("camera = 3")
+    with pytest.raises(RefereeError, match=r"'camera' is a section. Write \[camera\]"):
+        load_settings(tmp_path / "settings.toml")
+
+
 def test_a_file_past_the_limit_is_refused(tmp_path):
     with (tmp_path / "settings.toml").open("wb") as file:
         file.truncate(2**32)

@@ -13,6 +13,7 @@ from referee.core.setup import Setup
 from referee.core.units import in_ms, seconds
 from referee.home.remembered import Choices, Memory
 from referee.runtime import warm_up
+from referee.runtime.before_play import get_ready
 from referee.sim import motions
 from referee.sim.players import reaction_ns
 from tests.judge.test_properties import judged
@@ -156,6 +157,15 @@ def test_with_no_mat_a_card_at_each_seat_teaches_the_places_for_good(home):
     again = Table(home, with_mat=False)
     again.wait(0.2)
     assert set(again.kit.view.layout.places) == {"red", "green", MIDDLE}
+
+
+def test_an_array_is_not_written_off_before_its_first_sound_has_come(home, speech_model):
+    table = Table(home, model=speech_model, camera=False, channels=4)
+    setup = Setup("snap", ("red", "blue"), house_rules(["claim voice"]), watched=True)
+    table.box.enter(get_ready(table.kit, setup))
+    table.wait(0.3)
+    assert Say.ROLL_CALL in table.said
+    assert Say.NEEDS_ARRAY not in table.said
 
 
 def test_voice_claims_start_with_a_roll_call_or_fall_back_to_buttons(home, speech_model):
