@@ -62,15 +62,11 @@ class _Evidence:
     def _is_off_the_top(self, glimpse: _Glimpse) -> bool:
         return not (self._top and self._top.shares_a_centre_with(glimpse.corners))
 
-    def card_on_its_way(self, new: list[_Glimpse], *, can_wait: bool) -> _Glimpse | None:
-        if not any(map(self._is_off_the_top, new)):
-            return None
-        seen_twice, very_plain = (
-            len({each.place for each in new}) > 1,
-            new[0].heat > VERY_PLAIN_HEAT,
-        )
-        if can_wait and not (seen_twice and very_plain):
-            return None
+    def _lies_unlike_the_top(self, glimpse: _Glimpse) -> bool:
+        top = self._top
+        return self._is_off_the_top(glimpse) or not (top and top.is_turned_like(glimpse.corners))
+
+    def _in_motion(self, new: list[_Glimpse]) -> _Glimpse | None:
         if came_in := next(filter(self.came_in, new), None):
             return came_in
         for first, second in pairwise(sorted(new, key=lambda each: each.place)):
@@ -78,10 +74,19 @@ class _Evidence:
             fast = second.place == first.place + 1 and step_px > FASTER_THAN_A_NUDGE_PX
             if fast and self._is_off_the_top(first):
                 return second
-        beside = not (self._top and self._top.is_near(new[0].corners))
-        if seen_twice or (beside and very_plain):
-            return next(filter(self.hides_the_top, new), None)
         return None
+
+    def card_on_its_way(self, new: list[_Glimpse], *, can_wait: bool) -> _Glimpse | None:
+        """``new`` is plainest first."""
+        off_the_top = any(map(self._is_off_the_top, new))
+        seen_twice = len({each.place for each in new}) > 1
+        very_plain = bool(new) and new[0].heat > VERY_PLAIN_HEAT
+        moving = self._in_motion(new) if off_the_top else None
+        if can_wait:
+            return moving if seen_twice and very_plain else None
+        if (off_the_top and seen_twice) or (very_plain and self._lies_unlike_the_top(new[0])):
+            return moving or next(filter(self.hides_the_top, new), None)
+        return moving
 
 
 def _shows(moment: Moment, top: Top) -> bool:

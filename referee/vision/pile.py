@@ -142,7 +142,16 @@ class PileWatch:
         if not (top and intact):
             return self._read_where_last_seen(frame)
         in_doubt = not in_sight or (self._calm and not (untouched and top.checked))
-        return self._read(frame, top.corners) if in_doubt else []
+        if not in_doubt:
+            return []
+        reports = self._read(frame, top.corners, *self._poses_seen(KEPT_VIEWS)[-1:])
+        if self._calm and not untouched and self._top is top and not self._reader.waiting:
+            # Most of its print shows, but it did not read, so something may lie across it.
+            top.hidden_ns = top.hidden_ns or now.at_ns
+        return reports
+
+    def _poses_seen(self, in_last_views: int) -> list[Corners]:
+        return [moment.faces[0].corners for moment in self._since[-in_last_views:] if moment.faces]
 
     def _faces_in(self, now: Moment, before: Moment, intact: Top | None) -> list[Sighting]:
         """A face that has just come is preferred. A faint one, or one beside the top, must have."""
@@ -161,9 +170,7 @@ class PileWatch:
 
     def _read_where_last_seen(self, frame: Frame) -> list[Report]:
         """The locator can lose a card that the reader would know."""
-        seen = [
-            moment.faces[0].corners for moment in self._since[-CALM_FRAMES * 3 :] if moment.faces
-        ]
+        seen = self._poses_seen(CALM_FRAMES * 3)
         if self._calm_frames and (poses := seen or [top.corners for top in [self._top] if top]):
             return self._read(frame, poses[-1])
         self._reader.lose_the_card()
@@ -183,20 +190,16 @@ class PileWatch:
         if reading is None or self._before is None:
             return []
         now, corners = self._since[-1], self.window.from_frame(reading.corners)
-        handled = self._bare.has_an_arm_over_it(now.view, self._before.view)
-        look = windows.look_of(now.view, corners)
-        fresh = Top(corners, reading, look, now.at_ns, checked=self._calm and not handled)
+        fresh = Top(corners, reading, windows.look_of(now.view, corners), now.at_ns, self._calm)
         if top and top.is_plainly(fresh, twins=self._twins):
             return self._still_there(top, fresh, reading)
         flight = trace_back(self._before, self._since, corners)
         came_in = bool(flight and flight.came_in(top.resting_place if top else None))
         if top and not top.is_covered_by(fresh, flight):
             return self._still_there(top, fresh, reading)
-        if top and top.reading and not (came_in or reading.ends_agree):
-            return []  # Fingers on the old card can make it read as another.
         uncovered = not came_in and is_uncovered(fresh, self._under)
-        if uncovered and handled:
-            return []  # The top card may be under the hand, beside this one.
+        if not came_in and self._may_be_a_hands_doing(reading, self._before, uncovered=uncovered):
+            return []
         if uncovered or (self._starting and not came_in):
             self._settle_on(fresh)
             return [Report(Showing(now.at_ns, self.pile, reading.rank), reading.crop)]
@@ -204,13 +207,19 @@ class PileWatch:
         earlier_ns = flip.at_ns - SOONEST_NEXT_CARD_NS // 2
         lay_there = self._at_rest(corners) and not (flight and flight.came_in(None))
         glimpsed = self._glimpsed(earlier_ns, flip.at_ns) if lay_there else None
-        if glimpsed and glimpsed[0].could_have_come_to_rest_at(corners):
+        if glimpsed and glimpsed[0].is_turned_like(corners):
             # A hand has come off the card that was seen going under it.
             flip = self._flip(reading.rank, glimpsed[1])
         else:
             reports = self._unread_cards(earlier_ns, flip.at_ns)
         self._cover_with(replace(fresh, played_ns=flip.at_ns))
         return [*reports, Report(flip, reading.crop)]
+
+    def _may_be_a_hands_doing(self, reading: Reading, before: Moment, *, uncovered: bool) -> bool:
+        """Fingers can change how the top card reads, or hide it and leave a lower one in sight."""
+        known = self._top.reading if self._top else None
+        odd = uncovered or bool(known and (known.rank is reading.rank or not reading.ends_agree))
+        return odd and self._bare.has_an_arm_over_it(self._since[-1].view, before.view)
 
     def _still_there(self, top: Top, fresh: Top, reading: Reading) -> list[Report]:
         """The card is the one that was there, though it may now read better."""

@@ -29,7 +29,7 @@ class Top:
     look: Floats
     played_ns: int
     checked: bool
-    """Seen with nothing moving and no arm in view, so with no finger on it."""
+    """Seen with nothing moving, so most likely with no finger on it."""
     hidden_ns: int | None = None
     """Since when it has been out of sight, so that it must be read again."""
 
@@ -46,8 +46,8 @@ class Top:
     def shares_a_centre_with(self, corners: Corners) -> bool:
         return distance_px(centre_of(corners), self.centre) < SAME_PLACE_PX
 
-    def could_have_come_to_rest_at(self, corners: Corners) -> bool:
-        """For a card that was glimpsed in flight, where it twists only a little."""
+    def is_turned_like(self, corners: Corners) -> bool:
+        """Within the little that a card twists at the end of its flight."""
         twist_deg = (turn_deg(corners) - turn_deg(self.corners) + 90) % 180 - 90
         return abs(twist_deg) < LAST_TWIST_DEG
 
