@@ -4,12 +4,14 @@ from collections import deque
 
 import cv2
 import numpy as np
+import numpy.typing as npt
 
 from referee.vision.framing import Corners, Floats, Image, as_floats
 from referee.vision.windows import GLANCE_PX, WINDOW_PX
 
 ARM_CELLS = 4
 MOST_LIGHT_CHANGE = float(np.log(3))
+_AROUND = np.ones((5, 5), np.uint8)
 
 
 def _glance(view: Image) -> Floats:
@@ -55,14 +57,21 @@ class BareTable:
         now = _glance(view)
         return all(_rim_differs(np.log(now / then)) for then in (_glance(before), *self._glances))
 
-    def shows(self, view: Image, corners: Corners) -> bool:
-        """Whether the spot where a card lay looks as it did with no card."""
+    def shows(self, view: Image, before: Image, corners: Corners) -> bool:
+        """Whether the spot where a card lay looks as it did with no card.
+
+        A hand can be the colour of the spot, so with an arm in view the table around must show too.
+        """
         spot = np.zeros((GLANCE_PX, GLANCE_PX), np.uint8)
         cv2.fillConvexPoly(
             spot, (corners * GLANCE_PX / WINDOW_PX - 0.5).round().astype(np.int32), 1
         )
         now = _glance(view)
-        return bool(spot.any()) and any(
-            _differs_only_in_light(_in_the_old_light(np.log(now / bare))[spot > 0])
-            for bare in self._glances
+        ratios = [_in_the_old_light(np.log(now / bare)) for bare in self._glances]
+
+        def is_bare(cells: npt.NDArray[np.bool_]) -> bool:
+            return bool(cells.any()) and any(_differs_only_in_light(each[cells]) for each in ratios)
+
+        return is_bare(spot > 0) and (
+            not self.has_an_arm_over_it(view, before) or is_bare(cv2.dilate(spot, _AROUND) > 0)
         )

@@ -288,7 +288,7 @@ class PileWatch:
         if now.faces and now.faces[0].heat > PLAIN_HEAT:
             bare = False
         elif self._bare.known:
-            bare = self._bare.shows(now.view, top.corners)
+            bare = self._bare.shows(now.view, before.view, top.corners)
         else:
             bare = self._calm and not (now.faces or is_reached_into(now.view, before.view))
         self._bare_frames = self._bare_frames + 1 if bare else 0
@@ -297,8 +297,7 @@ class PileWatch:
         reports = self._unread_cards(now.at_ns - 1, None)
         self._settle_on(None)
         self._under.clear()
-        if not self._bare.known:  # It may only be hidden.
-            self._under.append(top)
+        self._under.append(top)  # It may only be hidden, by something that passes for the table.
         self._calm_frames = 0
         return [*reports, Report(Cleared(now.at_ns, self.pile))]
 

@@ -11,6 +11,7 @@ from referee.bench import vision
 from referee.core.cards import Rank
 from referee.core.inputs import MIDDLE, Flip
 from referee.core.units import ms, seconds
+from referee.core.words import SEAT_COLOURS
 from referee.runtime.eyes import Eyes, View
 from referee.sim import motions
 from referee.sim.film import Film
@@ -26,8 +27,8 @@ SEVEN, KING = RealCard(Rank.SEVEN, 1), RealCard(Rank.KING, 0)
 
 
 class Watched:
-    def __init__(self, recogniser, piles=(MIDDLE,), *, twins=False):
-        self.table = Tabletop(Film((1280, 720), "english", Random(1)), ["red", "blue"], Random(1))
+    def __init__(self, recogniser, piles=(MIDDLE,), *, twins=False, seats=("red", "blue")):
+        self.table = Tabletop(Film((1280, 720), "english", Random(1)), seats, Random(1))
         self.eyes, self.now_ns, self.views = Eyes(recogniser, None), 0, []
         self.eyes.watch(Piles(piles, twins=twins))
         self.light = lambda pixels: pixels
@@ -48,9 +49,9 @@ class Watched:
         self.last = seen
         return True
 
-    def flip(self, card, pile=MIDDLE, for_s=1.0, **how):
+    def flip(self, card, pile=MIDDLE, for_s=1.0, seat="red", **how):
         self.turned_ns = self.now_ns + ms(150)
-        self.table.flip(card, "red", pile, self.turned_ns, **how)
+        self.table.flip(card, seat, pile, self.turned_ns, **how)
         return self.wait(for_s)
 
 
@@ -122,6 +123,22 @@ def test_a_resting_hand_is_neither_a_card_nor_a_pick_up(watched, seen_bare, past
     watched.table.wave_over(MIDDLE, "blue", watched.now_ns, rest_ns=seconds(2), past_mm=past_mm)
     assert watched.wait(3.2) in ([], [("Blocked", None), ("Showing", "7")])
     assert watched.flip(KING) == [("Flip", "K")]
+
+
+@pytest.mark.parametrize("past_mm", [60, 80, 100])
+def test_a_hand_the_colour_of_its_place_is_not_the_bare_table(recogniser, past_mm):
+    watched = Watched(recogniser, ("orange", MIDDLE), seats=SEAT_COLOURS)
+    assert watched.flip(SEVEN, "orange", seat="orange") == [("Flip", "7")]
+    watched.table.wave_over("orange", "orange", watched.now_ns, rest_ns=ms(500), past_mm=past_mm)
+    assert watched.wait(1.6) == []
+
+
+def test_a_card_that_only_seemed_to_be_picked_up_is_not_played_again(watched, recogniser):
+    bare = Watched(recogniser).table.frame(0).copy()
+    watched.light = lambda _: bare
+    seen = watched.wait(0.5)
+    watched.light = lambda pixels: pixels
+    assert seen + watched.wait(1) == [("Cleared", None), ("Showing", "7")]
 
 
 def test_a_thump_a_knock_and_a_change_of_light_are_not_cards(watched):
