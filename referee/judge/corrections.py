@@ -13,6 +13,7 @@ from referee.core.inputs import (
     Recount,
     Resume,
     StartClock,
+    Stuck,
     Undo,
 )
 from referee.core.table import Result, Table
@@ -75,6 +76,16 @@ def pause(sitting: Sitting, reason: str, topic: str = "", seats: tuple[str, ...]
     if table.paused_ns is None:
         table.paused_ns = table.now_ns
     sitting.announce(Outcome.PAUSED, reason, topic=topic, seats=seats)
+
+
+def pause_for_a_stuck_button(sitting: Sitting, stuck: Stuck) -> None:
+    """Until now it passed for a held button, which cannot press, so it may have lost a race."""
+    race = sitting.cases[-1].race if sitting.cases else None
+    down_since_ns = stuck.at_ns - ms(sitting.rules.stuck_ms)
+    reason = f"{named(stuck.seat)}'s button is stuck"
+    if race and not race.spoken and race.opened_ns > down_since_ns and stuck.seat not in race.order:
+        reason += ", and may have missed the last race: if it did, undo that verdict"
+    pause(sitting, f"{reason}.", "stuck", (stuck.seat,))
 
 
 def _resume(sitting: Sitting) -> None:

@@ -25,7 +25,6 @@ from referee.core.setup import Setup
 from referee.core.table import Table
 from referee.core.units import ms
 from referee.core.verdicts import Verdict
-from referee.core.words import named
 from referee.judge import corrections, count, presses, races, sights, slap_offs, timers, turns
 from referee.judge.sitting import Case, Sitting
 from referee.judge.timeline import NotYet, Timeline, place_in_line
@@ -106,9 +105,7 @@ def _handle(item: Input, sitting: Sitting) -> None:
         case _ if table.over or table.paused_ns is not None:
             pass
         case Stuck() if item.seat in table.seats:
-            corrections.pause(
-                sitting, f"{named(item.seat)}'s button is stuck.", "stuck", (item.seat,)
-            )
+            corrections.pause_for_a_stuck_button(sitting, item)
         case Seen():
             sights.on_sight(sitting, item)
         case Call():

@@ -27,6 +27,7 @@ class Switches:
         self._lamps = {name: self.factory.pin(bcm) for name, bcm in lamps.items()}
         self._rng = rng
         self._edges: list[tuple[int, str, bool]] = []
+        self._down_ns = dict.fromkeys(buttons, range(0))
 
     def _bounce(self, button: str, at_ns: int, *, low: bool) -> None:
         bounces = sorted(self._rng.uniform(0.3, 5) for _ in range(2 * self._rng.randint(0, 3)))
@@ -34,8 +35,12 @@ class Switches:
             heapq.heappush(self._edges, (at_ns + ms(after_ms), button, low == (place % 2 == 0)))
 
     def press(self, button: str, at_ns: int, for_ms: float | None = None) -> None:
+        if at_ns in self._down_ns[button]:  # A switch that is already closed gives no edge.
+            return
         self._bounce(button, at_ns, low=True)
-        self._bounce(button, at_ns + ms(for_ms or self._rng.uniform(30, 220)), low=False)
+        released_ns = at_ns + ms(for_ms or self._rng.uniform(30, 220))
+        self._bounce(button, released_ns, low=False)
+        self._down_ns[button] = range(at_ns, released_ns)
 
     def until(self, now_ns: int) -> None:
         while self._edges and self._edges[0][0] <= now_ns:

@@ -1,7 +1,10 @@
+from random import Random
+
 from referee.bench import buttons
 from referee.core.units import ms
 from referee.runtime.buttons import Debouncer, Touch
 from referee.runtime.ports import Edge
+from referee.sim.pins import Switches
 
 
 def gestures(*edges, until_ms=10_000):
@@ -32,6 +35,18 @@ def test_a_mislabelled_first_edge_still_times_the_press():
 
 def test_a_held_button_is_one_press_and_then_stuck():
     assert [touch for touch, _ in gestures((100, 1))] == [Touch.PRESS, Touch.HOLD, Touch.LONG_HOLD]
+
+
+def test_a_simulated_slap_does_not_free_a_stuck_switch():
+    switches = Switches({"red": 17}, {}, Random(0))
+    pin = switches.factory.pin(17)
+    pin.pull = "up"
+    switches.press("red", ms(100), for_ms=6000)
+    switches.press("red", ms(2000))
+    switches.until(ms(3000))
+    assert not pin.state
+    switches.until(ms(7000))
+    assert pin.state
 
 
 def test_chatter_is_reported_once_and_silences_the_button():
