@@ -37,6 +37,8 @@ def _batch(name: str, examples: list[tuple[Image, Floats]]) -> tuple[torch.Tenso
 
 
 def train(name: str, steps: int, folder: Path, checkpoint: Path) -> None:
+    for needed in (folder, checkpoint.parent):
+        needed.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(0)
     network = (Reader() if name == "reader" else Locator()).to(memory_format=torch.channels_last)
     first_step = 0
