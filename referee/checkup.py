@@ -157,7 +157,7 @@ def _speech_model(home: Home, settings: Settings) -> str:
 
 def _card_model() -> str:
     Recogniser()
-    return "Both networks load."
+    return "The networks load."
 
 
 def _disk(home: Home) -> str:

@@ -51,8 +51,10 @@ def test_doctor_tells_a_crossed_wire_from_a_good_one(switches, monkeypatch):
     panel = Panel(switches.factory, BUTTON_PINS, LAMP_PINS, edges.put)
     monkeypatch.setattr(checkup, "BUTTON_WAIT_S", 1)
 
+    ago_ms = iter((200, 100))
+
     def press_blue(_):
-        switches.press("blue", time.monotonic_ns() - ms(100), 50)
+        switches.press("blue", time.monotonic_ns() - ms(next(ago_ms)), 50)
         switches.until(time.monotonic_ns())
 
     assert "Pressed on GPIO5 (header pin 29)" in checkup.try_a_button(
