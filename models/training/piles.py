@@ -9,7 +9,7 @@ import numpy as np
 from models.training import surroundings
 from models.training.art import any_colour
 from models.training.faces import Face, writing
-from models.training.scenes import OVERSAMPLING, Dealer, lay, locator_answer
+from models.training.scenes import OVERSAMPLING, Dealer, Laid, lay, locator_answer
 from referee.vision import framing
 from referee.vision.framing import Corners, Floats, Image, as_floats, as_image
 from referee.vision.windows import CARD_PX, WINDOW_PX
@@ -17,7 +17,6 @@ from referee.vision.windows import CARD_PX, WINDOW_PX
 SIDE_PX = round(WINDOW_PX * OVERSAMPLING)
 CENTRE = np.array([SIDE_PX / 2] * 2)
 TALLEST_PILE = 22
-Laid = tuple[Face, Corners, Image]
 
 
 class GrowingPile:

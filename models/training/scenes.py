@@ -34,6 +34,10 @@ def _outline(corner_px: int, width_px: int, length_px: int) -> Image:
     )
 
 
+Laid = tuple[Face, Corners, Image]
+"""A card, its pose and what it covers."""
+
+
 def lay(sheet: Image, face: Face, corners: Corners, shadow: float, rng: Random) -> Image:
     """Draw a card, with the faint shadow that is all that parts white from white."""
     pixels, length_px = face.pixels, float(np.linalg.norm(corners[3] - corners[0]))
@@ -272,7 +276,7 @@ class Dealer:
         known_size = rng.random() > 0.08
         if not known_size:
             length_px = rng.uniform(1.6, 4) * longest * OVERSAMPLING
-        laid: list[tuple[Face, Corners, Image]] = []
+        laid: list[Laid] = []
         shadow = rng.uniform(0.02, 0.5)
         for place in range(rng.choices((1, 2, 3, 4), (2, 4, 3, 1))[0]):
             face = self.other() if rng.random() < 0.16 else self.face(fresh=0.1)
@@ -309,7 +313,7 @@ def _doubled(axis: Floats) -> list[float]:
     return [length * math.cos(turn), length * math.sin(turn)]
 
 
-def locator_answer(laid: list[tuple[Face, Corners, Image]], hidden: Image) -> Floats:
+def locator_answer(laid: list[Laid], hidden: Image) -> Floats:
     stride = framing.LOCATOR_STRIDE_PX
     cells = round(len(hidden) / OVERSAMPLING) // stride
     planes = np.zeros((8, cells, cells), np.float32)

@@ -4,6 +4,7 @@ The locator is unsure of a card that is in flight and in a hand. Once the card h
 own print is a far better thing to look for.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -18,8 +19,9 @@ from referee.vision.framing import (
     Image,
     as_floats,
     as_image,
-    half_axes,
     transformed,
+    turn_of,
+    twist_deg,
 )
 from referee.vision.recogniser import Sighting
 from referee.vision.windows import CARD_PX, CENTRE, WINDOW_PX, Window, centre_of, distance_px
@@ -86,11 +88,6 @@ class Flight:
         return distance_px(self.came_from, start + line * along) > FLIGHT_PX
 
 
-def turn_deg(corners: Corners) -> float:
-    along = half_axes(corners)[1]
-    return float(np.degrees(np.arctan2(-along[0], along[1])))
-
-
 class Shape(NamedTuple):
     """How a card in flight differs from the card at rest."""
 
@@ -106,8 +103,12 @@ class Print:
     """A face as it shows in one view, and where else it fits."""
 
     def __init__(self, moment: Moment, corners: Corners) -> None:
-        centre, self._turn_deg = centre_of(corners), turn_deg(corners)
-        self._upright = as_floats(cv2.getRotationMatrix2D(centre.tolist(), self._turn_deg, 1))
+        self._corners, centre, turn_deg = (
+            corners,
+            centre_of(corners),
+            math.degrees(turn_of(corners)),
+        )
+        self._upright = as_floats(cv2.getRotationMatrix2D(centre.tolist(), turn_deg, 1))
         self._upright[:, 2] += CENTRE - centre
         self._marks = cv2.getRectSubPix(self._upright_ink(moment), PRINT_PX, CENTRE.tolist())
 
@@ -139,9 +140,7 @@ class Print:
 
     def twist_deg(self, moment: Moment) -> int:
         """How far the locator saw a face turned from this one, where that could be in flight."""
-        twists = (
-            (turn_deg(face.corners) - self._turn_deg + 90) % 180 - 90 for face in moment.faces
-        )
+        twists = (twist_deg(face.corners, self._corners) for face in moment.faces)
         near = [twist for twist in twists if abs(twist) < MOST_TWIST_DEG]
         return TWIST_STEP_DEG * round(max(near, key=abs, default=0) / TWIST_STEP_DEG)
 
@@ -176,8 +175,8 @@ class _Tracer:
 
     def best_link(self, moment: Moment, near: tuple[int, int], *, turning: bool) -> _Link:
         """Where the print fits best, of the places at which it did not fit before."""
-        links, twist_deg = [], self._face.twist_deg(moment)
-        shapes = [shape._replace(twist_deg=twist_deg) for shape in (FLAT, *HALF_TURNED * turning)]
+        links, twisted_deg = [], self._face.twist_deg(moment)
+        shapes = [shape._replace(twist_deg=twisted_deg) for shape in (FLAT, *HALF_TURNED * turning)]
         for shape in dict.fromkeys([FLAT, *shapes]):
             fits = _around(self._face.fits(moment, shape), near, round(STEP_PX))
             _, fit, _, at = cv2.minMaxLoc(fits * (fits > self._already(shape) + NEW_BY))

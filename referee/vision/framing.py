@@ -1,4 +1,6 @@
-"""The pictures that the two networks take. Training and play share this, so they cannot drift."""
+"""The pictures that the networks take. Training and play share this, so they cannot drift."""
+
+import math
 
 import cv2
 import numpy as np
@@ -56,6 +58,21 @@ def half_axes(corners: Corners) -> tuple[Floats, Floats]:
     """From the centre to the middle of a long edge, and to the middle of a short edge."""
     a, b, c, d = corners
     return (b + c - a - d) / 4, (c + d - a - b) / 4
+
+
+def length_of(corners: Corners) -> float:
+    return 2 * float(np.hypot(*half_axes(corners)[1]))
+
+
+def turn_of(corners: Corners) -> float:
+    """In radians, as ``rectangle`` takes it."""
+    along = half_axes(corners)[1]
+    return float(np.arctan2(-along[0], along[1]))
+
+
+def twist_deg(corners: Corners, other: Corners) -> float:
+    """How far the first pose is turned from the other. A card is the same either way up."""
+    return (math.degrees(turn_of(corners) - turn_of(other)) + 90) % 180 - 90
 
 
 def poses_near(corners: Corners) -> list[Corners]:

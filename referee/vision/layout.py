@@ -13,7 +13,7 @@ from referee.vision.framing import (
     Floats,
     Image,
     as_floats,
-    half_axes,
+    length_of,
     rectangle,
     transformed,
 )
@@ -54,7 +54,7 @@ class Layout:
         return cls(size_px, places, on_mat=True)
 
     def with_place(self, pile: str, card: Corners) -> "Layout":
-        length_px = 2 * float(np.linalg.norm(half_axes(card)[1]))
+        length_px = length_of(card)
         return Layout(
             self.size_px,
             {**self.places, pile: rectangle(card.mean(axis=0), length_px, length_px, 0)},

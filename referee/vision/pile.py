@@ -18,7 +18,7 @@ from referee.vision.framing import Corners, Image
 from referee.vision.glimpses import unread_card
 from referee.vision.layout import Frame
 from referee.vision.recogniser import Reading, Recogniser, Sighting
-from referee.vision.second_look import SecondLook
+from referee.vision.second_look import RETRY_NS, SecondLook
 from referee.vision.top_card import SOONEST_NEXT_CARD_NS, Top, is_uncovered
 from referee.vision.windows import CARD_PX, CENTRE, Window, centre_of, distance_px
 
@@ -29,7 +29,7 @@ AT_REST_PX = 0.06 * CARD_PX
 KEPT_VIEWS = 60
 UNSEEN_FRAMES = 3
 """A face can show for this long before the locator finds it."""
-RETRY_NS, IDLE_RETRY_NS = ms(130), ms(500)
+IDLE_RETRY_NS = ms(500)
 HAND_LEAVES_NS = ms(450)
 BLOCKED_AFTER_NS = ms(900)
 

@@ -109,7 +109,7 @@ def _half_axis(doubled: Floats) -> Floats:
 
 def straightened(picture: Image, corners: Corners) -> Image:
     """Cut a card out for the reader, averaging pixels first where it is much larger than the crop."""
-    length_px = 2 * float(np.linalg.norm(framing.half_axes(corners)[1]))
+    length_px = framing.length_of(corners)
     factor = int(np.clip(round(length_px / 125), 1, 8))
     size_px = [side * factor for side in framing.CROP_SIZE_PX]
     warp = cv2.getPerspectiveTransform(corners, as_floats((CARD_IN_CROP + 0.5) * factor - 0.5))

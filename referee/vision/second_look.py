@@ -4,16 +4,12 @@ from referee.core.cards import Rank
 from referee.core.units import ms
 from referee.vision import framing
 from referee.vision.flight import CALM_FRAMES
-from referee.vision.framing import Corners, Image, apart_px
+from referee.vision.framing import Corners, Image, apart_px, length_of
 from referee.vision.layout import Frame
 from referee.vision.recogniser import Reading, Recogniser
 
 MOST_SEARCHES = 4
 RETRY_NS = ms(130)
-
-
-def _length_px(corners: Corners) -> float:
-    return 2 * float((framing.half_axes(corners)[1] ** 2).sum() ** 0.5)
 
 
 class SecondLook:
@@ -69,7 +65,7 @@ class SecondLook:
         if not (first or self._is_due(frame.at_ns, calm_frames, frame_ns)):
             return None
         (pose, *others), again = poses, first or self._doubtful
-        if again and apart_px(again.corners, pose) < _length_px(pose) * (0.72 if first else 0.12):
+        if again and apart_px(again.corners, pose) < length_of(pose) * (0.72 if first else 0.12):
             pose = again.corners
         reading = self._recogniser.read(frame.pixels, pose, tries=3 if calm_frames else 2)
         if calm_frames and not reading.sure and self._searches < MOST_SEARCHES:

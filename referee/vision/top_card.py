@@ -10,8 +10,8 @@ import numpy as np
 from referee.core.cards import Rank
 from referee.core.units import ms
 from referee.vision import windows
-from referee.vision.flight import Flight, turn_deg
-from referee.vision.framing import Corners, Floats, Image, apart_px, as_floats
+from referee.vision.flight import Flight
+from referee.vision.framing import Corners, Floats, Image, apart_px, as_floats, twist_deg
 from referee.vision.recogniser import Reading
 from referee.vision.windows import CARD_PX, centre_of, distance_px
 
@@ -48,8 +48,7 @@ class Top:
 
     def is_turned_like(self, corners: Corners) -> bool:
         """Within the little that a card twists at the end of its flight."""
-        twist_deg = (turn_deg(corners) - turn_deg(self.corners) + 90) % 180 - 90
-        return abs(twist_deg) < LAST_TWIST_DEG
+        return abs(twist_deg(corners, self.corners)) < LAST_TWIST_DEG
 
     def lies_at(self, corners: Corners) -> bool:
         return apart_px(self.corners, corners) < SAME_PLACE_PX

@@ -12,9 +12,10 @@ from referee.vision.framing import (
     Image,
     as_floats,
     as_image,
-    half_axes,
+    length_of,
     rectangle,
     transformed,
+    turn_of,
 )
 
 WINDOW_PX = 96
@@ -70,19 +71,11 @@ def distance_px(first: Floats, second: Floats) -> float:
     return float(np.hypot(*(first - second)))
 
 
-def size_of(corners: Corners) -> float:
-    """In card lengths."""
-    return 2 * float(np.hypot(*half_axes(corners)[1])) / CARD_PX
-
-
 def card_sized(corners: Corners) -> Corners:
     """The window's scale is known, so a pose of the wrong size can be put right."""
-    size, (_, along) = size_of(corners), half_axes(corners)
-    if abs(size - 1) < 0.08:
+    if abs(length_of(corners) / CARD_PX - 1) < 0.08:
         return corners
-    return rectangle(
-        corners.mean(axis=0), 0.71 * CARD_PX, CARD_PX, float(np.arctan2(-along[0], along[1]))
-    )
+    return rectangle(corners.mean(axis=0), 0.71 * CARD_PX, CARD_PX, turn_of(corners))
 
 
 def look_of(view: Image, corners: Corners) -> Floats:
