@@ -12,54 +12,72 @@ import torch
 
 from models.training.networks import Locator, Reader, export
 from models.training.optimiser import Optimiser
-from models.training.piles import GrowingPile
+from models.training.piles import Play
 from models.training.scenes import Dealer, quarter_turned
 from referee.vision import framing
 from referee.vision.framing import Floats, Image
 
-STEPS = {"locator": 27_000, "pile-locator": 13_000, "reader": 31_000}
-PICTURES_A_STEP = {"locator": 32, "pile-locator": 32, "reader": 48}
-FRESH_A_STEP = {"locator": 4, "pile-locator": 8, "reader": 16}
+STEPS = {"table": 18_000, "locator": 14_000, "reader": 26_000}
+PICTURES_A_STEP = {"table": 28, "locator": 28, "reader": 48}
+FRESH_A_STEP = {"table": 7, "locator": 4, "reader": 14}
 """Drawing costs more than learning, so each picture is shown a few times."""
+PLANES = {"table": (6, 17), "locator": (3, 7)}
 PEAK_RATE = 3e-3
 CHECKPOINT_STEPS = 500
+Example = tuple[torch.Tensor, Floats]
 
 
-def _batch(name: str, examples: list[tuple[Image, Floats]]) -> tuple[torch.Tensor, torch.Tensor]:
+def _prepared(name: str, picture: Image, answer: Floats) -> Example:
+    """As the network takes it, but with the planes last and in half the memory."""
     if name == "reader":
-        inputs = np.concatenate([framing.reader_input(crop) for crop, _ in examples])
-        answers = np.concatenate([answer for _, answer in examples])
+        planes = framing.reader_input(picture)
+    elif name == "locator":
+        planes, answer = framing.locator_input(picture)[None], answer[None]
     else:
-        examples = [quarter_turned(*example, place % 4) for place, example in enumerate(examples)]
-        inputs = np.stack([framing.locator_input(scene) for scene, _ in examples])
-        answers = np.stack([answer for _, answer in examples])
-    return torch.from_numpy(inputs).to(memory_format=torch.channels_last), torch.from_numpy(answers)
+        view, remembered = (np.ascontiguousarray(half) for half in np.split(picture, 2, axis=2))
+        planes, answer = framing.table_input(view, remembered)[None], answer[None]
+    return torch.from_numpy(planes).permute(0, 2, 3, 1).half().contiguous(), answer
+
+
+def _batch(name: str, examples: list[Example], turns: int) -> tuple[torch.Tensor, torch.Tensor]:
+    """Scenes are turned on their sides, which costs far less than drawing more."""
+    inputs = torch.cat([planes for planes, _ in examples])
+    answers = np.concatenate([answer for _, answer in examples])
+    if name != "reader":
+        inputs, answers = inputs.rot90(turns, (1, 2)).contiguous(), quarter_turned(answers, turns)
+    return inputs.float().permute(0, 3, 1, 2), torch.from_numpy(answers)
 
 
 def train(name: str, steps: int, folder: Path, checkpoint: Path) -> None:
     for needed in (folder, checkpoint.parent):
         needed.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(0)
-    network = (Reader() if name == "reader" else Locator()).to(memory_format=torch.channels_last)
+    network = Reader() if name == "reader" else Locator(*PLANES[name])
+    network.to(memory_format=torch.channels_last)
     first_step = 0
     if checkpoint.exists():
         first_step, weights = torch.load(checkpoint)
         network.load_state_dict(weights)
-    elif name == "pile-locator":
-        network.load_state_dict(torch.load(checkpoint.with_stem("locator"))[1])
-    optimiser, rng, dealer = Optimiser(network), Random(first_step), Dealer(first_step)
-    deal = {
-        "reader": dealer.crop,
-        "locator": dealer.scene,
-        "pile-locator": GrowingPile(dealer, rng).scene,
-    }[name]
-    pool = deque((deal() for _ in range(1000)), maxlen=25_000)
+    elif name == "locator":  # It starts from the table's network, less the further planes.
+        weights = torch.load(checkpoint.with_stem("table"))[1]
+        planes_in, planes_out = PLANES[name]
+        weights["fine.0.0.weight"] = weights["fine.0.0.weight"][:, :planes_in]
+        for last in ("head.1.weight", "head.1.bias"):
+            weights[last] = weights[last][:planes_out]
+        network.load_state_dict(weights)
+    halved = torch.cpu._is_avx512_bf16_supported()
+    optimiser = Optimiser(network, torch.bfloat16 if halved else torch.float32)
+    rng, dealer = Random(first_step), Dealer(first_step)
+    deal = {"reader": dealer.crop, "locator": dealer.scene, "table": Play(dealer, rng).scene}[name]
+    pool = deque((_prepared(name, *deal()) for _ in range(1000)), maxlen=16_000)
     recent: list[list[float]] = []
     started_s = time.monotonic()
     for step in range(first_step + 1, steps + 1):
-        pool.extend(deal() for _ in range(FRESH_A_STEP[name]))
-        inputs, answers = _batch(name, rng.choices(pool, k=PICTURES_A_STEP[name]))
-        losses = network.losses(network(inputs), answers)
+        pool.extend(_prepared(name, *deal()) for _ in range(FRESH_A_STEP[name]))
+        inputs, answers = _batch(name, rng.choices(pool, k=PICTURES_A_STEP[name]), step % 4)
+        with torch.autocast("cpu", torch.bfloat16, enabled=halved):
+            found = network(inputs)
+        losses = network.losses(found.float(), answers)
         network.zero_grad()
         torch.stack(losses).sum().backward()
         warmed = min(1, (step - first_step) / 100)

@@ -1,4 +1,4 @@
-"""Draws one card from a pack that has never existed, and things that only look like cards."""
+"""Draws one French-suited card from a pack that has never existed."""
 
 import string
 from dataclasses import dataclass
@@ -38,13 +38,20 @@ PIP_PLACES: dict[str, list[list[tuple[float, float]]]] = {
 class Face:
     pixels: Image
     rank: Rank | None
-    """None for a back, or for something that is not a card."""
+    """None for a back, a card of another pack, or something that is not a card."""
     suit: str = ""
     corner_px: int = 8
     jumbo: bool = False
+    other_pack: bool = False
+    aspect: float | None = None
+    """Width over length, for a card that is not the usual shape."""
+
+    @property
+    def is_face(self) -> bool:
+        return self.rank is not None or self.other_pack
 
 
-def _paper(rng: Random) -> Colour:
+def paper_colour(rng: Random) -> Colour:
     white = rng.uniform(225, 255)
     if rng.random() < 0.25:
         return white - rng.uniform(0, 60), white - rng.uniform(0, 25), white - rng.uniform(0, 12)
@@ -60,7 +67,7 @@ def _ink(suit: str, rng: Random) -> Colour:
     return black + rng.uniform(0, 15), black, black
 
 
-def _both_ends(card: Image, mask: Image, x_px: float, y_px: float, ink: Colour) -> None:
+def both_ends(card: Image, mask: Image, x_px: float, y_px: float, ink: Colour) -> None:
     stamp(card, mask, x_px, y_px, ink)
     stamp(card, mask[::-1, ::-1], WIDTH_PX - x_px, LENGTH_PX - y_px, ink)
 
@@ -74,12 +81,12 @@ def writing(
     stamp(card, sized(mask, width_px, rng.uniform(4, 11)), x_px, y_px, ink)
 
 
-def _frame(card: Image, x_px: float, y_px: float, colour: Colour, line_px: int) -> None:
+def frame(card: Image, x_px: float, y_px: float, colour: Colour, line_px: int) -> None:
     far = (round(WIDTH_PX - x_px), round(LENGTH_PX - y_px))
     cv2.rectangle(card, (round(x_px), round(y_px)), far, colour, line_px)
 
 
-def _figure(rng: Random, name: str) -> Image:
+def court_figure(rng: Random, name: str) -> Image:
     """A two-headed court picture. Mostly it says nothing about the rank, so the index must."""
     kind = rng.random()
     if kind < 0.6:
@@ -111,17 +118,17 @@ def _court(
 ) -> None:
     x, y = round(inset[0]), round(inset[1])
     panel = card[y : LENGTH_PX - y, x : WIDTH_PX - x]
-    picture = sized(_figure(rng, name), panel.shape[1], panel.shape[0])
+    picture = sized(court_figure(rng, name), panel.shape[1], panel.shape[0])
     panel[:] = cv2.multiply(panel, picture, scale=1 / 255)
     if rng.random() < 0.75:
-        _frame(card, x, y, rng.choice((ink, *COURT_INKS[2:])), 1)
+        frame(card, x, y, rng.choice((ink, *COURT_INKS[2:])), 1)
     if rng.random() < 0.85:
         size_px = panel.shape[1] * rng.uniform(0.16, 0.27)
         at_x = x + size_px * 0.65 if rng.random() < 0.8 else WIDTH_PX - x - size_px * 0.65
         patch = np.full((int(size_px * 1.4), int(size_px * 1.2)), 255, np.uint8)
         paper = card[2, 2].tolist()
-        _both_ends(card, patch, at_x, y + 1 + size_px * 0.75, (paper[0], paper[1], paper[2]))
-        _both_ends(card, sized(pip, size_px, size_px * 1.2), at_x, y + size_px * 0.8, ink)
+        both_ends(card, patch, at_x, y + 1 + size_px * 0.75, (paper[0], paper[1], paper[2]))
+        both_ends(card, sized(pip, size_px, size_px * 1.2), at_x, y + size_px * 0.8, ink)
 
 
 def _rules(card: Image, clear_x_px: float, clear_y_px: float, rng: Random) -> None:
@@ -141,7 +148,14 @@ def _ace(card: Image, pip: Image, ink: Colour, paper: Colour, room_px: float, rn
         return
     size_px = rng.uniform(0.45, 1) * room_px
     x, y = MIDDLE[0], MIDDLE[1] - rng.uniform(0, 18)
-    if rng.random() < 0.5:
+    if rng.random() < 0.4:  # Scrollwork.
+        for _ in range(rng.randint(10, 40)):
+            turn, out = rng.uniform(0, 6.28), size_px * rng.uniform(0.3, 0.55)
+            at = (round(x + out * np.cos(turn)), round(y + 1.25 * out * np.sin(turn)))
+            radii = (rng.randint(2, 7), rng.randint(2, 7))
+            cv2.ellipse(card, at, radii, rng.uniform(0, 360), 0, 270, ink, 1, cv2.LINE_AA)
+        size_px *= rng.uniform(0.6, 0.9)
+    elif rng.random() < 0.5:
         colour = ink if rng.random() < 0.7 else None
         stamp_clip(card, rng, x, y, (size_px * 1.15, size_px * 1.35), colour)
         size_px *= rng.uniform(0.4, 1)
@@ -182,7 +196,7 @@ def _pips(
 
 def _index(rank: Rank, rng: Random) -> Image:
     text = rank.value
-    if rng.random() < 0.2:
+    if rng.random() < 0.25:
         text = rng.choice(FOREIGN).get(text, text)
     if text != "1" and rng.random() < 0.45:
         return glyphs.penned(text, rng)
@@ -209,8 +223,8 @@ def _ordinary(
             paper[1] - rng.uniform(0, 20),
             paper[2] - rng.uniform(0, 20),
         )
-        _frame(card, inset[0] - 1, inset[1] - 2, tint, -1)
-        _frame(card, inset[0] - 1, inset[1] - 2, any_colour(rng, 0, 160), rng.choice((1, 1, 2)))
+        frame(card, inset[0] - 1, inset[1] - 2, tint, -1)
+        frame(card, inset[0] - 1, inset[1] - 2, any_colour(rng, 0, 160), rng.choice((1, 1, 2)))
     elif rng.random() < 0.15:
         _rules(card, x_px + width_px / 2, y_px + height_px * 1.4, rng)
     if rng.random() < 0.06:  # A watermark or a souvenir picture.
@@ -238,9 +252,62 @@ def _ordinary(
         sized(pip, small_px, small_px * rng.uniform(1, 1.35)),
     )
     below_px = y_px + height_px / 2 + rng.uniform(1.5, 5) + small.shape[0] / 2
+    if rng.random() < (0.15 if rank is Rank.ACE else 0.02) and rank.value not in "JQK":
+        stamp(card, letter, x_px, y_px, ink)  # Some packs have an index at one end only.
+        stamp(card, small, x_px, below_px, ink)
+        return
     for at_x in (x_px, WIDTH_PX - x_px)[: 2 if rng.random() < 0.25 else 1]:
-        _both_ends(card, letter, at_x, y_px, ink)
-        _both_ends(card, small, at_x, below_px, ink)
+        both_ends(card, letter, at_x, y_px, ink)
+        both_ends(card, small, at_x, below_px, ink)
+
+
+def _continental(card: Image, rank: Rank, suit: str, paper: Colour, rng: Random) -> None:
+    """As German and French makers print: a thin index at the very edge, and a court that fills the card."""
+    ink, pip = _ink(suit, rng), glyphs.pip(suit, rng)
+    text = rng.choices((FOREIGN[0], FOREIGN[1], {}), (6, 1, 2))[0].get(rank.value, rank.value)
+    height_px = rng.uniform(13, 23)
+    width_px = height_px * rng.uniform(0.5, 0.85) * (1.4 if rank is Rank.TEN else 1)
+    x_px, y_px = width_px / 2 + rng.uniform(0, 8), height_px / 2 + rng.uniform(6, 19)
+    if rank is Rank.ACE:
+        _ace(card, pip, ink, paper, 100, rng)
+    elif rank.value in PIP_PLACES:
+        _pips(card, rank, pip, ink, (rng.uniform(17, 28), rng.uniform(14, 26)), rng)
+    else:
+        _bust(card, rng)
+        big_px = rng.uniform(20, 32)
+        at_x = rng.choice((1, 1, 1, -1)) * rng.uniform(36, 46)
+        both_ends(card, sized(pip, big_px, big_px), MIDDLE[0] - at_x, rng.uniform(26, 42), ink)
+    if rng.random() < 0.7:
+        frame(card, rng.uniform(3, 9), rng.uniform(4, 9), any_colour(rng, 0, 90), 1)
+    font = glyphs.serif_font(rng) if rng.random() < 0.6 else glyphs.any_font(rng)
+    letter = sized(glyphs.typeset(text, font, rng.choice((0, 0, 0, 1))), width_px, height_px)
+    small_px = rng.uniform(9, 15)
+    below_px = y_px + height_px / 2 + rng.uniform(2, 10) + small_px / 2
+    clearing = np.full((round(below_px - y_px + height_px + 6), round(width_px + 5)), 255, np.uint8)
+    for at_x in (x_px, WIDTH_PX - x_px)[: 2 if rng.random() < 0.8 else 1]:
+        both_ends(card, clearing, at_x, (y_px + below_px) / 2, paper)
+        both_ends(card, letter, at_x, y_px, ink)
+        both_ends(card, sized(pip, small_px, small_px * 1.1), at_x, below_px, ink)
+
+
+def _bust(card: Image, rng: Random) -> None:
+    """A head at the top edge and shoulders from side to side, mirrored below."""
+    half = card[: LENGTH_PX // 2]
+    cloth = sized(court_figure(rng, "HK"), WIDTH_PX, LENGTH_PX)[: len(half)].copy()
+    for _ in range(rng.randint(0, 5)):
+        size_px = (rng.uniform(40, 110), rng.uniform(35, 70))
+        stamp_clip(cloth, rng, rng.uniform(30, 120), rng.uniform(20, 100), size_px)
+    outline = np.zeros(half.shape[:2], np.uint8)
+    cv2.ellipse(outline, (75, 105), (rng.randint(58, 73), rng.randint(42, 62)), 0, 0, 360, 255, -1)
+    head = (rng.randint(66, 86), rng.randint(30, 38))
+    cv2.ellipse(outline, head, (rng.randint(18, 30), 30), 0, 0, 360, 255, -1)
+    art.blend(half, cloth, outline)
+    if rng.random() < 0.6:
+        cv2.ellipse(half, (head[0], head[1] + 4), (10, 14), 0, 0, 360, (150, 175, 235), -1)
+        stamp_clip(half, rng, head[0], head[1] + 4, (18, 22), (30, 30, 30))
+    stamp_clip(half, rng, rng.uniform(108, 126), 48, (rng.uniform(8, 26), rng.uniform(40, 84)))
+    half[-1] = 30
+    card[len(half) :] = half[::-1, ::-1]
 
 
 def _joker(card: Image, rng: Random) -> None:
@@ -259,15 +326,13 @@ def _joker(card: Image, rng: Random) -> None:
         if kind < 0.75:
             for place, letter in enumerate("JOKER"):
                 mask = sized(glyphs.typeset(letter, font, bolder_px), width_px, height_px)
-                _both_ends(card, mask, at_x, top_px + height_px * (0.5 + place * 1.15), ink)
+                both_ends(card, mask, at_x, top_px + height_px * (0.5 + place * 1.15), ink)
         elif kind < 0.83:
             word = np.rot90(glyphs.typeset("JOKER", font, bolder_px), 3).copy()
-            _both_ends(
-                card, sized(word, width_px, height_px * 4), at_x, top_px + height_px * 2, ink
-            )
+            both_ends(card, sized(word, width_px, height_px * 4), at_x, top_px + height_px * 2, ink)
         else:
             sign = glyphs.typeset(rng.choice("★★✪☆$"), glyphs.FONTS / glyphs.PIP_FONTS[0])
-            _both_ends(card, sized(sign, 19, 21), at_x + 2, top_px + 12, ink)
+            both_ends(card, sized(sign, 19, 21), at_x + 2, top_px + 12, ink)
     if rng.random() < 0.3:
         word = sized(
             glyphs.typeset("JOKER", font, bolder_px), rng.uniform(45, 85), rng.uniform(10, 20)
@@ -277,14 +342,17 @@ def _joker(card: Image, rng: Random) -> None:
 
 def draw_face(rng: Random) -> Face:
     rank = rng.choice([*Rank, *[Rank.JACK, Rank.QUEEN, Rank.KING] * 2, Rank.ACE])
-    suit, paper, jumbo = rng.choice(SUITS), _paper(rng), rng.random() < 0.38
+    suit, paper, jumbo = rng.choice(SUITS), paper_colour(rng), rng.random() < 0.38
     card = flat(LENGTH_PX, WIDTH_PX, paper)
     if rank is Rank.JOKER:
         _joker(card, rng)
+    elif rng.random() < (0.3 if rank.value in "JQK" else 0.07):
+        jumbo = False
+        _continental(card, rank, suit, paper, rng)
     else:
         _ordinary(card, rank, suit, paper, rng, jumbo=jumbo)
     if rng.random() < 0.12:
-        _frame(card, 0, 0, rng.choice(((25, 25, 25), any_colour(rng, 0, 200))), rng.randint(2, 9))
+        frame(card, 0, 0, rng.choice(((25, 25, 25), any_colour(rng, 0, 200))), rng.randint(2, 9))
     elif rng.random() < 0.25:  # The cut edge of thick or grubby stock shows on some sides.
         edge = [part * rng.uniform(0.45, 0.85) for part in paper[2:] * 3]
         for turns in rng.sample(range(4), rng.randint(1, 4)):
@@ -294,61 +362,3 @@ def draw_face(rng: Random) -> Face:
         cv2.line(card, ends[0], ends[1], rng.choice((paper, (180, 190, 200))), 1, cv2.LINE_AA)
     corner_px = rng.randint(4, 12) if rng.random() < 0.93 else rng.randint(12, 24)
     return Face(card, rank, "" if rank is Rank.JOKER else suit, corner_px, jumbo)
-
-
-def draw_back(rng: Random) -> Face:
-    card = flat(LENGTH_PX, WIDTH_PX, _paper(rng))
-    ink = rng.choice(((40, 30, 190), (140, 60, 20), (30, 30, 30), any_colour(rng, 0, 200)))
-    edge_px = rng.choice((0, rng.randint(5, 14), rng.randint(5, 14)))
-    panel = card[edge_px : LENGTH_PX - edge_px, edge_px : WIDTH_PX - edge_px]
-    tile_px = rng.choice((5, 8, 12, 20, 40, 70))
-    tile = flat(tile_px, tile_px, ink)
-    stamp_clip(tile, rng, tile_px / 2, tile_px / 2, (tile_px, tile_px), (245, 245, 245))
-    tile = np.concatenate([tile, tile[:, ::-1]], axis=1)
-    tiled = np.tile(tile, (LENGTH_PX // tile_px + 1, WIDTH_PX // tile_px + 1, 1))
-    panel[:] = tiled[: panel.shape[0], : panel.shape[1]]
-    for _ in range(rng.randint(0, 3)):
-        size_px = (rng.uniform(30, 120), rng.uniform(30, 120))
-        stamp_clip(
-            card, rng, MIDDLE[0], rng.uniform(50, 105), size_px, rng.choice((None, (245, 245, 245)))
-        )
-    if rng.random() < 0.7:
-        card[LENGTH_PX // 2 :] = card[: LENGTH_PX // 2][::-1, ::-1]
-    return Face(card, None)
-
-
-def draw_lookalike(rng: Random) -> Face:
-    """A phone, a note, a wrapper or a printed marker."""
-    kind = rng.choice((0, 1, 1, 1, 2, 2, 3))
-    card = flat(
-        LENGTH_PX,
-        WIDTH_PX,
-        (any_colour(rng, 0, 40), _paper(rng), any_colour(rng), _paper(rng))[kind],
-    )
-    if kind == 0 and rng.random() < 0.7:
-        _frame(card, 6, 12, any_colour(rng), -1)
-        for place in range(rng.randint(0, 20)):
-            stamp_clip(card, rng, 27 + place % 4 * 32, 35 + place // 4 * 35, (22, 22))
-    if kind == 2 or (kind == 1 and rng.random() < 0.6):
-        stamp_clip(card, rng, *MIDDLE, (rng.uniform(60, 130), rng.uniform(80, 170)))
-    if kind in (1, 2):
-        for _ in range(rng.choice((0, 0, 3, 8, 14))):
-            writing(
-                card,
-                rng,
-                rng.uniform(60, 90),
-                rng.uniform(12, 198),
-                rng.uniform(50, 120),
-                any_colour(rng, 0, 90),
-            )
-    if kind == 3:
-        cells = np.pad(
-            np.array(rng.choices((0, 255), k=16), np.uint8).reshape(4, 4), 1, constant_values=255
-        )
-        stamp(
-            card,
-            np.kron(cells, np.ones((18, 18), np.uint8)).astype(np.uint8),
-            *MIDDLE,
-            (20, 20, 20),
-        )
-    return Face(card, None)

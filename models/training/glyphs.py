@@ -1,6 +1,7 @@
 """Ink masks for indices and pips: from fonts, and drawn with a pen as card makers draw them."""
 
 import math
+import re
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -35,6 +36,7 @@ NOT_LETTERS = (
     "Outline",
 )
 SLANTED = ("Italic", "Oblique", "italic")
+SERIF = re.compile("Serif|Roman|OldStandard|Libertine|Charis|Caladea|C059|P052|cmunrm|Vollkorn")
 PIP_FONTS = (
     "truetype/dejavu/DejaVuSans.ttf",
     "truetype/dejavu/DejaVuSansMono.ttf",
@@ -62,6 +64,15 @@ def _families() -> list[list[Path]]:
 
 def any_font(rng: Random) -> Path:
     return rng.choice(rng.choice(_families()))
+
+
+@cache
+def _serif_fonts() -> list[Path]:
+    return [font for family in _families() for font in family if SERIF.search(font.name)]
+
+
+def serif_font(rng: Random) -> Path:
+    return rng.choice(_serif_fonts())
 
 
 def _trimmed(mask: Image) -> Image:

@@ -1,13 +1,14 @@
-"""The two networks and what each is penalised for."""
+"""The networks, and what each is penalised for."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.training.scenes import IGNORE
+from models.training.scenes import ARM_WAY, ARMS, FACES, IGNORE, LOCATOR_PLANES, SQUARE
 from referee.core.cards import SUITS, Rank
 
-RANKS = len(Rank)
+RANKS = len(Rank) + 1
+"""The last stands for any card of another pack."""
 CLEAN = RANKS + len(SUITS)
 
 
@@ -29,12 +30,16 @@ class _Residual(nn.Module):
 
 
 class Locator(nn.Module):
-    """For each 8 px cell: is an uncovered card centred here, exactly where, and how does it lie?"""
+    """For each 8 px cell: is an uncovered card centred here, exactly where, and how does it lie?
 
-    def __init__(self) -> None:
+    The table's network is the same, but is also shown what has changed. It gives more planes: arms and
+    faces for each quarter of the cell, and which way an arm leads.
+    """
+
+    def __init__(self, planes_in: int, planes_out: int) -> None:
         super().__init__()
         self.fine = nn.Sequential(
-            _layer(3, 16, 2), _layer(16, 24, 2), _layer(24, 48, 2), _Residual(48)
+            _layer(planes_in, 16, 2), _layer(16, 24, 2), _layer(24, 48, 2), _Residual(48)
         )
         self.coarse = nn.Sequential(
             _layer(48, 72, 2),
@@ -42,7 +47,7 @@ class Locator(nn.Module):
             _layer(72, 48, size=1),
             nn.Upsample(scale_factor=2),
         )
-        self.head = nn.Sequential(_layer(48, 48), nn.Conv2d(48, 7, 1))
+        self.head = nn.Sequential(_layer(48, 48), nn.Conv2d(48, planes_out, 1))
         nn.init.constant_(self.head[1].bias[:1], -3.5)
 
     def forward(self, pictures: Tensor) -> Tensor:
@@ -55,16 +60,31 @@ class Locator(nn.Module):
         near = heat * (heat > 0.25)
         surprise = functional.binary_cross_entropy_with_logits(found[:, 0], heat, reduction="none")
         focus = (found[:, 0].sigmoid() - heat) ** 2
-        pose = functional.smooth_l1_loss(found[:, 1:], answer[:, 2:], reduction="none", beta=0.05)
+        pose, across_for_along = (
+            functional.smooth_l1_loss(
+                found[:, 1:7], answer[:, planes], reduction="none", beta=0.05
+            ).sum(1)
+            for planes in ([2, 3, 4, 5, 6, 7], [2, 3, 6, 7, 4, 5])
+        )
+        pose = torch.where(answer[:, SQUARE] > 0, torch.minimum(pose, across_for_along), pose)
         cards = near.sum() + 1
+        losses = [4 * (surprise * focus * weight).sum() / cards, 0.7 * (pose * near).sum() / cards]
+        if answer.shape[1] == LOCATOR_PLANES:
+            return losses
+        on_arm = answer[:, ARMS].mean(1)
+        way = functional.smooth_l1_loss(
+            found[:, 15:], answer[:, ARM_WAY], reduction="none", beta=0.1
+        )
         return [
-            4 * (surprise * focus * weight).sum() / cards,
-            0.7 * (pose.sum(1) * near).sum() / cards,
+            *losses,
+            2 * functional.binary_cross_entropy_with_logits(found[:, 7:11], answer[:, ARMS]),
+            2 * functional.binary_cross_entropy_with_logits(found[:, 11:15], answer[:, FACES]),
+            0.3 * (way.sum(1) * on_arm).sum() / (on_arm.sum() + 1),
         ]
 
 
 class Reader(nn.Module):
-    """For one end of a straightened card: rank, suit, "clean", and where its corners really are."""
+    """For one end of a straightened card: rank, suit, "clean", "hidden", and its true corners."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -73,7 +93,7 @@ class Reader(nn.Module):
             _layer(32, 64, 2), _Residual(64),
             _layer(64, 96, 2), _Residual(96),
             nn.Flatten(), nn.Linear(96 * 5 * 6, 160, bias=False), nn.BatchNorm1d(160), nn.ReLU(),
-            nn.Linear(160, CLEAN + 5),
+            nn.Linear(160, CLEAN + 6),
         )  # fmt: skip
 
     def forward(self, halves: Tensor) -> Tensor:
@@ -82,8 +102,9 @@ class Reader(nn.Module):
     @staticmethod
     def losses(found: Tensor, answer: Tensor) -> list[Tensor]:
         rank, suit, clean = answer[:, 0].long(), answer[:, 1].long(), answer[:, 2]
-        told, framed = clean != IGNORE, rank != IGNORE
-        nudge = functional.smooth_l1_loss(found[framed, CLEAN + 1 :], answer[framed, 3:], beta=0.1)
+        hidden = answer[:, 3]
+        told, framed = clean != IGNORE, (rank != IGNORE) & (hidden < 0.8)
+        nudge = functional.smooth_l1_loss(found[framed, CLEAN + 2 :], answer[framed, 4:], beta=0.1)
         rank, suit = (label.where(clean != 0, IGNORE) for label in (rank, suit))
         return [
             functional.cross_entropy(
@@ -91,7 +112,8 @@ class Reader(nn.Module):
             ),
             0.6 * functional.cross_entropy(found[:, RANKS:CLEAN], suit, ignore_index=IGNORE),
             functional.binary_cross_entropy_with_logits(found[told, CLEAN], clean[told]),
-            1.0 * nudge,
+            0.3 * functional.binary_cross_entropy_with_logits(found[:, CLEAN + 1], hidden),
+            0.8 * nudge,
         ]
 
 

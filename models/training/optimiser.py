@@ -5,10 +5,11 @@ from torch import nn
 
 
 class Optimiser:
-    def __init__(self, network: nn.Module) -> None:
+    def __init__(self, network: nn.Module, precision: torch.dtype) -> None:
+        self._precision = precision
         weights = [weight for weight in network.parameters() if weight.ndim > 1]
         self._hidden = weights[1:-1]
-        # torch's Muon takes matrices only and orthogonalises in bfloat16, which most CPUs emulate.
+        # torch's Muon takes matrices only and always works in bfloat16, which many CPUs emulate.
         self._momenta = [torch.zeros(weight.shape).flatten(1) for weight in self._hidden]
         hidden = {id(weight) for weight in self._hidden}
         rest = [weight for weight in network.parameters() if id(weight) not in hidden]
@@ -21,7 +22,8 @@ class Optimiser:
         for weight, momentum in zip(self._hidden, self._momenta, strict=True):
             slope = weight.grad.flatten(1)
             momentum.mul_(0.95).add_(slope)
-            update = _orthogonalised(slope + 0.95 * momentum) * 0.2 * max(slope.shape) ** 0.5
+            way = _orthogonalised((slope + 0.95 * momentum).to(self._precision)).float()
+            update = way * 0.2 * max(slope.shape) ** 0.5
             weight.mul_(1 - 0.05 * rate).sub_(rate * update.view(weight.shape))
 
 

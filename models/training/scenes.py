@@ -2,15 +2,18 @@
 
 import math
 from collections import deque
+from dataclasses import replace
 from functools import cache
 from random import Random
 
 import cv2
 import numpy as np
 
-from models.training import faces, surroundings
-from models.training.art import blend
+from models.training import backs, faces, surroundings
+from models.training.art import any_colour, blend
 from models.training.faces import LENGTH_PX, WIDTH_PX, Face
+from models.training.hands import Hands
+from models.training.other_packs import draw_other_face
 from referee.core.cards import SUITS, Rank
 from referee.vision import framing
 from referee.vision.framing import Corners, Floats, Image, as_floats, as_image, transformed
@@ -20,6 +23,13 @@ OVERSAMPLING = 1.5
 WELL_FRAMED_PX, BADLY_FRAMED_PX, OUT_OF_REACH_PX = 9.0, 15.0, 30.0
 """The worst corner's error: clean up to the first, unclean past the second, lost past the third."""
 IGNORE = -1
+OTHER_PACK = len(Rank)
+"""The reader's answer, after the ranks, for a card that is not French-suited."""
+CARD_MM = 88
+LOCATOR_PLANES, SQUARE = 9, 8
+ARMS, FACES, ARM_WAY = slice(9, 13), slice(13, 17), slice(17, 19)
+"""The further planes of an answer for the table's network."""
+_TURNED_QUARTERS = [1, 3, 0, 2]
 _UNIT = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 
 
@@ -69,6 +79,12 @@ def _lay_paper(sheet: Image, face: Face, rng: Random) -> None:
     cv2.fillConvexPoly(sheet, corners.astype(np.int32), colour.tolist(), cv2.LINE_AA)
 
 
+def _lay_mount(sheet: Image, corners: Corners, rng: Random) -> None:
+    """Something dark and a little larger, such as a sleeve or the pack's box."""
+    mount = _shifted(corners, rng.gauss(0, 0.02), rng.gauss(0, 0.02), 0, rng.uniform(1.08, 1.25))
+    cv2.fillConvexPoly(sheet, mount.astype(np.int32), any_colour(rng, 5, 40), cv2.LINE_AA)
+
+
 def _shifted(
     corners: Corners, across: float, along: float, turn_rad: float, scale: float = 1
 ) -> Corners:
@@ -106,9 +122,11 @@ class Dealer:
         self._rng = rng = Random(seed)
         self._faces = deque((faces.draw_face(rng) for _ in range(300)), maxlen=2000)
         self._others = deque((self._fresh_other() for _ in range(60)), maxlen=600)
+        self._strangers = deque((draw_other_face(rng) for _ in range(60)), maxlen=600)
+        self.hands = Hands(rng)
 
     def _fresh_other(self) -> Face:
-        return self._rng.choice((faces.draw_back, faces.draw_lookalike))(self._rng)
+        return self._rng.choice((backs.draw_back, backs.draw_back, backs.draw_lookalike))(self._rng)
 
     def face(self, fresh: float = 0) -> Face:
         if self._rng.random() >= fresh:
@@ -121,8 +139,17 @@ class Dealer:
             self._others.append(self._fresh_other())
         return self._rng.choice(self._others)
 
+    def stranger(self, fresh: float = 0.3) -> Face:
+        """A card from a pack that is not French-suited."""
+        if self._rng.random() >= fresh:
+            return self._rng.choice(self._strangers)
+        self._strangers.append(draw_other_face(self._rng))
+        return self._strangers[-1]
+
     def under(self, top: Face) -> Face:
         """A card with the top one's paper and size of index, so that neither can part them."""
+        if top.other_pack:
+            return replace(self.stranger(0), aspect=top.aspect, corner_px=top.corner_px)
         face = min((self.face() for _ in range(4)), key=lambda card: card.jumbo != top.jumbo)
         if top.rank is None:
             return top if self._rng.random() < 0.7 else face
@@ -158,11 +185,14 @@ class Dealer:
         )
 
     def crop(self) -> tuple[Image, Floats]:
-        """A crop for the reader, and for each half: rank, suit, clean, and two corner nudges."""
+        """A crop for the reader, and for each half: rank, suit, clean, hidden and two nudges."""
         rng, kind = self._rng, self._rng.random()
         width_px, height_px = (round(side * OVERSAMPLING) for side in framing.CROP_SIZE_PX)
         sheet = surroundings.table(rng, width_px, height_px)
-        face = self.other() if kind < 0.09 else self.face(fresh=0.8)
+        if kind < 0.06:
+            face = self.other()
+        else:
+            face = self.stranger(0.8) if rng.random() < 0.11 else self.face(fresh=0.7)
         pose = self._misframed() if 0.09 < kind < 0.17 else self._framed()
         piled = rng.random() < 0.62
         pile = [(self.under(face), under) for under in (_beneath(pose, rng) if piled else [])]
@@ -180,15 +210,20 @@ class Dealer:
             pile = []
         elif rng.random() < 0.08:
             _lay_paper(sheet, face, rng)
+        elif rng.random() < 0.04:
+            _lay_mount(sheet, as_floats(pose * OVERSAMPLING), rng)
         shadow = rng.uniform(0.02, 0.5)
         masks = [
             lay(sheet, card, as_floats((at + 0.5) * OVERSAMPLING - 0.5), shadow, rng)
             for card, at in pile
         ]
         hidden = np.zeros_like(sheet[..., 0])
-        if rng.random() < 0.25:
-            tip = as_floats([rng.uniform(0, width_px), rng.uniform(0, height_px)])
-            hidden = surroundings.hand(sheet, rng, tip, 112 * OVERSAMPLING, rng.randint(1, 4))
+        for _ in range(rng.choices((0, 1, 2), (13, 6, 1))[0]):
+            way = rng.choice((math.pi / 2, -math.pi / 2)) + rng.gauss(0, rng.choice((0.4, 2)))
+            out = np.array([math.cos(way) * width_px, math.sin(way) * height_px])
+            tip = (width_px / 2, height_px / 2) + out * rng.uniform(-0.15, 0.4)
+            tip += [rng.gauss(0, 22), rng.gauss(0, 10)]
+            hidden |= self.hands.lay(sheet, as_floats(tip), 112 * OVERSAMPLING / CARD_MM, way)
         if rng.random() < 0.08:  # The edge of the photo.
             edge = np.rot90(sheet, rng.randrange(4))
             cut_px = rng.randint(4, 24)
@@ -207,24 +242,25 @@ class Dealer:
             side = rng.randrange(2)
             size_px[side] = round(size_px[side] * rng.uniform(0.45, 0.9))
         seen = as_image(cv2.resize(sheet, size_px, interpolation=cv2.INTER_AREA))
-        if rng.random() < 0.12:
-            seen = surroundings.smeared(seen, rng, rng.uniform(2, 7) * scale)
+        if rng.random() < 0.14:
+            seen = surroundings.smeared(seen, rng, rng.uniform(2, 9) * scale)
         seen = surroundings.photographed(seen, rng, most_blur_px=0.2 + 1.3 * scale)
         return as_image(cv2.resize(seen, framing.CROP_SIZE_PX))
 
     @staticmethod
     def _half_answer(pile: list[tuple[Face, Corners]], masks: list[Image], hidden: Image, half: int,
                      *, covered: bool) -> list[float]:  # fmt: skip
-        nothing: list[float] = [IGNORE, IGNORE, 0, 0, 0, 0, 0]
-        if not pile:
-            return nothing
         rows_px = round(framing.HALF_HEIGHT_PX * OVERSAMPLING)
         rows = np.s_[-rows_px:] if half else np.s_[:rows_px]
+        handled = np.count_nonzero(hidden[rows]) / hidden[rows].size
+        nothing: list[float] = [IGNORE, IGNORE, 0, handled, 0, 0, 0, 0]
+        if not pile:
+            return nothing
         top = -1
         if covered:
             share = np.count_nonzero(masks[-1][rows] & masks[-2][rows]) / masks[-1][rows].size
             if 0.005 < share < 0.04:
-                return [IGNORE, IGNORE, IGNORE, 0, 0, 0, 0]
+                return [IGNORE, IGNORE, IGNORE, handled, 0, 0, 0, 0]
             top = -2 if share <= 0.005 else -1
         face, pose = pile[top]
         if half:
@@ -233,28 +269,30 @@ class Dealer:
             (pose, pose[[2, 3, 0, 1]]), key=lambda at: float(abs(at - framing.CARD_IN_CROP).sum())
         )
         error_px = framing.apart_px(pose, framing.CARD_IN_CROP)
-        handled = np.count_nonzero(hidden[rows]) / hidden[rows].size
-        if face.rank is None or error_px > OUT_OF_REACH_PX or handled > 0.6:
+        if not face.is_face or error_px > OUT_OF_REACH_PX:
             return nothing
-        clean = 1 if error_px < WELL_FRAMED_PX and handled < 0.35 else IGNORE
+        # An end under a hand keeps its true rank, so that the reader learns how little it can tell.
+        clean = 1 if error_px < WELL_FRAMED_PX and handled < 0.6 else IGNORE
         if error_px > BADLY_FRAMED_PX:
             clean = 0
         nudges = (pose - framing.CARD_IN_CROP)[:2].ravel() / framing.NUDGE_UNIT_PX
         return [
-            list(Rank).index(face.rank),
+            list(Rank).index(face.rank) if face.rank else OTHER_PACK,
             SUITS.index(face.suit) if face.suit else IGNORE,
             clean,
+            handled,
             *nudges,
         ]
 
-    def _pose(self, length_px: float, side_px: int) -> Corners:
+    def _pose(self, face: Face, length_px: float, side_px: int) -> Corners:
         rng = self._rng
         turn = (
             rng.uniform(0, math.pi)
             if rng.random() < 0.7
             else rng.gauss(rng.choice((0, 0, math.pi / 2)), 0.08)
         )
-        pose = framing.rectangle((0, 0), length_px * rng.uniform(0.62, 0.75), length_px, turn)
+        aspect = face.aspect or rng.uniform(0.6, 0.75)
+        pose = framing.rectangle((0, 0), length_px * aspect, length_px, turn)
         if rng.random() < 0.4:
             squash, lean = rng.uniform(0.45, 1), rng.uniform(0, 0.3) / length_px
             slant = np.array([[1, 0, 0], [0, squash, 0], [0, -lean, 1]])
@@ -268,7 +306,7 @@ class Dealer:
         return as_floats(pose + [rng.uniform(0.14, 0.86) * side_px for _ in range(2)])
 
     def scene(self) -> tuple[Image, Floats]:
-        """A scene for the locator, and its planes: heat, weight, offset and two half-axes."""
+        """A scene for the locator, and its planes: see ``locator_answer``."""
         rng, side_px = self._rng, round(SCENE_PX * OVERSAMPLING)
         sheet = surroundings.table(rng, side_px, side_px)
         shortest, longest = framing.LOCATOR_CARD_PX
@@ -280,17 +318,22 @@ class Dealer:
         shadow = rng.uniform(0.02, 0.5)
         for place in range(rng.choices((1, 2, 3, 4), (2, 4, 3, 1))[0]):
             face = self.other() if rng.random() < 0.16 else self.face(fresh=0.1)
+            face = self.stranger(0.1) if rng.random() < 0.14 else face
             if not place and rng.random() < 0.12:
                 _lay_paper(sheet, face, rng)
-            pose = self._pose(length_px, side_px)
+            pose = self._pose(face, length_px, side_px)
+            if not place and rng.random() < 0.06:
+                _lay_mount(sheet, pose, rng)
             for under in _beneath(pose, rng) if rng.random() < 0.7 else []:
                 card = self.under(face)
                 laid.append((card, under, lay(sheet, card, under, shadow, rng)))
             laid.append((face, pose, lay(sheet, face, pose, shadow, rng)))
         hidden = np.zeros_like(sheet[..., 0])
-        if rng.random() < 0.45:
+        if rng.random() < 0.3:
             tip = as_floats(laid[-1][1][rng.randrange(4)] + [rng.gauss(0, 15), rng.gauss(0, 15)])
-            hidden = surroundings.hand(sheet, rng, tip, min(length_px, 120), rng.randint(1, 4))
+            outwards = tip - laid[-1][1].mean(axis=0)
+            way = math.atan2(outwards[1], outwards[0]) + rng.gauss(0, 0.8)
+            hidden = self.hands.lay(sheet, tip, min(length_px, 120) / CARD_MM, way)
         seen = as_image(cv2.resize(sheet, (SCENE_PX, SCENE_PX), interpolation=cv2.INTER_AREA))
         if rng.random() < 0.15:
             seen = surroundings.smeared(seen, rng, rng.uniform(2, 9))
@@ -298,13 +341,19 @@ class Dealer:
         return seen, locator_answer(laid if known_size else [], hidden)
 
 
-def quarter_turned(scene: Image, answer: Floats, turns: int) -> tuple[Image, Floats]:
-    """The same scene on its side, which costs far less than drawing another."""
+def quarter_turned(answers: Floats, turns: int) -> Floats:
+    """A batch of answers, for scenes that are turned anticlockwise so many times."""
+    planes = answers.swapaxes(0, 1)
     for _ in range(turns):
-        scene, answer = np.rot90(scene), np.rot90(answer, axes=(1, 2)).copy()
-        answer[2:4] = answer[3].copy(), 1 - 1 / framing.LOCATOR_STRIDE_PX - answer[2]
-        answer[4:] *= -1
-    return np.ascontiguousarray(scene), answer
+        planes = np.rot90(planes, axes=(2, 3)).copy()
+        planes[2:4] = planes[3].copy(), 1 - 1 / framing.LOCATOR_STRIDE_PX - planes[2]
+        planes[4:8] *= -1
+        if len(planes) > LOCATOR_PLANES:
+            for shares in (ARMS, FACES):
+                planes[shares] = planes[shares][_TURNED_QUARTERS]
+            across, down = planes[ARM_WAY].copy()
+            planes[ARM_WAY] = down, -across
+    return np.ascontiguousarray(planes.swapaxes(0, 1))
 
 
 def _doubled(axis: Floats) -> list[float]:
@@ -313,10 +362,11 @@ def _doubled(axis: Floats) -> list[float]:
     return [length * math.cos(turn), length * math.sin(turn)]
 
 
-def locator_answer(laid: list[Laid], hidden: Image) -> Floats:
+def locator_answer(laid: list[Laid], hidden: Image, most_handled: float = 0.4) -> Floats:
+    """For each cell: heat, weight, the offset, two half-axes, and whether the card is square."""
     stride = framing.LOCATOR_STRIDE_PX
     cells = round(len(hidden) / OVERSAMPLING) // stride
-    planes = np.zeros((8, cells, cells), np.float32)
+    planes = np.zeros((LOCATOR_PLANES, cells, cells), np.float32)
     planes[1] = 1
     ys, xs = np.mgrid[:cells, :cells]
     above = np.zeros_like(hidden)
@@ -325,12 +375,12 @@ def locator_answer(laid: list[Laid], hidden: Image) -> Floats:
         covered, handled = (np.count_nonzero(mask & over) / area for over in (above, hidden))
         in_view = np.count_nonzero(mask) / area
         above |= mask
-        if face.rank is None or covered > 0.15 or handled > 0.6 or in_view < 0.55:
+        if not face.is_face or covered > 0.15 or handled > most_handled + 0.2 or in_view < 0.55:
             continue
         corners = as_floats((pose + 0.5) / OVERSAMPLING - 0.5)
         dx, dy = corners[:, 0].mean() / stride - xs, corners[:, 1].mean() / stride - ys
         heat = np.exp(-(dx**2 + dy**2) / 1.6)
-        if covered > 0.03 or handled > 0.4 or in_view < 0.8:
+        if covered > 0.03 or handled > most_handled or in_view < 0.8:
             planes[1][(heat > 0.05) & (planes[0] < 0.2)] = 0
             continue
         mine = heat > planes[0]
@@ -338,5 +388,6 @@ def locator_answer(laid: list[Laid], hidden: Image) -> Floats:
         planes[1][heat > 0.2] = 1
         planes[2][mine], planes[3][mine] = dx[mine], dy[mine]
         across, along = framing.half_axes(corners)
-        planes[4:, mine] = np.array(_doubled(across) + _doubled(along))[:, None]
+        planes[4:8, mine] = np.array(_doubled(across) + _doubled(along))[:, None]
+        planes[SQUARE][mine] = face.aspect == 1
     return planes

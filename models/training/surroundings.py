@@ -25,25 +25,40 @@ def _noise(rng: Random, height_px: int, width_px: int) -> Floats:
     return _static()[y : y + height_px, x : x + width_px]
 
 
-def _clouds(rng: Random, cells: tuple[int, int], size_px: tuple[int, int]) -> Floats:
+def clouds(rng: Random, cells: tuple[int, int], size_px: tuple[int, int]) -> Floats:
     coarse = np.ascontiguousarray(_noise(rng, *cells)[..., 0])
     return as_floats(cv2.resize(coarse, size_px, interpolation=cv2.INTER_CUBIC))
 
 
-def _scaled(picture: Image, gain: Floats) -> Image:
+def scaled(picture: Image, gain: Floats) -> Image:
     return as_image(cv2.multiply(picture, cv2.merge([gain] * 3), dtype=cv2.CV_8U))
+
+
+def _patterned(rng: Random, colour: Colour, width_px: int, height_px: int) -> Image:
+    """Checks, spots or a repeated figure, at any angle."""
+    tile_px, ink = rng.randint(4, 45), rng.choice((any_colour(rng), (20, 20, 20), (240, 240, 240)))
+    tile, kind = flat(tile_px, tile_px, colour), rng.random()
+    if kind < 0.3:
+        tile[: tile_px // 2] = ink
+        tile = as_image(cv2.addWeighted(tile, 0.5, tile.transpose(1, 0, 2).copy(), 0.5, 0))
+    elif kind < 0.55:
+        cv2.circle(tile, (tile_px // 2,) * 2, round(tile_px * rng.uniform(0.15, 0.55)), ink, -1)
+    else:
+        middle_px = tile_px / 2
+        stamp_clip(tile, rng, middle_px, middle_px, (tile_px, tile_px), rng.choice((ink, None)))
+    if rng.random() < 0.4:  # Blocks of the pattern, between blocks of its negative.
+        block = np.tile(tile, (max(1, rng.randint(25, 70) // tile_px),) * 2 + (1,))
+        tile = np.vstack([np.hstack([block, ~block]), np.hstack([~block, block])])
+    turn = cv2.getRotationMatrix2D((0, 0), rng.choice((0, 45, rng.uniform(0, 90))), 1)
+    return as_image(cv2.warpAffine(tile, turn, (width_px, height_px), borderMode=cv2.BORDER_WRAP))
 
 
 def table(rng: Random, width_px: int, height_px: int) -> Image:
     """Wood, felt, cloth or a mess."""
     colour = rng.choice(TABLE_COLOURS) if rng.random() < 0.6 else any_colour(rng)
     sheet, kind = flat(height_px, width_px, colour), rng.random()
-    if kind < 0.12:
-        tile_px = rng.randint(5, 45)
-        tile = flat(tile_px, tile_px, colour)
-        stamp_clip(tile, rng, tile_px / 2, tile_px / 2, (tile_px, tile_px))
-        repeats = (height_px // tile_px + 1, width_px // tile_px + 1, 1)
-        sheet = np.tile(tile, repeats)[:height_px, :width_px].copy()
+    if kind < 0.18:
+        sheet = _patterned(rng, colour, width_px, height_px)
     elif kind < 0.45:
         for _ in range(rng.randint(1, 6)):
             x, y = rng.randint(0, width_px), rng.randint(0, height_px)
@@ -55,70 +70,32 @@ def table(rng: Random, width_px: int, height_px: int) -> Image:
                     sheet, (x, y), far, any_colour(rng), rng.choice((1, 2, 4, 30)), cv2.LINE_AA
                 )
     cells = (rng.choice((2, 5, 30, 90)), rng.choice((2, 5, 30, 90)))
-    grain = _clouds(rng, cells, (width_px, height_px)) * np.float32(rng.uniform(0, 0.45) ** 2)
-    return _scaled(sheet, as_floats(1 + grain))
+    grain = clouds(rng, cells, (width_px, height_px)) * np.float32(rng.uniform(0, 0.5) ** 2)
+    return scaled(sheet, as_floats(1 + grain))
 
 
-def hand(
-    sheet: Image,
-    rng: Random,
-    tip: Floats,
-    card_px: float,
-    fingers: int,
-    arm_rad: float | None = None,
-) -> Image:
-    """Lay fingers or a whole hand with its tips at a point. Returns what it covers."""
-    mask, creases = (np.zeros(sheet.shape[:2], np.uint8) for _ in range(2))
-    away = tip - np.array(sheet.shape[1::-1]) / 2
-    turn = math.atan2(away[1], away[0]) + rng.uniform(-0.9, 0.9)
-    if rng.random() < 0.25:  # It reaches across.
-        turn += rng.uniform(-math.pi, math.pi)
-    turn = turn if arm_rad is None else arm_rad
-    along = np.array([math.cos(turn), math.sin(turn)]) * card_px
-    across = np.array([-along[1], along[0]])
-    tip = tip if arm_rad is None else as_floats(tip - across * 0.3)
-    tone = rng.uniform(0.25, 1)
-    skin = flat(
-        len(mask),
-        len(mask[0]),
-        (tone * rng.uniform(130, 190), tone * rng.uniform(165, 200), tone * 240),
-    )
-    wide_px = max(2, int(card_px * rng.uniform(0.14, 0.22)))
-    fingers = rng.choice((fingers, 4))
-    for finger in range(fingers):
-        root = tip + along * 0.9 + across * finger * 0.2
-        end = tip + across * finger * rng.uniform(0.2, 0.3) + along * rng.uniform(0, 0.2)
-        ends = (end.astype(int).tolist(), root.astype(int).tolist())
-        cv2.line(mask, *ends, 255, wide_px, cv2.LINE_AA)
-        cv2.line(creases, *ends, 255, wide_px)
-        cv2.line(creases, *ends, 0, max(1, wide_px - 2))
-    palm = tip + along * 1.3 + across * 0.25
-    cv2.line(
-        mask,
-        palm.astype(int).tolist(),
-        (palm + along * 3).astype(int).tolist(),
-        255,
-        int(card_px * 0.85),
-    )
-    soft = as_floats(cv2.blur(mask, (wide_px, wide_px))) / np.float32(255)
-    rounded = soft
-    if rng.random() < 0.5:  # Hard light leaves a dark crease between the fingers.
-        rounded = as_floats(cv2.erode(mask & ~creases, np.ones((3, 3)))) / np.float32(255)
-    sheet[:] = _scaled(sheet, as_floats(1 - soft * np.float32(rng.uniform(0, 0.7))))
-    blend(sheet, _scaled(skin, as_floats(0.45 + 0.55 * rounded)), mask)
-    return mask
+def cast_shadow(sheet: Image, mask: Image, rng: Random, reach_px: float) -> None:
+    """Darken the sheet under something that is held above it."""
+    small = cv2.resize(mask, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_NEAREST)
+    shift = as_floats([[1, 0, 0], [0, 1, 0]])
+    shift[:, 2] = [rng.uniform(-1, 1) * reach_px / 4 for _ in range(2)]
+    soft_px = 1 + round(rng.uniform(0, reach_px / 6))
+    shade = cv2.blur(cv2.warpAffine(small, shift, small.shape[::-1]), (soft_px, soft_px))
+    light = cv2.convertScaleAbs(shade, alpha=-rng.uniform(0, 0.55), beta=255)
+    light = cv2.cvtColor(cv2.resize(light, mask.shape[::-1]), cv2.COLOR_GRAY2BGR)
+    sheet[:] = cv2.multiply(sheet, light, scale=1 / 255)
 
 
 def lit(picture: Image, rng: Random) -> Image:
     """Uneven light, a shadow, glare, a colour cast and the wrong exposure."""
     size_px = (picture.shape[1], picture.shape[0])
-    gain = 1 + _clouds(rng, (3, 3), size_px) * np.float32(rng.uniform(0, 0.16))
+    gain = 1 + clouds(rng, (3, 3), size_px) * np.float32(rng.uniform(0, 0.16))
     if rng.random() < 0.25:
-        edge = np.clip(_clouds(rng, (3, 3), size_px) * rng.uniform(2, 25), 0, 1)
+        edge = np.clip(clouds(rng, (3, 3), size_px) * rng.uniform(2, 25), 0, 1)
         gain *= 1 - edge * np.float32(rng.uniform(0.15, 0.75))
-    picture = _scaled(picture, as_floats(gain * np.float32(0.85)))
+    picture = scaled(picture, as_floats(gain * np.float32(0.85)))
     if rng.random() < 0.25:
-        glare = np.clip(_clouds(rng, (4, 4), size_px) - 0.4, 0, 1) * rng.uniform(60, 215)
+        glare = np.clip(clouds(rng, (4, 4), size_px) - 0.4, 0, 1) * rng.uniform(60, 215)
         blend(picture, np.full_like(picture, 245), glare.astype(np.uint8))
     exposure = rng.choice((rng.uniform(0.8, 1.25), rng.uniform(0.8, 1.25), rng.uniform(0.2, 1.7)))
     cast, veil = rng.choice((0.03, 0.1, 0.3)), rng.choice((0, 0, rng.uniform(0, 0.35)))
@@ -141,6 +118,11 @@ def smeared(picture: Image, rng: Random, length_px: float) -> Image:
     return as_image(cv2.filter2D(picture, -1, kernel / kernel.sum()))
 
 
+def grainy(picture: Image, rng: Random, levels: float) -> Image:
+    grain = _noise(rng, *picture.shape[:2]) * np.float32(levels)
+    return as_image(cv2.add(picture, grain, dtype=cv2.CV_8U))
+
+
 def photographed(picture: Image, rng: Random, most_blur_px: float) -> Image:
     """Soft focus or sharpening, sensor noise and compression."""
     kind = rng.random()
@@ -150,8 +132,7 @@ def photographed(picture: Image, rng: Random, most_blur_px: float) -> Image:
         amount = rng.uniform(0.3, 1.2)
         soft = cv2.GaussianBlur(picture, (0, 0), 1.2)
         picture = as_image(cv2.addWeighted(picture, 1 + amount, soft, -amount, 0))
-    grain = _noise(rng, *picture.shape[:2]) * np.float32(rng.uniform(0, 2.8) ** 2)
-    picture = as_image(cv2.add(picture, grain, dtype=cv2.CV_8U))
+    picture = grainy(picture, rng, rng.uniform(0, 2.8) ** 2)
     if rng.random() < 0.4:
         _, packed = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(30, 90)])
         picture = as_image(cv2.imdecode(packed, cv2.IMREAD_COLOR))

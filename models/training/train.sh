@@ -21,6 +21,8 @@ if [[ ! -e $work/cards/SK.png ]]; then
 fi
 
 export OPENBLAS_NUM_THREADS=1
-for network in locator pile-locator; do .venv-train/bin/python -m models.training $network "$@"; done &
+# Left to itself, malloc hands every batch back to the kernel and faults it in again.
+export MALLOC_TRIM_THRESHOLD_=1000000000 MALLOC_MMAP_THRESHOLD_=1000000000
+for network in table locator; do .venv-train/bin/python -m models.training $network "$@"; done &
 .venv-train/bin/python -m models.training reader "$@"
 wait $!
