@@ -12,6 +12,7 @@ import urllib.request
 from collections import Counter
 from pathlib import Path
 from random import Random
+from typing import TypeVar
 
 from referee import app, demo
 from referee.bench import Figures
@@ -32,9 +33,10 @@ from referee.runtime.ports import News, Outputs
 from referee.sim.quick_game import play_quickly
 from referee.sim.world import World
 
-SCORES = ("races", "agreed", "unsure", "wrong", "unruled", "recounts")
+SCORES = ("races", "agreed", "unsure", "wrong", "unruled", "drifts", "recounts")
 MINUTE_NS = seconds(60)
 FAULT_EVERY_S = 120
+AnyWorld = TypeVar("AnyWorld", bound=World)
 
 
 def _resident_mb() -> int:
@@ -66,16 +68,18 @@ def doubt(races: int) -> Figures:
     )
 
 
-def _simulated(folder: str, seed: int, size_px: tuple[int, int], channels: int) -> World:
+def simulated_world(
+    folder: str, seed: int, size_px: tuple[int, int], channels: int, kind: type[AnyWorld]
+) -> AnyWorld:
     box = demo.simulated_box(Home(Path(folder), Home.find()), Outputs(), seed, None)
     if box.kit.ears is None:
         raise RefereeError(box.kit.trouble[Sense.MICROPHONE])
-    world = World(box, seed, box.kit.now_ns, size_px=size_px, channels=channels)
+    world = kind(box, seed, box.kit.now_ns, size_px=size_px, channels=channels)
     world.step()
     return world
 
 
-def _start(world: World, game: str, *rules: str) -> None:
+def start_game(world: World, game: str, *rules: str) -> None:
     world.box.put_away()
     world.box.enter(
         get_ready(
@@ -113,10 +117,10 @@ def evening(minutes: int, seed: int = 0) -> Figures:
     """Eight players go round the six games. Something breaks about every two minutes."""
     rng, tally, memory_mb = Random(seed), Counter[str](), []
     with tempfile.TemporaryDirectory() as folder:
-        world = _simulated(folder, seed, (1280, 720), 1)
+        world = simulated_world(folder, seed, (1280, 720), 1, World)
         end_ns, coming = world.now_ns + minutes * MINUTE_NS, list[tuple[int, Event]]()
         while world.now_ns < end_ns:
-            _start(world, list(GAMES)[tally["games"] % len(GAMES)])
+            start_game(world, list(GAMES)[tally["games"] % len(GAMES)])
             give_up_ns = min(end_ns, world.now_ns + 8 * MINUTE_NS)
             while world.players and not world.players.done and world.now_ns < give_up_ns:
                 if not coming and rng.random() < 1 / (30 * FAULT_EVERY_S):
@@ -169,8 +173,8 @@ def whole_box(length_s: int) -> Figures:
     The memory includes the simulator's.
     """
     with tempfile.TemporaryDirectory() as folder:
-        world = _simulated(folder, 0, FULL_SIZE_PX, 4)
-        _start(world, "irish", "ending play-to-end")
+        world = simulated_world(folder, 0, FULL_SIZE_PX, 4, World)
+        start_game(world, "irish", "ending play-to-end")
         end_ns, world.referee_cpu_s = world.now_ns + seconds(length_s), 0
         while world.now_ns < end_ns:
             world.step()

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from random import Random
+from statistics import mean
 
 import cv2
 
 from referee.bench import Figures, percentile
 from referee.core.cards import COUNT, Rank
-from referee.core.inputs import MIDDLE, Flip
+from referee.core.inputs import MIDDLE, Cleared, Flip
 from referee.core.units import NS_PER_S, in_ms, ms
 from referee.core.words import SEAT_COLOURS
 from referee.runtime.eyes import Eyes
@@ -22,7 +23,7 @@ from referee.vision.framing import Image
 from referee.vision.layout import Frame
 from referee.vision.pile import Report
 from referee.vision.recogniser import Recogniser
-from referee.vision.tracker import Piles
+from referee.vision.table_model import Piles
 
 FULL_SIZE_PX = (2304, 1296)
 FRAME_NS = NS_PER_S // 30
@@ -34,6 +35,7 @@ MATCHED_WITHIN_NS = ms(290)
 
 @dataclass
 class Played:
+    seat: str
     pile: str
     rank: Rank
     turned_ns: int
@@ -56,7 +58,7 @@ class MessyGame:
         self._slowest_s = slowest_s
         self._lying: dict[str, list[RealCard]] = {pile: [] for pile in self.piles}
         self.played: list[Played] = []
-        self._next_ns = NS_PER_S
+        self.pick_ups, self._next_ns = 0, NS_PER_S
 
     def _play_one(self) -> None:
         rng, at_ns = self._rng, self._next_ns
@@ -86,11 +88,12 @@ class MessyGame:
             covered_until_ns=covered * (at_ns + gap_ns - ms(60)),
         )
         lying.append(card)
-        self.played.append(Played(pile, card.rank, at_ns, rest_ns, covered))
+        self.played.append(Played(seat, pile, card.rank, at_ns, rest_ns, covered))
         if len(lying) == TALLEST_PILE or (not covered and rng.random() < 0.02):
             self.tabletop.sweep(pile, seat, at_ns + ms(900))
             lying.clear()
-            gap_ns = max(gap_ns, ms(1900) * (pile == MIDDLE))
+            self.pick_ups += 1
+            gap_ns = max(gap_ns, ms(2100) * (pile == MIDDLE))
         elif not covered and rng.random() < 0.03:
             lingers_ns = ms(rng.uniform(300, 2000))
             self.tabletop.wave_over(
@@ -101,6 +104,11 @@ class MessyGame:
             rng.choice((self.tabletop.nudge, self.tabletop.square_up, self.tabletop.wave_over))(
                 pile, seat, at_ns + ms(750)
             )
+        elif pile == MIDDLE and not covered and gap_ns > ms(1300) and rng.random() < 0.4:
+            for slapper in rng.sample(SEAT_COLOURS, 3):
+                self.tabletop.slap(slapper, at_ns + ms(rng.uniform(400, 600)))
+        if pile == MIDDLE and rng.random() < 0.4:
+            self.tabletop.hover(rng.choice(SEAT_COLOURS), at_ns - ms(150), gap_ns)
         if rng.random() < 0.05:
             self.tabletop.thump(at_ns + rng.randrange(gap_ns))
         if len(self.played) % FLIPS_A_TABLE == FLIPS_A_TABLE // 2:
@@ -144,30 +152,28 @@ def _baseline(pixels: Image) -> None:
 
 def _watched(game: MessyGame, recogniser: Recogniser) -> Eyes:
     eyes = Eyes(recogniser, None)
-    eyes.watch(Piles(game.piles))
+    eyes.watch(Piles(game.piles, seats=SEAT_COLOURS))
     return eyes
 
 
 def cost(flips: int = 60) -> Figures:
     """Eight piles at full size with a flip every 0.6 s, in thread CPU time."""
     game = MessyGame(0, FULL_SIZE_PX, own_piles=True, slowest_s=0.6)
-    eyes, ours_s, baseline_s, frames = _watched(game, Recogniser()), 0.0, 0.0, 0
+    eyes, ours_ms, baseline_ms = _watched(game, Recogniser()), [], []
     for frame in game.frames(flips):
         frame = Frame(frame.at_ns, frame.pixels.copy())  # noqa: PLW2901
-        times_s = [time.thread_time()]
+        times_ns = [time.thread_time_ns()]
         eyes.see(frame)
-        times_s.append(time.thread_time())
+        times_ns.append(time.thread_time_ns())
         _baseline(frame.pixels)
         if NS_PER_S < frame.at_ns < NS_PER_S + flips * ms(600):
-            ours_s, baseline_s = (
-                ours_s + times_s[1] - times_s[0],
-                baseline_s + time.thread_time() - times_s[1],
-            )
-            frames += 1
+            ours_ms.append(in_ms(times_ns[1] - times_ns[0]))
+            baseline_ms.append(in_ms(time.thread_time_ns() - times_ns[1]))
     return {
-        "ratio": round(ours_s / baseline_s, 3),
-        "frame_ms": round(1000 * ours_s / frames, 2),
-        "baseline_ms": round(1000 * baseline_s / frames, 2),
+        "ratio": round(sum(ours_ms) / sum(baseline_ms), 3),
+        "frame_ms": round(mean(ours_ms), 2),
+        "frame_p99_ms": percentile(ours_ms, 0.99),
+        "baseline_ms": round(mean(baseline_ms), 2),
     }
 
 
@@ -187,6 +193,10 @@ def accuracy(flips: int, size_px: tuple[int, int] = FULL_SIZE_PX, seed: int = 0)
                     tally["invented"] += not game.claim(
                         event.seen, frame.at_ns + time.thread_time_ns() - started_ns
                     )
+                tally["pick_ups_seen"] += isinstance(event, Report) and isinstance(
+                    event.seen, Cleared
+                )
+        tally["pick_ups"] += game.pick_ups
         for played in game.played:
             tally["twice"] += len(played.reports) > 1
             tally["covered"] += played.covered
@@ -194,6 +204,10 @@ def accuracy(flips: int, size_px: tuple[int, int] = FULL_SIZE_PX, seed: int = 0)
                 tally["missed"] += 1
                 continue
             flip, reported_ns = played.reports[0]
+            if played.pile == MIDDLE:
+                tally[
+                    {played.seat: "arm_right", None: "arm_unsure"}.get(flip.arm, "arm_wrong")
+                ] += 1
             if flip.rank is None:
                 tally["covered_unknown" if played.covered else "unknown"] += 1
             else:
@@ -214,10 +228,14 @@ def accuracy(flips: int, size_px: tuple[int, int] = FULL_SIZE_PX, seed: int = 0)
                 "invented",
                 "covered",
                 "covered_unknown",
+                "pick_ups",
+                "pick_ups_seen",
+                "arm_right",
+                "arm_unsure",
+                "arm_wrong",
             )
         },
-        "reveal_within_2_frames": round(
-            sum(off <= 2.01 for off in reveal_frames) / max(1, len(reveal_frames)), 4
-        ),
+        "reveal_within_2_frames": round(mean(off <= 2.01 for off in reveal_frames), 4),
+        "reveal_within_100_ms": round(mean(off <= 3.01 for off in reveal_frames), 4),
         "rest_to_reading_p95_ms": percentile(read_after_ms, 0.95),
     }

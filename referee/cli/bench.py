@@ -8,13 +8,13 @@ from referee.core.house_rules import one_of
 from referee.errors import RefereeError
 
 USUAL = ("vision", "buttons", "voices", "verdicts")
-LONG = ("doubt", "kills", "evening", "box", "history")
+LONG = ("slow", "doubt", "kills", "evening", "box", "history")
 
 
 def _measure(name: str, size: int | None) -> dict[str, float | int | None]:
     import cv2
 
-    from referee.bench import buttons, endurance, kills, verdicts, vision
+    from referee.bench import buttons, endurance, kills, slow, verdicts, vision
 
     cv2.setNumThreads(1)
     if name == "voices":
@@ -25,6 +25,7 @@ def _measure(name: str, size: int | None) -> dict[str, float | int | None]:
         "vision": lambda: vision.cost() | vision.accuracy(size or 100),
         "buttons": lambda: buttons.measure(size or 100),
         "verdicts": lambda: verdicts.measure(size or 100),
+        "slow": lambda: slow.measure(size or 30),
         "doubt": lambda: endurance.doubt(size or 10_000),
         "kills": lambda: kills.measure(size or 200),
         "evening": lambda: endurance.evening(size or 180),

@@ -60,10 +60,12 @@ def demo(
         "agreed": score.agreed,
         "unsure": score.unsure,
         "wrong": score.wrong,
+        "recounts": score.recounts,
         "journal": str(journal),
     }
     words = (
         f"Simulated races: {score.races}. "
-        f"Agreed {score.agreed}, unsure {score.unsure}, wrong {score.wrong}. Saved in {journal}"
+        f"Agreed {score.agreed}, unsure {score.unsure}, wrong {score.wrong}, recounts {score.recounts}. "
+        f"Saved in {journal}"
     )
     emit(record_of_it, words, as_json=as_json)

@@ -6,6 +6,7 @@ from random import Random
 
 import cv2
 import numpy as np
+import numpy.typing as npt
 
 from referee.core.cards import Rank
 from referee.core.words import SEAT_COLOURS
@@ -26,7 +27,9 @@ from referee.vision.mat_drawing import draw_mat
 PACKS = ("white", "ornamental", "bordered", "english")
 SPRITE_PX = (140, 196)
 SHADOW_PX = 5
-SKINS = ((150, 180, 228), (95, 130, 180), (52, 76, 116), (170, 196, 238))
+SKINS = ((150, 180, 228), (95, 130, 180), (52, 76, 116), (170, 196, 238), (38, 50, 74))
+SLEEVES = (None, (48, 42, 40), (226, 228, 230), None, (60, 100, 150), (50, 50, 200), (70, 120, 50))
+"""None is a bare arm. Some are the colour of a table, and one of a card."""
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom."""
 
@@ -62,7 +65,9 @@ def box_around(points_px: Floats, margin_px: int, size_px: tuple[int, int]) -> B
 
 
 class Brushes:
-    def __init__(self, pack: str, to_frame: Floats, px_per_mm: float) -> None:
+    def __init__(self, pack: str, to_frame: Floats, px_per_mm: float, rng: Random) -> None:
+        self.skins = {seat: rng.choice(SKINS) for seat in SEAT_COLOURS}
+        self.sleeves = {seat: rng.choice(SLEEVES) for seat in SEAT_COLOURS}
         self._pack, self._to_frame, self._px_per_mm = pack, to_frame, px_per_mm
         self._scale = min(1.0, round(px_per_mm * mat.CARD_MM[1] / SPRITE_PX[1], 1))
 
@@ -106,7 +111,7 @@ class Brushes:
     def hand_bones(self, hand: Hand) -> list[tuple[Floats, float]]:
         """Two ends and a thickness in pixels, for the arm, the palm, four fingers and a thumb."""
         way, tip = hand.towards_player, hand.tip_mm
-        bones = [(tip + way * 150, tip + way * 330, 58.0), (tip + way * 98, tip + way * 128, 80.0)]
+        bones = [(tip + way * 150, tip + way * 380, 58.0), (tip + way * 98, tip + way * 128, 80.0)]
         for side, short_mm in ((-27, 20), (-9, 6), (9, 0), (27, 12)):
             bones.append(
                 (tip + way * (8 + short_mm + side * 1.1j), tip + way * (85 + side * 1j), 17)
@@ -117,21 +122,25 @@ class Brushes:
             for start, end, thick_mm in bones
         ]
 
+    def _shade(self, canvas: Image, bones: list[tuple[npt.NDArray[np.int64], float]]) -> None:
+        points = as_floats([end for ends, _ in bones for end in ends])
+        left, top, right, bottom = box_around(
+            points, round(60 * self._px_per_mm), canvas.shape[1::-1]
+        )
+        under = canvas[top:bottom, left:right]
+        if not under.size:
+            return
+        light = np.full((under.shape[0] // 8 + 1, under.shape[1] // 8 + 1), 255, np.uint8)
+        for ends, thick in bones:
+            start, end = ((ends - (left, top) + 9 * self._px_per_mm) // 8).astype(int).tolist()
+            cv2.line(light, start, end, 175, max(1, int(thick / 8)))
+        shade = cv2.resize(cv2.blur(light, (3, 3)), under.shape[1::-1])
+        under[:] = cv2.multiply(under, cv2.cvtColor(shade, cv2.COLOR_GRAY2BGR), scale=1 / 255)
+
     def hand(self, canvas: Image, origin_px: tuple[int, int], hand: Hand) -> None:
         bones = [((ends - origin_px).astype(int), thick) for ends, thick in self.hand_bones(hand)]
-        light = np.full((canvas.shape[0] // 8 + 1, canvas.shape[1] // 8 + 1), 255, np.uint8)
-        for ends, thick in bones:
-            start, end = ((ends + 9 * self._px_per_mm) // 8).astype(int).tolist()
-            cv2.line(
-                light,
-                start,
-                end,
-                175,
-                max(1, int(thick / 8)),
-            )
-        shade = cv2.resize(cv2.blur(light, (3, 3)), canvas.shape[1::-1])
-        canvas[:] = cv2.multiply(canvas, cv2.cvtColor(shade, cv2.COLOR_GRAY2BGR), scale=1 / 255)
-        skin = SKINS[SEAT_COLOURS.index(hand.seat) % len(SKINS)]
+        self._shade(canvas, bones)
+        skin = self.skins[hand.seat]
         for tone, share in ((0.74, 1), (0.92, 0.78)):
             for ends, thick in bones:
                 cv2.line(
@@ -141,6 +150,12 @@ class Brushes:
                     [part * tone for part in skin],
                     max(1, int(thick * share)),
                 )
+        if sleeve := self.sleeves[hand.seat]:
+            (wrist, elbow), thick = bones[0]
+            cuff = (wrist + (elbow - wrist) * 0.3).astype(int).tolist()
+            for tone, share in ((0.8, 1.25), (1, 1)):
+                colour = [part * tone for part in sleeve]
+                cv2.line(canvas, cuff, elbow.tolist(), colour, int(thick * share))
 
     def table(self, size_px: tuple[int, int], rng: Random, *, with_mat: bool) -> Image:
         """Planks or cloth, the mat, a phone and some snacks."""
@@ -162,12 +177,12 @@ class Brushes:
                 sheet, self._to_frame @ to_mm, size_px, canvas, borderMode=cv2.BORDER_TRANSPARENT
             )
         phone = Placed(
-            None, complex(rng.choice((-125, 125)), 215), rng.uniform(1.2, 1.9), squash=1.5
+            None, complex(rng.choice((-395, 395)), 85), rng.uniform(-0.3, 0.3), squash=1.5
         )
         cv2.fillConvexPoly(canvas, self.outline(phone).astype(np.int32), (34, 30, 28), cv2.LINE_AA)
         for _ in range(14):
             at_px = (
-                self.in_frame(complex(rng.gauss(120, 16), rng.gauss(-205, 20)))[0]
+                self.in_frame(complex(rng.gauss(120, 12), rng.gauss(-150, 12)))[0]
                 .astype(int)
                 .tolist()
             )

@@ -21,6 +21,19 @@ STRIPS = 48
 DAYLIGHT_PERIOD_S = 180
 
 
+def _merged(boxes: Sequence[Box]) -> list[Box]:
+    """With those that overlap made one, so that no pixel is drawn twice."""
+    apart: list[Box] = []
+    for left, top, right, bottom in boxes:
+        touching = [
+            b for b in apart if b[0] < right and left < b[2] and b[1] < bottom and top < b[3]
+        ]
+        lefts, tops, rights, bottoms = zip((left, top, right, bottom), *touching, strict=True)
+        apart = [box for box in apart if box not in touching]
+        apart.append((min(lefts), min(tops), max(rights), max(bottoms)))
+    return apart
+
+
 class Film:
     def __init__(
         self, size_px: tuple[int, int], pack: str, rng: Random, *, with_mat: bool = True
@@ -38,10 +51,10 @@ class Film:
         tilted += as_floats(
             [[rng.uniform(-9, 9) * self.px_per_mm for _ in range(2)] for _ in range(4)]
         )
-        self._brushes = Brushes(
-            pack, as_floats(cv2.getPerspectiveTransform(on_mat, tilted)), self.px_per_mm
+        self.brushes = Brushes(
+            pack, as_floats(cv2.getPerspectiveTransform(on_mat, tilted)), self.px_per_mm, rng
         )
-        self._bare = self._brushes.table(self._size_px, rng, with_mat=with_mat)
+        self._bare = self.brushes.table(self._size_px, rng, with_mat=with_mat)
         self._still = self._bare.copy()
         noise = np.random.default_rng(rng.getrandbits(32))
         self._noise = as_image(
@@ -59,7 +72,7 @@ class Film:
 
     def _box_of(self, cards: Sequence[Placed], margin_px: int = 3) -> Box:
         return box_around(
-            np.concatenate([self._brushes.outline(card) for card in cards]),
+            np.concatenate([self.brushes.outline(card) for card in cards]),
             margin_px,
             self._size_px,
         )
@@ -69,7 +82,7 @@ class Film:
             stale.append(box)
 
     def put_down(self, placed: Placed) -> None:
-        self._brushes.card(self._still, (0, 0), placed)
+        self.brushes.card(self._still, (0, 0), placed)
         self._changed(self._box_of([placed]))
 
     def take_away(self, gone: Sequence[Placed], left_lying: Sequence[Placed]) -> None:
@@ -77,7 +90,7 @@ class Film:
         patch = self._still[top:bottom, left:right]
         patch[:] = self._bare[top:bottom, left:right]
         for placed in left_lying:
-            self._brushes.card(patch, (left, top), placed)
+            self.brushes.card(patch, (left, top), placed)
         self._changed(box)
 
     def _develop(self, turn: int, box: Box, patch: Image, at_ns: int) -> None:
@@ -96,9 +109,9 @@ class Film:
             )
 
     def _moving_box(self, motion: Motion, at_ns: int) -> Box:
-        bones = self._brushes.hand_bones(motion.hand(at_ns))
+        bones = self.brushes.hand_bones(motion.hand(at_ns))
         points = [ends for ends, _ in bones] + [
-            self._brushes.outline(card) for card in motion.cards(at_ns)
+            self.brushes.outline(card) for card in motion.cards(at_ns)
         ]
         return box_around(np.concatenate(points), round(48 * self.px_per_mm), self._size_px)
 
@@ -115,16 +128,17 @@ class Film:
             self._develop(
                 turn, (left, top, right, bottom), self._still[top:bottom, left:right], at_ns
             )
-        self._stale[turn] = [self._moving_box(motion, at_ns) for motion in motions]
+        self._stale[turn] = _merged([self._moving_box(motion, at_ns) for motion in motions])
         for left, top, right, bottom in self._stale[turn]:
             patch = self._still[top:bottom, left:right].copy()
             for motion in motions if patch.size else ():
                 later = motion.cards(at_ns + EXPOSURE_NS)
                 for place, card in enumerate(motion.cards(at_ns)):
-                    self._brushes.card(
+                    self.brushes.card(
                         patch, (left, top), card, later[place].at_mm - card.at_mm if later else 0
                     )
-                self._brushes.hand(patch, (left, top), motion.hand(at_ns))
+            for motion in motions if patch.size else ():
+                self.brushes.hand(patch, (left, top), motion.hand(at_ns))
             self._develop(turn, (left, top, right, bottom), patch, at_ns)
         shift_px = (self.shift_mm + shake_mm) * self.px_per_mm
         x, y = (

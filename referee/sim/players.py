@@ -294,17 +294,16 @@ class Players:
         self._play_on(now_ns, 1.5 + 0.3 * len(piles))
         self._later.append((now_ns + ms(1300), self._check_the_counts))
 
+    def _counts_agree(self) -> bool:
+        """Scores a ledger that is wrong without knowing it."""
+        ledger, held = self._ledger(), {seat: self.real.held(seat) for seat in self.real.stacks}
+        if ledger.cards != held and not (ledger.counts_doubted or self.visitors):
+            self.score.mark_a_drift(ledger.cards, held)
+        return ledger.cards == held and not ledger.counts_doubted
+
     def _check_the_counts(self, now_ns: int) -> None:
         ledger, real = self._ledger(), self.real
-        if (
-            self.done
-            or ledger.blind
-            or ledger.asking
-            or (
-                all(ledger.held(seat) == real.held(seat) for seat in real.stacks)
-                and not ledger.counts_doubted
-            )
-        ):
+        if self.done or ledger.blind or ledger.asking or self._counts_agree():
             return
         if self.visitors:
             self._stage.tell(Pause(now_ns))
@@ -346,6 +345,7 @@ class Players:
             self._move_cards(verdict, now_ns)
         elif outcome is Outcome.GAME_OVER:
             self.done = True
+            self._counts_agree()
             if not (self.visitors or set(verdict.winners) <= self._true_winners(now_ns)):
                 self._truth = None
                 self._mark(verdict)

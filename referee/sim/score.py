@@ -1,5 +1,6 @@
 """Scores verdicts against what the simulated players really did."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from referee.core.verdicts import Outcome, Verdict
@@ -27,10 +28,13 @@ class Score:
     agreed: int = 0
     unsure: int = 0
     wrong: int = 0
-    """Counts a race that got no verdict, and a game given to the wrong winner."""
+    """Counts a race that got no verdict, a game given to the wrong winner, and each drift."""
     unruled: int = 0
     """Those of the wrong that got no verdict at all."""
+    drifts: int = 0
+    """Times that the referee's card counts were wrong, and it had no doubt of them."""
     recounts: int = 0
+    """Times that the players had to give it their counts, for a drift or because it was in doubt."""
     mistakes: list[str] = field(default_factory=list)
 
     def mark(self, verdict: Verdict | None, truth: Truth | None) -> None:
@@ -45,3 +49,8 @@ class Score:
             self.mistakes.append(f"{verdict} where the truth was {truth}")
         if truth:
             truth.scored = True
+
+    def mark_a_drift(self, ledger: Mapping[str, int], real: Mapping[str, int]) -> None:
+        self.wrong += 1
+        self.drifts += 1
+        self.mistakes.append(f"The referee counted {ledger} where the players held {real}")

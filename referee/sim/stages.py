@@ -7,7 +7,9 @@ from random import Random
 from typing import Protocol
 
 from referee.core.inputs import MIDDLE, Call, Cleared, Correction, Flip, Input, Press, Showing
+from referee.core.setup import Setup
 from referee.core.units import ms
+from referee.rules import game_named
 from referee.sim.motions import RealCard
 from referee.sim.pins import Switches
 from referee.sim.room import Room
@@ -28,15 +30,34 @@ class Stage(Protocol):
 
 
 class Rendered:
-    """As pixels, samples and pin edges."""
+    """As pixels, samples and pin edges. Around a shared pile, some players hover and some slap it too."""
 
     def __init__(
-        self, tabletop: Tabletop, room: Room, switches: Switches, tell: Callable[[Correction], None]
+        self,
+        tabletop: Tabletop,
+        room: Room,
+        switches: Switches,
+        tell: Callable[[Correction], None],
+        setup: Setup,
+        rng: Random,
     ) -> None:
         self._tabletop, self._room, self._switches, self._tell = tabletop, room, switches, tell
+        self._own_piles, self._rng = game_named(setup.game).own_piles, rng
+        keen = (
+            ()
+            if self._own_piles
+            else rng.sample(setup.seats, rng.randint(0, min(3, len(setup.seats))))
+        )
+        self._hovering_until_ns = dict.fromkeys(keen, 0)
 
     def flip(self, card: RealCard, seat: str, pile: str, at_ns: int) -> None:
-        self._room.knock(seat, self._tabletop.flip(card, seat, pile, at_ns), 0.02)
+        rest_ns = self._tabletop.flip(card, seat, pile, at_ns, pool=self._own_piles)
+        self._room.knock(seat, rest_ns, 0.02)
+        for keen, until_ns in self._hovering_until_ns.items():
+            if at_ns > until_ns + ms(600) and self._rng.random() < 0.5:
+                for_ns = ms(self._rng.uniform(700, 1400))
+                self._tabletop.hover(keen, at_ns - ms(300), for_ns)
+                self._hovering_until_ns[keen] = at_ns - ms(300) + for_ns
 
     def sweep(self, pile: str, seat: str, at_ns: int, *, pool_top: RealCard | None = None) -> None:
         self._tabletop.sweep(pile, seat, at_ns, to_pool=pool_top is not None)
@@ -51,6 +72,8 @@ class Rendered:
         self._switches.press(seat, at_ns, for_ms)
         self._room.knock(seat, at_ns, 0.06)
         self._tabletop.thump(at_ns)
+        if seat in self._hovering_until_ns:
+            self._tabletop.slap(seat, at_ns + ms(60))
 
     def tell(self, correction: Correction) -> None:
         self._tell(correction)

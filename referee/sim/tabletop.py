@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import accumulate, count
 from random import Random
 
 from referee.core.inputs import MIDDLE
@@ -14,7 +14,9 @@ from referee.sim.motions import Motion, Placed, RealCard
 from referee.vision.framing import Image
 
 SWEEP_NS = ms(380)
-SHOWN_WHILE_MOVING = 4
+SHOWN_WHILE_MOVING = 6
+TIDY_MM, MIDDLE_SPREAD_MM = (2.0, 6.0, 12.0, 16.0), (6.0, 20.0, 42.0)
+"""How far players' cards stray, as standard deviations. The widest spreads a pile over 30 cm."""
 
 
 class Tabletop:
@@ -22,7 +24,8 @@ class Tabletop:
         self.film, self._rng = film, rng
         self._stacks = [motions.stack_of(seat) for seat in seats]
         self.piles: dict[str, list[Placed]] = {pile: [] for pile in (*seats, MIDDLE)}
-        self._spread_mm = {seat: rng.choice((2.0, 6.0, 12.0)) for seat in seats}
+        self._spread_mm = {seat: rng.choice(TIDY_MM) for seat in seats}
+        self.middle_spread_mm = rng.choice(MIDDLE_SPREAD_MM)
         self._motions: list[Motion] = []
         self._agenda: list[tuple[int, int, Callable[[], None]]] = []
         self._tickets = count()
@@ -55,9 +58,11 @@ class Tabletop:
         *,
         squarely: bool = False,
         covered_until_ns: int = 0,
+        pool: bool = False,
     ) -> int:
         """Play a card whose face comes into view at a time. Returns when it comes to rest."""
-        rest = motions.landing(card, seat, pile, self._rng, self._spread_mm[seat])
+        spread_mm = self.middle_spread_mm if pile == MIDDLE and not pool else self._spread_mm[seat]
+        rest = motions.landing(card, seat, pile, self._rng, spread_mm)
         if squarely and self.piles[pile]:
             rest = replace(self.piles[pile][-1], card=card)
         motion, rest_ns = motions.flip(
@@ -72,35 +77,38 @@ class Tabletop:
         pile: str,
         seat: str,
         at_ns: int,
-        moved: Callable[[list[Placed]], list[Placed]],
+        moves: Sequence[Callable[[list[Placed]], list[Placed]]],
         onto: str | None,
     ) -> None:
         def begin() -> None:
             if not (lying := list(self.piles[pile])):
                 return
-            ends = moved(lying)
+            stages = list(accumulate(moves, lambda cards, move: move(cards), initial=lying))
+            ends = stages[-1]
             shown = min(len(ends), SHOWN_WHILE_MOVING)
+            span_ns = SWEEP_NS * (len(moves) + 1) // 2
             self._motions.append(
-                motions.slide(lying[-shown:], ends[-shown:], seat, at_ns, SWEEP_NS)
+                motions.slide([cards[-shown:] for cards in stages], seat, at_ns, span_ns)
             )
             self._at(at_ns, lambda: self._lift(pile, min(len(ends), len(self.piles[pile]))))
             if onto:
-                self._at(at_ns + SWEEP_NS, lambda: self._put(onto, ends))
+                self._at(at_ns + span_ns, lambda: self._put(onto, ends))
 
         self._at(at_ns - ms(150), begin)
 
     def sweep(self, pile: str, seat: str, at_ns: int, *, to_pool: bool = False) -> None:
-        """A seat draws a pile in to its own edge, or pushes it onto the pool."""
-        way_mm = (
-            motions.place_mm(MIDDLE) - motions.place_mm(pile)
-            if to_pool
-            else motions.outwards(seat) * 190
-        )
+        """A seat gathers a pile, and draws it in to its own edge or pushes it onto the pool."""
+        place_mm = motions.place_mm(pile)
+        way_mm = -place_mm if to_pool else motions.outwards(seat) * (280 if pile == MIDDLE else 190)
 
-        def moved(lying: list[Placed]) -> list[Placed]:
+        def gathered(lying: list[Placed]) -> list[Placed]:
+            return [replace(card, at_mm=place_mm + (card.at_mm - place_mm) * 0.4) for card in lying]
+
+        def drawn(lying: list[Placed]) -> list[Placed]:
             return [replace(card, at_mm=card.at_mm + way_mm) for card in lying]
 
-        self._slide(pile, seat, at_ns, moved, MIDDLE if to_pool else None)
+        moves = [gathered, drawn] if pile == MIDDLE else [drawn]
+        self._slide(pile, seat, at_ns, moves, MIDDLE if to_pool else None)
 
     def nudge(self, pile: str, seat: str, at_ns: int) -> None:
         by_mm, by_rad = (
@@ -109,13 +117,10 @@ class Tabletop:
         )
 
         def moved(lying: list[Placed]) -> list[Placed]:
-            return [
-                replace(
-                    lying[-1], at_mm=lying[-1].at_mm + by_mm, turn_rad=lying[-1].turn_rad + by_rad
-                )
-            ]
+            top = lying[-1]
+            return [replace(top, at_mm=top.at_mm + by_mm, turn_rad=top.turn_rad + by_rad)]
 
-        self._slide(pile, seat, at_ns, moved, pile)
+        self._slide(pile, seat, at_ns, [moved], pile)
 
     def square_up(self, pile: str, seat: str, at_ns: int) -> None:
         def moved(lying: list[Placed]) -> list[Placed]:
@@ -127,12 +132,32 @@ class Tabletop:
                 for card in lying
             ]
 
-        self._slide(pile, seat, at_ns, moved, pile)
+        self._slide(pile, seat, at_ns, [moved], pile)
+
+    def take_back(self, pile: str, seat: str, at_ns: int) -> None:
+        def moved(lying: list[Placed]) -> list[Placed]:
+            return [replace(lying[-1], at_mm=lying[-1].at_mm + motions.outwards(seat) * 280)]
+
+        self._slide(pile, seat, at_ns, [moved], None)
 
     def wave_over(
         self, pile: str, seat: str, at_ns: int, *, rest_ns: int = 0, past_mm: float = 80
     ) -> None:
-        self._motions.append(motions.wave(pile, seat, at_ns, rest_ns, past_mm))
+        self._motions.append(motions.reach(motions.place_mm(pile), seat, at_ns, rest_ns, past_mm))
+
+    def hover(self, seat: str, at_ns: int, for_ns: int) -> None:
+        self._motions.append(motions.hover(seat, at_ns, for_ns, self._rng))
+
+    def slap(self, seat: str, at_ns: int) -> None:
+        """A hand lands on the middle pile's top card at this time."""
+
+        def begin() -> None:
+            aim_mm = next((card.at_mm for card in self.piles[MIDDLE][-1:]), 0j)
+            rest_ns, past_mm = ms(self._rng.uniform(150, 400)), self._rng.uniform(40, 100)
+            self._motions.append(motions.reach(aim_mm, seat, start_ns, rest_ns, past_mm))
+
+        start_ns = at_ns - motions.REACH_NS
+        self._at(start_ns, begin)
 
     def thump(self, at_ns: int) -> None:
         self._thumps_ns.append(at_ns)

@@ -9,6 +9,7 @@ from referee.core.units import NS_PER_S, ms, seconds
 from referee.core.verdicts import Verdict
 from referee.core.words import SEAT_COLOURS, SNAP
 from referee.devices.panel import Panel
+from referee.hearing.sound import Block
 from referee.runtime.before_play import RollCall, WarmUp
 from referee.runtime.box import Box, Event
 from referee.runtime.playing import Playing
@@ -68,9 +69,10 @@ class World:
 
     def _seat_the_players(self, playing: Playing) -> Players:
         self.tabletop.set_out({})
-        stage = Rendered(self.tabletop, self.room, self.switches, self._tell)
+        setup = playing.live.heading.setup
+        stage = Rendered(self.tabletop, self.room, self.switches, self._tell, setup, self._rng)
         return Players(
-            playing.live.heading.setup,
+            setup,
             stage,
             lambda: playing.live.state.table,
             self._rng,
@@ -125,15 +127,20 @@ class World:
         self.switches.until(self.now_ns)
         frame = Frame(self.now_ns, self.tabletop.frame(self.now_ns)) if kit.eyes else None
         block = self.room.until(self.now_ns)
-        started_s = time.thread_time()
-        if frame and Sense.CAMERA not in self.unplugged:
-            self._events += kit.see(frame)
-        if Sense.MICROPHONE not in self.unplugged:
-            self._events += kit.hear(block)
         self._panel.check_levels()
-        for event in (*self._events, *from_outside):
+        events, self._events[:] = [*self._events, *from_outside], []
+        self._run_the_box(
+            None if Sense.CAMERA in self.unplugged else frame,
+            None if Sense.MICROPHONE in self.unplugged else block,
+            events,
+        )
+        self._let_the_players_act()
+
+    def _run_the_box(self, frame: Frame | None, block: Block | None, events: list[Event]) -> None:
+        """As if its computer took no time at all."""
+        kit, started_s = self.box.kit, time.thread_time()
+        sensed = [*(kit.see(frame) if frame else ()), *(kit.hear(block) if block else ())]
+        for event in (*events, *sensed):
             self.box.handle(event, self.now_ns)
-        self._events.clear()
         self.box.tick(self.now_ns)
         self.referee_cpu_s += time.thread_time() - started_s
-        self._let_the_players_act()

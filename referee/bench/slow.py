@@ -1,0 +1,146 @@
+"""The whole box on a virtual clock, with every thread's CPU time multiplied, as a stand-in for a Pi.
+
+The camera, the microphone and the game loop each have a core. A thread's work is really done, and
+timed; its results then arrive when a slower core would have finished. The camera has four buffers,
+and a frame that finds none free is lost.
+"""
+
+import heapq
+import tempfile
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
+from itertools import count
+from typing import Any
+
+from referee.bench import Figures, percentile
+from referee.bench.endurance import SCORES, simulated_world, start_game
+from referee.bench.vision import FULL_SIZE_PX
+from referee.core.units import in_ms, seconds
+from referee.core.verdicts import RACE_OUTCOMES, Verdict
+from referee.hearing.sound import Block
+from referee.runtime.box import Box, Event
+from referee.runtime.loop import TICK_S
+from referee.runtime.ports import Edge
+from referee.sim.world import World
+from referee.vision.layout import Frame
+
+SLOWER_BY = 8
+BUFFERS = 4
+LONGEST_GAME_NS = seconds(240)
+GAMES = {"snap": (), "irish": ("ending play-to-end",)}
+
+
+class SlowCore:
+    def __init__(self) -> None:
+        self.free_ns = self.busy_ns = 0
+        self._began_ns = self._cpu_ns = 0
+
+    @property
+    def now_ns(self) -> int:
+        """In the middle of some work."""
+        return self._began_ns + SLOWER_BY * (time.thread_time_ns() - self._cpu_ns)
+
+    def run(self, ready_ns: int, work: Callable[[], Iterable[Event]]) -> list[Event]:
+        self._began_ns, self._cpu_ns = max(ready_ns, self.free_ns), time.thread_time_ns()
+        events = list(work())
+        self.free_ns = self.now_ns
+        self.busy_ns += self.free_ns - self._began_ns
+        return events
+
+
+class SlowWorld(World):
+    def __init__(self, box: Box, seed: int, now_ns: int, **table: Any) -> None:
+        super().__init__(box, seed, now_ns, **table)
+        self.camera, self.microphone, self.loop = SlowCore(), SlowCore(), SlowCore()
+        self._taken_ns: deque[int] = deque(maxlen=BUFFERS - 1)
+        """When the last few frames left their buffers. The sensor is filling the other one."""
+        self._inbox: list[tuple[int, int, Event]] = []
+        self._tickets = count()
+        self._woke_ns = self.now_ns
+        self.frames = self.frames_lost = 0
+        self.verdicts_ms: list[float] = []
+        box.kit.out.verdict_listeners.append(self._time_the_lamp)
+
+    def _time_the_lamp(self, verdict: Verdict) -> None:
+        """A verdict is stamped with its race's close: the last press, or the deadline for it."""
+        if verdict.outcome in RACE_OUTCOMES and verdict.order and not verdict.replaces:
+            self.verdicts_ms.append(in_ms(self.loop.now_ns - verdict.at_ns))
+
+    def _send(self, at_ns: int, events: Iterable[Event]) -> None:
+        for event in events:
+            sent_ns = event.at_ns if isinstance(event, Edge) else at_ns
+            heapq.heappush(self._inbox, (sent_ns, next(self._tickets), event))
+
+    def _see(self, frame: Frame) -> None:
+        self.frames += 1
+        if len(self._taken_ns) == self._taken_ns.maxlen and self._taken_ns[0] > frame.at_ns:
+            self.frames_lost += 1
+            return
+        self._taken_ns.append(max(frame.at_ns, self.camera.free_ns))
+        # The driver copies each frame out of its buffer.
+        sights = self.camera.run(
+            frame.at_ns, lambda: self.box.kit.see(Frame(frame.at_ns, frame.pixels.copy()))
+        )
+        self._send(self.camera.free_ns, sights)
+
+    def _go_round_the_loop(self) -> list[Event]:
+        while self._inbox and self._inbox[0][0] <= self._woke_ns:
+            self.box.handle(heapq.heappop(self._inbox)[2], self.loop.now_ns)
+        self.box.tick(self.loop.now_ns, self._woke_ns)
+        return []
+
+    def _run_the_box(self, frame: Frame | None, block: Block | None, events: list[Event]) -> None:
+        self._send(self.now_ns, events)
+        if frame:
+            self._see(frame)
+        if block:
+            sounds = self.microphone.run(self.now_ns, lambda: self.box.kit.hear(block))
+            self._send(self.microphone.free_ns, sounds)
+        while True:
+            idle_ns = max(self._woke_ns, self.loop.free_ns)
+            next_event_ns = [max(idle_ns, at_ns) for at_ns, _, _ in self._inbox[:1]]
+            wakes_ns = min([idle_ns + seconds(TICK_S), *next_event_ns])
+            if wakes_ns > self.now_ns:
+                return
+            self._woke_ns = wakes_ns
+            self.loop.run(wakes_ns, self._go_round_the_loop)
+
+
+def measure(races: int, first_seed: int = 0) -> Figures:
+    """So many races each of Snap and Irish Snap, for eight players, at 2304x1296 with four channels."""
+    tally, verdicts_ms = Counter[str](), dict[str, list[float]]()
+    for game, rules in GAMES.items():
+        timed_ms, seeds = verdicts_ms.setdefault(game, []), count(first_seed)
+        while len(timed_ms) < races:
+            with tempfile.TemporaryDirectory() as folder:
+                world = simulated_world(folder, next(seeds), FULL_SIZE_PX, 4, SlowWorld)
+                start_game(world, game, *rules)
+                started_ns = world.now_ns
+                wanted = min(races - len(timed_ms), max(1, races // 3))
+                while (
+                    len(world.verdicts_ms) < wanted and world.now_ns < started_ns + LONGEST_GAME_NS
+                ):
+                    world.step()
+                if world.players:
+                    tally.update({key: getattr(world.players.score, key) for key in SCORES})
+                world.box.put_away()
+            timed_ms += world.verdicts_ms
+            tally.update(
+                frames=world.frames,
+                lost=world.frames_lost,
+                played_ns=world.now_ns - started_ns,
+                camera=world.camera.busy_ns,
+                microphone=world.microphone.busy_ns,
+                loop=world.loop.busy_ns,
+            )
+    return {
+        "frames_lost": round(tally["lost"] / tally["frames"], 4),
+        "verdict_p95_ms": percentile([each for game in GAMES for each in verdicts_ms[game]], 0.95),
+        **{f"{game}_p95_ms": percentile(verdicts_ms[game], 0.95) for game in GAMES},
+        **{
+            f"{core}_busy": round(tally[core] / tally["played_ns"], 2)
+            for core in ("camera", "microphone", "loop")
+        },
+        **{key: tally[key] for key in ("races", "unsure", "wrong", "recounts")},
+    }
