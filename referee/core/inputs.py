@@ -56,6 +56,10 @@ class Flip(Seen):
     """None if the camera cannot tell, as on a shared pile."""
     blur_ns: int = 0
     """How far out the reveal time may be."""
+    arm: str | None = None
+    """On a shared pile, the seat in whose direction the arm that laid it leads."""
+    gap: bool = False
+    """Something came just before it that may have been another card."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,12 @@ class Cleared(Seen):
 
 @dataclass(frozen=True)
 class Blocked(Seen):
-    """The pile is hidden, until the next report about it."""
+    """The camera cannot vouch for the pile, until the next report about it."""
+
+
+@dataclass(frozen=True)
+class InView(Seen):
+    """The camera can vouch for the pile again, and its top card is the one that it was."""
 
 
 @dataclass(frozen=True)

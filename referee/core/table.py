@@ -126,6 +126,11 @@ class Table:
     """The table vouched for a snap that the camera missed, so the piles that go next are won."""
     swept: frozenset[str] = frozenset()
     blocked: frozenset[str] = frozenset()
+    """Piles that the camera cannot vouch for."""
+    unaccounted: frozenset[str] = frozenset()
+    """Piles that show a card which the ledger does not have."""
+    arms_agreed: int = 0
+    """Cards running that were laid by the arm of the seat that was due."""
     blind: bool = False
     deaf: bool = False
     asking: bool = False

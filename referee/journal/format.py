@@ -22,6 +22,7 @@ INPUT_NAMES: dict[str, type[Input]] = {
     "showing": inputs.Showing,
     "cleared": inputs.Cleared,
     "blocked": inputs.Blocked,
+    "in-view": inputs.InView,
     "press": inputs.Press,
     "stuck": inputs.Stuck,
     "call": inputs.Call,

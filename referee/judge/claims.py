@@ -79,7 +79,11 @@ def claim_at(sitting: Sitting, at_ns: int) -> Claim:
 def something_unseen(table: Table, *, watched: bool) -> bool:
     """Whether the players may be looking at a card that the ledger does not have on top."""
     waiting = watched and bool(table.pick_ups)
-    return bool(table.blocked or table.swept) or waiting or table.unseen_call_ns is not None
+    return (
+        bool(table.blocked or table.unaccounted or table.swept)
+        or waiting
+        or table.unseen_call_ns is not None
+    )
 
 
 def evidence(sitting: Sitting, race: Race, claim: Claim) -> Evidence:

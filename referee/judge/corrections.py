@@ -59,6 +59,7 @@ def _go_back_to(sitting: Sitting, earlier: Table) -> None:
     now, table = sitting.table, earlier.copy()
     table.now_ns = table.waiting_since_ns = now.now_ns
     table.paused_ns, table.blind, table.deaf = now.paused_ns, now.blind, now.deaf
+    table.blocked = now.blocked
     table.started_ns, table.time_up_ns = now.started_ns, now.time_up_ns
     table.settling_ns = dict.fromkeys(
         table.settling_ns, now.now_ns + ms(sitting.rules.last_card_ms)
@@ -99,7 +100,7 @@ def _resume(sitting: Sitting) -> None:
         table.started_ns += paused_for_ns
     _go_back_to(sitting, table)
     sitting.table.asking, table = table.asking, sitting.table
-    table.pick_ups, table.extras, table.blocked = {}, (), frozenset()
+    table.pick_ups, table.extras, table.unaccounted = {}, (), frozenset()
     rulings.close_play(sitting)
     due = table.due if sitting.game.counted else table.first_with_cards(table.due) or table.due
     sitting.announce(Outcome.RESUMED, f"Play on: it is {named(due)}'s turn.", seats=(due,))

@@ -71,7 +71,7 @@ def _is_ignored(sitting: Sitting, claim: Claim, at_ns: int) -> bool:
         or any(turn.seat and turn.at_ns <= at_ns for turn in table.turns)
     ):
         return False
-    if (claim.best is None and not table.blocked) or table.asking:
+    if (claim.best is None and not table.unaccounted) or table.asking:
         return True
     made_since = claim.best and claim.best.made_by.at_ns > table.verdict_ns
     return not made_since and at_ns < table.verdict_ns + ms(sitting.rules.after_verdict_ms)

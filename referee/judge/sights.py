@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from referee.core.inputs import MIDDLE, Blocked, Cleared, Flip, Seen, Showing
+from referee.core.inputs import MIDDLE, Blocked, Cleared, Flip, InView, Seen, Showing
 from referee.core.table import Card, PickUp
 from referee.core.units import ms, seconds
 from referee.core.verdicts import PLAY_ON
 from referee.core.words import named
-from referee.judge import turns
+from referee.judge import arms, turns
 from referee.judge.sitting import Act, Choice, Sitting
 
 UNSEEN_FLIP_BLUR_NS = ms(600)
@@ -44,7 +44,7 @@ def _on_a_card_from_nowhere(sitting: Sitting, sight: Showing) -> None:
         table.stacks[owner] -= 1
         table.piles[sight.pile] = (Card(sight.rank, sight.at_ns, owner),)
         turns.note_what_shows(sitting, sight.at_ns)
-    table.blocked |= {sight.pile}
+    table.unaccounted |= {sight.pile}
 
 
 def _on_showing(sitting: Sitting, sight: Showing) -> None:
@@ -121,9 +121,11 @@ def on_sight(sitting: Sitting, sight: Seen) -> None:
     if sight.pile not in table.piles:
         return
     table.blocked -= {sight.pile}
+    if not isinstance(sight, Blocked | InView):
+        table.unaccounted -= {sight.pile}
     match sight:
         case Flip():
-            turns.on_flip(sitting, sight)
+            turns.on_flip(sitting, arms.checked(sitting, sight))
         case Showing():
             _on_showing(sitting, sight)
         case Cleared():

@@ -44,17 +44,23 @@ def _last_grace_ends_ns(sitting: Sitting, flip_ns: int) -> int:
     return max([flip_ns, *(at_ns + ms(sitting.rules.grace_ms) for at_ns in matched)])
 
 
-def _begin_turn(sitting: Sitting, seat: str, at_ns: int, blur_ns: int, *, cardless: bool) -> None:
+def _begin_turn(
+    sitting: Sitting, seat: str, at_ns: int, blur_ns: int, *, cardless: bool, gap: bool = False
+) -> None:
     table, count = sitting.table, sitting.rules.pack.count
     table.turn_number += 1
     table.waiting_since_ns, table.asking, table.unseen_snap = at_ns, False, None
-    turn = Turn(table.turn_number, at_ns, dict(table.piles), seat, blur_ns, cardless=cardless)
+    turn = Turn(
+        table.turn_number, at_ns, dict(table.piles), seat, blur_ns, cardless=cardless, gap=gap
+    )
     if sitting.game.counted:
         call, rival = (
             count[(table.calls_made + ahead) % len(count)] for ahead in (0, table.rival_count)
         )
         others = count if table.count_lost else (rival,) * (rival is not call)
-        turn = replace(turn, call=call, other_calls=others, gap=table.unseen_call_ns is not None)
+        turn = replace(
+            turn, call=call, other_calls=others, gap=gap or table.unseen_call_ns is not None
+        )
         table.calls_made += 1
         table.unseen_call_ns = None
         if call in sitting.rules.reverse:
@@ -106,7 +112,7 @@ def lay(sitting: Sitting, flip: Flip, seat: str) -> None:
     settled_ns = _last_grace_ends_ns(sitting, flip.at_ns) if table.settling_ns else flip.at_ns
     table.stacks[seat] -= 1
     table.piles[pile] += (Card(flip.rank, flip.at_ns, seat),)
-    _begin_turn(sitting, seat, flip.at_ns, flip.blur_ns, cardless=False)
+    _begin_turn(sitting, seat, flip.at_ns, flip.blur_ns, cardless=False, gap=flip.gap)
     if table.started_ns is None:
         table.started_ns = flip.at_ns
         if clock_s := game.clock_s(rules):
@@ -195,7 +201,7 @@ def on_flip(sitting: Sitting, flip: Flip) -> None:
     seat = _player_of(sitting, flip)
     if seat is None:
         table.counts_doubted = True
-        table.blocked |= {flip.pile}
+        table.unaccounted |= {flip.pile}
         reason = "I thought that player had no cards left, so please count the stacks."
         sitting.announce(Outcome.WARNING, reason, topic="recount")
     elif table.slap_off:

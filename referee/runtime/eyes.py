@@ -19,7 +19,8 @@ from referee.vision.layout import Fault, Frame, Layout
 from referee.vision.pile import Report
 from referee.vision.recogniser import Recogniser
 from referee.vision.stills import read_cards
-from referee.vision.tracker import Piles, Tracker
+from referee.vision.table_model import Piles
+from referee.vision.tracker import Tracker
 
 KNOCK_CHECK_NS = ms(400)
 SEARCH_NS = seconds(1)

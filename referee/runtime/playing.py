@@ -16,7 +16,7 @@ from referee.core.words import SNAP
 from referee.journal.format import Heading
 from referee.runtime.kit import Kit, Phase
 from referee.runtime.live_game import LiveGame
-from referee.vision.tracker import Piles
+from referee.vision.table_model import Piles
 
 CLOCK_OFFER_NS = seconds(15)
 AFTER_OWN_VOICE_NS = ms(400)
@@ -29,6 +29,7 @@ def piles_of(setup: Setup, *, own: bool) -> Piles:
         (*setup.seats, MIDDLE) if own else (MIDDLE,),
         ms(rules.unreadable_ms),
         twins=rules.pack.packs > 1,
+        seats=setup.seats,
     )
 
 

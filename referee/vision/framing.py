@@ -16,6 +16,9 @@ LOCATOR_STRIDE_PX = 8
 LOCATOR_CARD_PX = (36, 68)
 """The card lengths that the locator knows."""
 
+TABLE_CARD_PX = 40
+"""The length of a card in the view that the table's network takes."""
+
 CROP_SIZE_PX = (96, 128)
 HALF_HEIGHT_PX = 72
 CARD_IN_CROP = np.array([[8, 8], [88, 8], [88, 120], [8, 120]], np.float32)
@@ -113,6 +116,13 @@ def _levelled(picture: Image, least_contrast: float) -> Floats:
 
 def locator_input(picture: Image) -> Floats:
     return _levelled(picture, least_contrast=0.15)
+
+
+def table_input(view: Image, remembered: Image) -> Floats:
+    """The view, and how it differs from the table as it was before the hands and the newest card came."""
+    difference = cv2.subtract(view, remembered, dtype=cv2.CV_32F).transpose(2, 0, 1)
+    scale = np.float32(4 / (cv2.mean(view)[1] + 16))
+    return np.concatenate([locator_input(view), difference * scale], dtype=np.float32)
 
 
 def reader_input(crop: Image) -> Floats:

@@ -30,8 +30,15 @@ PLACES_MM = dict(
     )
 )
 """Clockwise from the near edge, so that play goes to the left."""
-MARKERS_MM = tuple((x, y) for y in (-83, 83) for x in (-325, -118, 118, 325))
-"""One on each tile, clear of the joins. A marker's number is its place in this list."""
+MARKERS_MM = (
+    *((x, y) for y in (-83, 83) for x in (-325, -118, 118, 325)),
+    *((x, y) for y in (-218, 218) for x in (-118, 118)),
+)
+"""Clear of the joins. A marker's number is its place in this list, so add only at the end.
+
+The last four are out of a spread pile's reach. A mat that was printed without them is still found.
+"""
+SPREAD_MM = 300
 FEWEST_MARKERS = 3
 SEARCH_WIDTH_PX = 1200
 WORST_FIT_MM = 5.0
@@ -63,8 +70,11 @@ def find_mat(frame: Image) -> Floats | None:
         for number, corners in zip(np.ravel(numbers) if found else (), found, strict=True)
         if number < len(MARKERS_MM)
     }
-    if len(seen) < FEWEST_MARKERS or len({MARKERS_MM[number][1] for number in seen}) < 2:
-        return None
+    if (
+        len(seen) < FEWEST_MARKERS
+        or not np.ptp([MARKERS_MM[number] for number in seen], axis=0).all()
+    ):
+        return None  # Markers in one line do not fix the rest of the mat.
     on_mat = np.concatenate([marker_corners_mm(number) for number in seen])
     in_frame = (np.concatenate(list(seen.values())) + 0.5) / scale - 0.5
     to_mat, fitting = cv2.findHomography(in_frame, on_mat, cv2.RANSAC, WORST_FIT_MM)

@@ -19,6 +19,9 @@ INKS = {
     MIDDLE: (70, 70, 70),
 }
 RING_MM = 64
+SPREAD_TINT = (212, 218, 208)
+QUIET_MM = 7
+"""A marker needs white around it, one of its cells wide."""
 
 
 def draw_mat(px_per_mm: float) -> Image:
@@ -28,6 +31,9 @@ def draw_mat(px_per_mm: float) -> Image:
     def at(x_mm: float, y_mm: float) -> tuple[int, int]:
         return round(width_px / 2 + x_mm * px_per_mm), round(height_px / 2 + y_mm * px_per_mm)
 
+    spread_px = round(mat.SPREAD_MM / 2 * px_per_mm)
+    cv2.circle(sheet, at(0, 0), spread_px, SPREAD_TINT, -1, cv2.LINE_AA)
+    cv2.circle(sheet, at(0, 0), spread_px, INKS[MIDDLE], round(px_per_mm), cv2.LINE_AA)
     for pile, (x_mm, y_mm) in mat.PLACES_MM.items():
         ring_px, ink = round(RING_MM * px_per_mm), INKS[pile]
         # The tint gives a white card an outline.
@@ -40,6 +46,12 @@ def draw_mat(px_per_mm: float) -> Image:
             cv2.LINE_AA,
         )
         cv2.circle(sheet, at(x_mm, y_mm), ring_px, ink, round(2.5 * px_per_mm), cv2.LINE_AA)
+        if pile != MIDDLE:  # An arrow to where its player sits.
+            place = complex(x_mm, y_mm)
+            way = place / abs(place)
+            points = (place + way * step for step in (RING_MM + 16, RING_MM + 12j, RING_MM - 12j))
+            arrow = np.array([at(point.real, point.imag) for point in points], np.int32)
+            cv2.fillConvexPoly(sheet, arrow, ink, cv2.LINE_AA)
         font, scale, line_px = (
             cv2.FONT_HERSHEY_SIMPLEX,
             0.42 * px_per_mm,
@@ -61,6 +73,8 @@ def draw_mat(px_per_mm: float) -> Image:
         (left, top), _, (right, bottom), _ = (
             at(*corner) for corner in mat.marker_corners_mm(number)
         )
+        rim_px = round(QUIET_MM * px_per_mm)
+        sheet[top - rim_px : bottom + rim_px, left - rim_px : right + rim_px] = 255
         cells = cv2.resize(
             mat.marker_cells(number),
             (right - left, bottom - top),

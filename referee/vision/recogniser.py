@@ -1,4 +1,6 @@
-"""The networks: a locator finds uncovered cards, and the reader names them."""
+"""The networks. The locator finds uncovered cards in a photo, the table's network finds cards and
+arms in play, and the reader names a card. ``models/README.md`` describes them.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,9 +21,14 @@ MAYBE_CLEAN_CHANCE = 0.6
 MOST_SOFTNESS = 2.5
 """A sharp card gives about 1.1. From 2.6 or so, the reader can be certain and wrong."""
 
+MOST_HIDDEN = 0.6
+"""Training says nothing of whether an end is clean once more than this is under a hand."""
+
 SETTLED_NUDGE_PX = 5.0
 _RANKS = list(Rank)
-_CLEAN = len(Rank) + len(SUITS)
+_SUITS = len(Rank) + 1
+"""Where the suits start in the reader's answer: after the ranks, and "another pack"."""
+_CLEAN = _SUITS + len(SUITS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +37,18 @@ class Sighting:
 
     corners: Corners
     heat: float
+
+
+@dataclass(frozen=True)
+class Found:
+    """What the table's network makes of a view."""
+
+    sightings: list[Sighting]
+    arms: Floats
+    faces: Floats
+    """For each square of 4 px, the share that is an arm, and the share that is a card's face."""
+    arm_ways: Floats
+    """For each square of 8 px, x and y of the way to the shoulder."""
 
 
 def _softness(crop: Image) -> float:
@@ -51,6 +70,8 @@ class Reading:
     suit_chances: Floats
     clean_chance: float
     """That this is one card, with no other card on it."""
+    hidden: float
+    """The share of it that is under hands."""
     corners: Corners
     crop: Image
 
@@ -65,10 +86,6 @@ class Reading:
             and self.rank_chance >= LEAST_RANK_CHANCE
             and _softness(self.crop) <= MOST_SOFTNESS
         )
-
-    @property
-    def is_red(self) -> bool:
-        return float(self.suit_chances[[SUITS.index("H"), SUITS.index("D")]].sum()) > 0.5
 
     @property
     def confidence(self) -> float:
@@ -89,9 +106,9 @@ def _chances(scores: Floats) -> Floats:
 
 
 def vote(ranks: Floats) -> tuple[int, float]:
-    """The rank that a card's two ends give together, and its chance."""
+    """The rank that a card's two ends give together, and its chance against all other answers."""
     votes = (ranks + 1e-3).prod(axis=0)
-    winner = int(votes.argmax())
+    winner = int(votes[: len(Rank)].argmax())
     chance = float(votes[winner] / votes.sum())
     # An end under fingers can be certain and wrong, so it may not outvote one that says otherwise.
     objection = float(np.delete(ranks, winner, axis=1).max())
@@ -105,6 +122,33 @@ def _sigmoid(scores: Floats) -> Floats:
 def _half_axis(doubled: Floats) -> Floats:
     turn = np.arctan2(doubled[1], doubled[0]) / 2
     return as_floats(16 * np.hypot(*doubled) * np.array([np.cos(turn), np.sin(turn)]))
+
+
+def _answer(network: cv2.dnn.Net, planes: Floats) -> Floats:
+    short_y, short_x = (-side % 16 for side in planes.shape[1:])
+    if short_y or short_x:
+        planes = np.pad(planes, ((0, 0), (0, short_y), (0, short_x)), mode="edge")
+    network.setInput(planes[None])
+    return as_floats(network.forward()[0])
+
+
+def _sightings(planes: Floats, least_heat: float) -> list[Sighting]:
+    heat = _sigmoid(planes[0])
+    peaks = (heat >= least_heat) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8)))
+    sightings = []
+    for row, column in zip(*np.nonzero(peaks), strict=True):
+        cell = planes[1:7, row, column]
+        centre = (cell[:2] + np.array([column, row])) * framing.LOCATOR_STRIDE_PX
+        corners = framing.parallelogram(centre, _half_axis(cell[2:4]), _half_axis(cell[4:]))
+        if cv2.contourArea(corners) > 100:
+            sightings.append(Sighting(corners, float(heat[row, column])))
+    return sorted(sightings, key=lambda sighting: -sighting.heat)
+
+
+def _by_quarter_cells(planes: Floats) -> Floats:
+    """Four planes, one for each quarter of a cell, as one plane of twice the size."""
+    _, rows, columns = planes.shape
+    return _sigmoid(planes).reshape(2, 2, rows, columns).transpose(2, 0, 3, 1).reshape(2 * rows, -1)
 
 
 def straightened(picture: Image, corners: Corners) -> Image:
@@ -121,35 +165,18 @@ class Recogniser:
     """One thread's copy of the networks."""
 
     def __init__(self) -> None:
-        self._locator, self._pile_locator = _load("locator"), _load("pile-locator")
+        self._locator, self._table = _load("locator"), _load("table")
         self._reader = _load("reader")
 
     def locate(self, picture: Image, least_heat: float = 0.25) -> list[Sighting]:
         """Faces 36 to 68 px long, likeliest first."""
-        return self._sightings(self._locator, picture, least_heat)
+        return _sightings(_answer(self._locator, framing.locator_input(picture)), least_heat)
 
-    def locate_on_pile(self, view: Image, least_heat: float) -> list[Sighting]:
-        """The same for a pile's window, where knowing the scale makes for a much surer answer."""
-        return self._sightings(self._pile_locator, view, least_heat)
-
-    @staticmethod
-    def _sightings(locator: cv2.dnn.Net, picture: Image, least_heat: float) -> list[Sighting]:
-        planes = framing.locator_input(picture)
-        short_y, short_x = (-side % 16 for side in picture.shape[:2])
-        if short_y or short_x:
-            planes = np.pad(planes, ((0, 0), (0, short_y), (0, short_x)), mode="edge")
-        locator.setInput(planes[None])
-        found = locator.forward()[0]
-        heat = _sigmoid(as_floats(found[0]))
-        peaks = (heat >= least_heat) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8)))
-        sightings = []
-        for row, column in zip(*np.nonzero(peaks), strict=True):
-            cell = as_floats(found[1:, row, column])
-            centre = (cell[:2] + np.array([column, row])) * framing.LOCATOR_STRIDE_PX
-            corners = framing.parallelogram(centre, _half_axis(cell[2:4]), _half_axis(cell[4:]))
-            if cv2.contourArea(corners) > 100:
-                sightings.append(Sighting(corners, float(heat[row, column])))
-        return sorted(sightings, key=lambda sighting: -sighting.heat)
+    def survey(self, view: Image, remembered: Image, least_heat: float) -> Found:
+        """For a view from overhead, and the same part of the table as it was, in the same light."""
+        planes = _answer(self._table, framing.table_input(view, remembered))
+        arms, faces = _by_quarter_cells(planes[7:11]), _by_quarter_cells(planes[11:15])
+        return Found(_sightings(planes, least_heat), arms, faces, planes[15:])
 
     def read(self, picture: Image, corners: Corners, tries: int = 3) -> Reading:
         """Read a card, moving the corners to where the reader says they are until it is content."""
@@ -165,17 +192,20 @@ class Recogniser:
         crop = straightened(picture, corners)
         self._reader.setInput(framing.reader_input(crop))
         ends = as_floats(self._reader.forward())
-        ranks = _chances(ends[:, : len(Rank)])
+        ranks = _chances(ends[:, :_SUITS])
         winner, rank_chance = vote(ranks)
-        nudges = ends[:, _CLEAN + 1 :].reshape(4, 2) * framing.NUDGE_UNIT_PX
+        nudges = ends[:, _CLEAN + 2 :].reshape(4, 2) * framing.NUDGE_UNIT_PX
         nudges[2:] *= -1
+        clean, hidden = _sigmoid(ends[:, _CLEAN : _CLEAN + 2]).T
+        showing = hidden < MOST_HIDDEN
         from_crop = cv2.getPerspectiveTransform(CARD_IN_CROP, corners)
         reading = Reading(
             rank=_RANKS[winner],
             rank_chance=rank_chance,
             ends_agree=bool(ranks[:, winner].min() > 0.5),
-            suit_chances=_chances(ends[:, len(Rank) : _CLEAN].sum(axis=0)),
-            clean_chance=float(_sigmoid(ends[:, _CLEAN]).min()),
+            suit_chances=_chances(ends[:, _SUITS:_CLEAN].sum(axis=0)),
+            clean_chance=float(clean[showing].min()) if showing.any() else 0,
+            hidden=float(hidden.mean()),
             corners=framing.transformed(as_floats(CARD_IN_CROP + nudges), from_crop),
             crop=crop,
         )

@@ -1,113 +1,212 @@
-"""Watches every pile of a game. A cheap glance at each decides which are worth a proper look."""
+"""Follows a game's piles from frame to frame.
 
-from dataclasses import dataclass, replace
+For each frame: the scene is brought up to date where it changed; the cards that are known are
+checked off; each face that is left over joins a trail; the most pressing trail is read; the table's
+model explains what it can; and each pile says whether the camera can vouch for it.
 
-import cv2
-import numpy as np
+The work is rationed, so that a Pi keeps up when every hand is moving. A frame that the ration
+cannot pay for is skipped, and what changed in it is seen in the next.
+"""
 
-from referee.core.inputs import MIDDLE, Flip, Seen, Showing
+from dataclasses import replace
+
+from referee.core.inputs import Flip, Seen
 from referee.core.units import ms
-from referee.vision.framing import Floats, as_floats
 from referee.vision.layout import Frame, Layout
-from referee.vision.pile import PileWatch, Report
+from referee.vision.lying import LyingCard
+from referee.vision.overhead import CARD_PX, Box, Overhead
+from referee.vision.pile import Report
+from referee.vision.pose import Pose
 from referee.vision.recogniser import Recogniser
-from referee.vision.windows import GLANCE_PX, Window, sampled
+from referee.vision.scene import CONTEXT_PX, Scene
+from referee.vision.table_model import Piles, TableModel
+from referee.vision.trail import FRAME_NS, SLOW_PX, TURNING_NS, Glimpse, Trail
 
-CHANGED = 0.13
-"""The change in a cell, as a share of its place's brightness, that counts as movement."""
-FEWEST_CHANGED_CELLS = 3
-EDGE_CELLS = 2
 LONGEST_GAP_NS = ms(400)
-
-
-@dataclass(frozen=True)
-class Piles:
-    """What to watch in one game."""
-
-    names: tuple[str, ...]
-    unreadable_ns: int = ms(1000)
-    twins: bool = False
-    """The pack has more than one of a card."""
-
-    @property
-    def own(self) -> bool:
-        return len(self.names) > 1
+READING_PX = 14_000
+"""Work is counted in the pixels that the table's network gets through in the same time."""
+RATION_PX, MOST_SAVED_PX = 24_000, 90_000
+"""For each thirtieth of a second. ``bench slow`` keeps up with this."""
+EAGER_READINGS, REREAD_NS = 6, ms(130)
+"""A face is read in every frame at first. If that fails, hands must move before it can succeed."""
+CHECKED_CARDS = 2
+UNSEEN_NS = TURNING_NS * 5 // 4 - FRAME_NS
+"""How long before the last look a face can have shown, and yet not have been found in it."""
 
 
 class Tracker:
     def __init__(self, recogniser: Recogniser, layout: Layout, piles: Piles) -> None:
-        self._piles = piles
-        self._watches = [
-            PileWatch(
-                name,
-                Window(layout.places[name]),
-                recogniser,
-                piles.unreadable_ns,
-                twins=piles.twins,
-            )
-            for name in piles.names
-        ]
-        self._aim()
+        self._recogniser, self._overhead = recogniser, Overhead(layout, piles.names)
+        self._scene = Scene(self._overhead, recogniser)
+        self._model = TableModel(self._scene, piles)
+        self._saved_px = MOST_SAVED_PX
         self._last_ns: int | None = None
-        self._frame_ns = ms(33)
+        self._looked_ns: int | None = None
         self.reported_ns = -1
 
-    def _aim(self) -> None:
-        self._points = np.concatenate(
-            [watch.window.sampling_points(2 * GLANCE_PX) for watch in self._watches]
-        )
-        self._last_looked: Floats = np.zeros((len(self._watches), GLANCE_PX, GLANCE_PX), np.float32)
-
     def relocate(self, layout: Layout) -> None:
-        for watch in self._watches:
-            watch.moved_to(Window(layout.places[watch.pile]))
-        self._aim()
+        self._overhead.aim(layout)
 
     def on_show(self, at_ns: int) -> list[Seen]:
         """What is on top of every pile now, for checking the ledger after a pause."""
-        return [watch.on_show(at_ns) for watch in self._watches]
-
-    def _time_frame(self, at_ns: int) -> list[Report]:
-        gap_ns, self._last_ns = at_ns - (self._last_ns or at_ns), at_ns
-        if gap_ns > LONGEST_GAP_NS:  # Anything could have happened.
-            self._last_looked[:] = 0
-            return [report for watch in self._watches for report in watch.lose_sight(at_ns)]
-        if gap_ns > 0:
-            self._frame_ns += (min(gap_ns, 3 * self._frame_ns // 2) - self._frame_ns) // 16
-        return []
+        return [seen for pile in self._model.piles.values() for seen in pile.on_show(at_ns)]
 
     def see(self, frame: Frame) -> list[Report]:
-        reports = self._time_frame(frame.at_ns)
-        points = sampled(frame.pixels, self._points)
-        glances = as_floats(cv2.resize(points, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-        glances = glances.reshape(-1, GLANCE_PX, GLANCE_PX, 3)
-        levelled = glances[..., 1] / (glances[..., 1].mean(axis=(1, 2), keepdims=True) + 10)
-        inner = np.s_[:, EDGE_CELLS:-EDGE_CELLS, EDGE_CELLS:-EDGE_CELLS]
-        changed = (abs(levelled - self._last_looked)[inner] > CHANGED).sum(
-            axis=(1, 2)
-        ) >= FEWEST_CHANGED_CELLS
-        for place, (watch, moving) in enumerate(zip(self._watches, changed.tolist(), strict=True)):
-            if moving or watch.needs_a_look(frame.at_ns):
-                self._last_looked[place] = levelled[place]
-                reports += watch.look(frame, self._frame_ns, moving=moving)
-        reports = [self._for_the_judge(report, frame.at_ns) for report in reports]
-        open_ns = [watch.unreported_from_ns for watch in self._watches]
-        self.reported_ns = max(
-            self.reported_ns, min([frame.at_ns - self._frame_ns, *filter(None, open_ns)]) - 1
-        )
+        model, now_ns, reports = self._model, frame.at_ns, []
+        gap_ns = 0 if self._last_ns is None else now_ns - self._last_ns
+        if self._last_ns is not None and gap_ns <= 0:
+            return []
+        self._last_ns = now_ns
+        self._saved_px = min(MOST_SAVED_PX, self._saved_px + RATION_PX * gap_ns // FRAME_NS)
+        if gap_ns > LONGEST_GAP_NS:
+            self._scene.forget()
+            reports += [
+                report for pile in model.piles.values() for report in pile.lose_sight(now_ns)
+            ]
+        if self._saved_px > 0:
+            boxes = self._look(frame)
+            self._read(frame)
+            reports += model.explain(now_ns)
+            reports += self._review(boxes, now_ns)
+            self._scene.remember_what_is_still(
+                now_ns, (trail.last.pose.corners for trail in model.trails)
+            )
+            self._looked_ns = now_ns
+        reports = [self._in_time(report) for report in reports]
+        coming_ns = [trail.reveal_ns for trail in model.trails if self._may_be_a_flip(trail)]
+        known_ns = min([(self._looked_ns or 0) - UNSEEN_NS, *coming_ns]) - 1
+        self.reported_ns = max(self.reported_ns, known_ns)
         return reports
 
-    def _for_the_judge(self, report: Report, now_ns: int) -> Report:
+    def _may_be_a_flip(self, trail: Trail) -> bool:
+        """The judge waits for these. It does not wait for a card that a slap has shifted."""
+        return (
+            self._model.pile_of(trail) is not None and (trail.flew or not trail.from_a_card)
+        ) or (len(trail.glimpses) == 1 and trail.last.at_ns == self._looked_ns)
+
+    def _in_time(self, report: Report) -> Report:
+        """A flip that the judge has already gone past is timed as late as it must be, and less surely."""
         seen = report.seen
-        if isinstance(seen, Flip) and self._piles.own and seen.pile == MIDDLE:
-            return replace(
-                report, seen=Showing(now_ns, MIDDLE, seen.rank)
-            )  # Nobody plays onto the pool.
-        if isinstance(seen, Flip):
-            seat = seen.pile if self._piles.own else None
-            late_ns = max(0, self.reported_ns + 1 - seen.at_ns)  # The judge has gone past it.
-            flip = replace(
-                seen, at_ns=seen.at_ns + late_ns, seat=seat, blur_ns=seen.blur_ns + late_ns
-            )
-            return replace(report, seen=flip)
-        return report
+        late_ns = self.reported_ns + 1 - seen.at_ns
+        if late_ns <= 0 or not isinstance(seen, Flip):
+            return report
+        return replace(
+            report, seen=replace(seen, at_ns=seen.at_ns + late_ns, blur_ns=seen.blur_ns + late_ns)
+        )
+
+    def _look(self, frame: Frame) -> list[Box]:
+        model, scene, now_ns = self._model, self._scene, frame.at_ns
+        uppermost = [card for pile in model.piles.values() for card in pile.cards[-CHECKED_CARDS:]]
+        tops = [pile.top.pose.corners for pile in model.piles.values() if pile.top]
+        wanted = [
+            trail.last.pose.corners
+            for trail in model.trails
+            if self._is_due(trail, now_ns)
+            and (trail.last.at_ns == self._looked_ns or trail.at_rest)
+            and trail.last.at_ns >= trail.read_ns
+        ]
+        boxes = scene.boxes_to_look_at(
+            frame.pixels, [*tops, *(trail.last.pose.corners for trail in model.trails)], wanted
+        )
+        glimpses: list[Glimpse] = []
+        for box in boxes:
+            self._saved_px -= box.area_px
+            for sighting in scene.look(frame, box):
+                pose = Pose.of(sighting.corners)
+                if all(pose.distance_px(other.pose) > CARD_PX / 4 for other in glimpses):
+                    glimpses.append(Glimpse(now_ns, pose, sighting.heat))
+        if boxes:
+            inside = [scene.within(box, 2 * CONTEXT_PX) for box in boxes]
+            cards = [
+                card for card in model.cards() if any(box.holds(card.pose.centre) for box in inside)
+            ]
+            self._follow(*self._check_off(cards, uppermost, glimpses, now_ns))
+        return boxes
+
+    def _check_off(
+        self,
+        cards: list[LyingCard],
+        uppermost: list[LyingCard],
+        glimpses: list[Glimpse],
+        now_ns: int,
+    ) -> tuple[list[Glimpse], list[Glimpse]]:
+        """Gives the faces that no card explains, and those of cards that have just come back into view."""
+        strange, back = list(glimpses), []
+        lying = [card for pile in self._model.piles.values() for card in pile.cards]
+        for card in reversed(cards):
+            glimpse = next((each for each in strange if each.pose.is_near(card.pose)), None)
+            was_in_view = card.in_view
+            if (glimpse and (card in lying or card.in_view)) or card in uppermost:
+                card.check(self._scene, now_ns, sighted=glimpse is not None)
+            else:
+                card.in_view = False
+            if glimpse and card.in_view and card.rank:
+                strange.remove(glimpse)
+                back += [glimpse] * (not was_in_view)
+        return strange, back
+
+    def _follow(self, strange: list[Glimpse], back: list[Glimpse]) -> None:
+        model = self._model
+        for trail in sorted(
+            model.trails, key=lambda trail: (-trail.last.at_ns, -trail.first.at_ns)
+        ):
+            # A card that lands squarely on its like passes for that card coming back into view.
+            onward = [each for each in strange if trail.could_lead_to(each)] or [
+                each
+                for each in back
+                if trail.flew
+                and not trail.at_rest
+                and trail.could_lead_to(each)
+                and each.pose.distance_px(trail.last.pose) < CARD_PX / 3
+            ]
+            if onward:
+                glimpse = min(onward, key=lambda each: each.pose.distance_px(trail.last.pose))
+                strange, back = (
+                    [each for each in some if each is not glimpse] for some in (strange, back)
+                )
+                trail.glimpses.append(glimpse)
+                self._note_the_arms_at(trail)
+        for glimpse in strange:
+            pushed = any(card.pose.is_near(glimpse.pose, slack=2) for card in model.cards())
+            unseen_ns = glimpse.at_ns - (self._looked_ns or glimpse.at_ns)
+            model.trails.append(Trail([glimpse], unseen_ns, pushed, self._looked_ns is None))
+            self._note_the_arms_at(model.trails[-1])
+
+    def _note_the_arms_at(self, trail: Trail) -> None:
+        if self._model.seating and len(trail.glimpses) <= 3:
+            trail.holders += self._model.seating.arms_at(self._scene, trail.last.pose.centre)
+
+    @staticmethod
+    def _is_due(trail: Trail, now_ns: int) -> bool:
+        eager = len(trail.readings) < EAGER_READINGS or any(
+            each.sure for each in trail.readings[-1:]
+        )
+        return eager or now_ns - trail.read_ns >= REREAD_NS
+
+    def _read(self, frame: Frame) -> None:
+        readable = [
+            trail
+            for trail in self._model.trails
+            if trail.last.at_ns == frame.at_ns
+            and self._is_due(trail, frame.at_ns)
+            and (trail.speed_px < 2.5 * SLOW_PX or (trail.from_a_card and len(trail.glimpses) == 1))
+        ]
+        if not readable:
+            return
+        trail = max(readable, key=lambda trail: (trail.flew, -trail.read_ns, trail.last.heat))
+        reading = self._recogniser.read(
+            frame.pixels, self._overhead.in_frame(trail.pose.corners), tries=1
+        )
+        self._saved_px -= READING_PX
+        trail.readings.append(reading)
+        trail.read_ns = frame.at_ns
+        trail.read_pose = Pose.of(self._overhead.from_frame(reading.corners))
+
+    def _review(self, boxes: list[Box], now_ns: int) -> list[Report]:
+        model, reports = self._model, []
+        waiting = {model.pile_of(trail) for trail in model.trails if trail.plain_glimpses}
+        for name, pile in model.piles.items():
+            zone = self._overhead.zones[name]
+            if pile.unsettled or pile in waiting or any(zone[box.part(4)].any() for box in boxes):
+                reports += pile.review(now_ns, face_waiting=pile in waiting)
+        return reports

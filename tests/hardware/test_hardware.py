@@ -21,7 +21,7 @@ from referee.sim.tabletop import Tabletop
 from referee.vision import mat
 from referee.vision.layout import Frame
 from referee.vision.pile import Report
-from referee.vision.tracker import Piles
+from referee.vision.table_model import Piles
 from tests.conftest import PROJECT, program
 
 

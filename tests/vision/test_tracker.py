@@ -21,7 +21,7 @@ from referee.vision import mat
 from referee.vision.layout import Fault, Frame, Layout
 from referee.vision.pile import Report
 from referee.vision.recogniser import LEAST_RANK_CHANCE, vote
-from referee.vision.tracker import Piles
+from referee.vision.table_model import Piles
 
 SEVEN, KING = RealCard(Rank.SEVEN, 1), RealCard(Rank.KING, 0)
 

@@ -1,0 +1,75 @@
+"""A card that lies on the table, and whether a face that has just been read is that card."""
+
+import math
+from dataclasses import dataclass
+
+from referee.core.cards import Rank
+from referee.vision.framing import Floats, Image
+from referee.vision.pose import Pose
+from referee.vision.prints import Print
+from referee.vision.scene import Scene
+from referee.vision.trail import Trail
+
+SAME_PRINT, OTHER_PRINT = 0.12, 0.3
+"""Shares of the ink that differ. A card against itself gives under 0.05, and another rank over 0.3."""
+FAIR_VIEW = 0.3
+
+SUREST_SUIT = 4.0
+BY_TURNING, BY_FLIGHT, BY_STAYING = 6.0, 2.5, -3.0
+"""Log odds for a new card. A turn outweighs even a sure suit, since a card can be played again."""
+
+
+@dataclass(eq=False)
+class LyingCard:
+    rank: Rank | None
+    suit_chances: Floats | None
+    crop: Image | None
+    played_ns: int
+    pose: Pose
+    print: Print
+    seen_ns: int
+    in_view: bool = True
+    """When its spot was last looked at."""
+    missing: bool = False
+    """Its spot was in view then, and something else was there."""
+    moved_ns: int = 0
+
+    def check(self, scene: Scene, now_ns: int, *, sighted: bool) -> None:
+        """Look for its print where it lay. ``sighted``: the network found a face at that pose."""
+        now = Print.at(scene, self.pose)
+        shared, differing = self.print.against(now)
+        self.in_view = differing < SAME_PRINT and shared > (FAIR_VIEW / 2 if sighted else FAIR_VIEW)
+        self.missing = shared > FAIR_VIEW and now.share_showing > 0.8 and differing > OTHER_PRINT
+        if self.in_view:
+            self.seen_ns = now_ns
+            if sighted and now.share_showing > self.print.share_showing + 0.1:
+                self.print = now
+
+    def found_at(self, scene: Scene, pose: Pose, now_ns: int) -> None:
+        if not pose.is_near(self.pose):
+            self.moved_ns = now_ns
+        self.pose, self.print, self.seen_ns = pose, Print.at(scene, pose), now_ns
+        self.in_view, self.missing = True, False
+        scene.remember_card(pose.corners)
+
+    def odds_against(self, trail: Trail, *, twins: bool) -> float:
+        """The log odds that a face which reads as this card's rank is another card."""
+        if (
+            self.in_view
+            and self.seen_ns >= trail.last.at_ns
+            and not self.pose.is_near(trail.pose, 3)
+        ):
+            return math.inf
+        by_suit = 0.0
+        if self.suit_chances is not None and self.rank is not Rank.JOKER:
+            same = float(self.suit_chances @ trail.suit_chances)
+            by_suit = math.log(
+                (1 - same + math.exp(-SUREST_SUIT)) / (same + math.exp(-2 * SUREST_SUIT))
+            )
+        if twins:
+            by_suit = max(by_suit, -1)
+        if trail.turned_over:
+            return by_suit + BY_TURNING
+        if self.pose.is_near(trail.first.pose, slack=2):
+            return by_suit + BY_STAYING
+        return by_suit + BY_FLIGHT * trail.flew

@@ -1,0 +1,143 @@
+"""The table as if seen from straight above, at the scale that the table's network takes.
+
+Everything in the tracker is measured in this view. It is fixed to the places and not to the frame,
+so what is known of the cards still holds after the camera has been moved.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+import numpy.typing as npt
+
+from referee.vision.framing import (
+    TABLE_CARD_PX,
+    Corners,
+    Floats,
+    Image,
+    as_floats,
+    as_image,
+    rectangle,
+    transformed,
+)
+from referee.vision.layout import Layout
+
+CARD_PX = TABLE_CARD_PX
+CELL_PX = 4
+"""Arms, faces and change are each kept for squares of this side: about 9 mm."""
+BLOCK_PX = 16
+"""The network takes views whose sides are multiples of this."""
+REACH_PX = 1.75 * CARD_PX
+"""How far from the nearest place a card's centre can rest: a pile may spread over 30 cm."""
+WATCHED_PX = REACH_PX + 0.45 * CARD_PX
+
+Cells = npt.NDArray[np.bool_]
+
+
+def widened(cells: Cells) -> Cells:
+    return np.asarray(cv2.dilate(cells.view(np.uint8), np.ones((3, 3), np.uint8)), np.bool_)
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    def part(self, step_px: int = 1) -> tuple[slice, slice]:
+        """Its rows and columns in a map with one entry every so many pixels."""
+        return np.s_[
+            self.top // step_px : self.bottom // step_px,
+            self.left // step_px : self.right // step_px,
+        ]
+
+    @property
+    def area_px(self) -> int:
+        return (self.right - self.left) * (self.bottom - self.top)
+
+    def holds(self, point: complex) -> bool:
+        return self.left <= point.real < self.right and self.top <= point.imag < self.bottom
+
+
+def _sampled(pixels: Image, points: npt.NDArray[np.int16]) -> Image:
+    """Four of the frame's pixels for each of the result's: far cheaper than averaging them all."""
+    no_fractions: Any = None
+    dense = cv2.remap(
+        pixels, points, no_fractions, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE
+    )
+    return as_image(cv2.resize(dense, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+
+
+class Overhead:
+    def __init__(self, layout: Layout, piles: Sequence[str]) -> None:
+        self._anchor = piles[-1]
+        # Taught places differ in size under a slanting camera, so the scale suits their mean.
+        mean_px = np.mean([layout.card_px(pile) for pile in piles])
+        side_px = float(CARD_PX * layout.card_px(self._anchor) / mean_px)
+        self._anchor_square = rectangle((0, 0), side_px, side_px, 0)
+        to_view = cv2.getPerspectiveTransform(layout.places[self._anchor], self._anchor_square)
+        centres = {
+            name: transformed(square, to_view).mean(axis=0)
+            for name, square in layout.places.items()
+        }
+        watched = as_floats([centres[pile] for pile in piles])
+        origin = watched.min(axis=0) - WATCHED_PX
+        blocks = np.ceil((watched.max(axis=0) + WATCHED_PX - origin) / BLOCK_PX).astype(int)
+        self.whole = Box(0, 0, int(blocks[0]) * BLOCK_PX, int(blocks[1]) * BLOCK_PX)
+        self._anchor_square -= origin
+        self.places = {name: complex(*(centre - origin)) for name, centre in centres.items()}
+        """Every place that is known, watched or not."""
+        self._piles = piles
+        self.aim(layout)
+        cells = self._grid(CELL_PX) @ (1, 1j)
+        away_px = np.array([abs(cells - self.places[pile]) for pile in piles])
+        self.watched: Cells = away_px.min(axis=0) < WATCHED_PX
+        self.zones: dict[str, Cells] = {
+            pile: (away_px.argmin(axis=0) == number) & (away_px[number] < REACH_PX)
+            for number, pile in enumerate(piles)
+        }
+        self.spots: dict[str, Cells] = {
+            pile: away_px[number] < CARD_PX / 2 for number, pile in enumerate(piles)
+        }
+
+    def _grid(self, step_px: float) -> Floats:
+        across, down = (
+            (np.arange(round(side / step_px)) + 0.5) * step_px - 0.5 for side in self.whole[2:]
+        )
+        return as_floats(np.stack(np.meshgrid(across, down), axis=-1))
+
+    def aim(self, layout: Layout) -> None:
+        self._to_frame = cv2.getPerspectiveTransform(
+            self._anchor_square, layout.places[self._anchor]
+        )
+        self._to_view = np.linalg.inv(self._to_frame)
+        self._view_points, self._glance_points = (
+            transformed(self._grid(step_px), self._to_frame).round().astype(np.int16)
+            for step_px in (0.5, CELL_PX / 2)
+        )
+
+    def glance(self, pixels: Image) -> Image:
+        """A colour for each cell."""
+        return _sampled(pixels, self._glance_points)
+
+    def view(self, pixels: Image, box: Box) -> Image:
+        return _sampled(pixels, self._view_points[Box(*(2 * edge for edge in box)).part()])
+
+    def in_frame(self, corners: Corners) -> Corners:
+        return transformed(corners, self._to_frame)
+
+    def from_frame(self, corners: Corners) -> Corners:
+        return transformed(corners, self._to_view)
+
+    def pile_at(self, point: complex) -> str | None:
+        """A card belongs to the nearest place, if any is within reach."""
+        pile = min(self._piles, key=lambda pile: abs(self.places[pile] - point))
+        return pile if abs(self.places[pile] - point) < REACH_PX else None
+
+    def cells_under(self, *cards: Corners) -> Cells:
+        cells = np.zeros(self.watched.shape, np.uint8)
+        for corners in cards:
+            in_sixteenths = (((corners + 0.5) / CELL_PX - 0.5) * 16).astype(np.int32)
+            cv2.fillConvexPoly(cells, in_sixteenths, 1, shift=4)
+        return cells.view(np.bool_)

@@ -1,0 +1,42 @@
+"""Where a face is, in the overhead view."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+
+from referee.vision.framing import Corners, turn_of
+from referee.vision.overhead import CARD_PX
+
+FLAT_AREA_PX = 0.71 * CARD_PX**2
+SAME_PLACE_PX, SAME_TURN_DEG = 0.13 * CARD_PX, 12
+"""A little more than the network's error for a card that is half under a hand."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Pose:
+    corners: Corners
+    centre: complex
+    turn_deg: float
+    flatness: float
+    """Its area over that of a card lying flat. A card that is being turned over has less."""
+
+    @classmethod
+    def of(cls, corners: Corners) -> Self:
+        centre = complex(*corners.sum(axis=0).tolist()) / 4
+        turn_deg = math.degrees(turn_of(corners))
+        return cls(corners, centre, turn_deg, cv2.contourArea(corners) / FLAT_AREA_PX)
+
+    def distance_px(self, other: "Pose") -> float:
+        return abs(self.centre - other.centre)
+
+    def twist_deg(self, other: "Pose") -> float:
+        """A card is the same either way up."""
+        return abs((self.turn_deg - other.turn_deg + 90) % 180 - 90)
+
+    def is_near(self, other: "Pose", slack: float = 1) -> bool:
+        return (
+            self.distance_px(other) < slack * SAME_PLACE_PX
+            and self.twist_deg(other) < slack * SAME_TURN_DEG
+        )

@@ -1,0 +1,56 @@
+"""A card's print, coarsely: enough to tell that it is still lying there without reading it again."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+
+from referee.vision.framing import Floats, as_floats, as_image, rectangle
+from referee.vision.overhead import CELL_PX, Cells
+from referee.vision.pose import Pose
+from referee.vision.scene import Scene
+
+SIZE_PX = (24, 36)
+_IN_PRINT = rectangle((11.5, 17.5), 28, 40, 0)
+"""The card is a little larger than its print, so that its edges are left out."""
+_BROADEST_INK = np.ones((9, 9), np.uint8)
+_A_PIXEL = np.ones((3, 3), np.uint8)
+_A_FINGERTIP = np.ones((5, 5), np.uint8)
+FAINTEST_INK = 0.1
+ONE_PIP = 6.0
+"""The ink of a small pip. A patch with less says little either way."""
+
+
+@dataclass(frozen=True)
+class Print:
+    ink: Floats
+    """How much darker each pixel is than the paper around it, which takes out shadows."""
+    showing: Cells
+
+    @classmethod
+    def at(cls, scene: Scene, pose: Pose) -> Self:
+        warp = cv2.getAffineTransform(pose.corners[:3], _IN_PRINT[:3])
+        cut = cv2.warpAffine(scene.picture, warp, SIZE_PX, borderMode=cv2.BORDER_REPLICATE)
+        green = cv2.extractChannel(cut, 1)
+        paper = as_floats(cv2.morphologyEx(green, cv2.MORPH_CLOSE, _BROADEST_INK))
+        from_cells = cv2.getAffineTransform(
+            as_floats((pose.corners[:3] + 0.5) / CELL_PX - 0.5), _IN_PRINT[:3]
+        )
+        arms = cv2.warpAffine(scene.arms.view(np.uint8), from_cells, SIZE_PX)
+        showing = as_image(cv2.dilate(arms, _A_FINGERTIP)) == 0
+        return cls(as_floats((paper - green) / (paper + 10)), showing)
+
+    @property
+    def share_showing(self) -> float:
+        return int(np.count_nonzero(self.showing)) / self.showing.size
+
+    def against(self, other: "Print") -> tuple[float, float]:
+        """The share of the card that shows in both, and the share of the ink there that differs."""
+        both = self.showing & other.showing
+        mine, theirs = self.ink[both], other.ink[both]
+        lost = mine - cv2.dilate(other.ink, _A_PIXEL)[both] * 1.3
+        gained = theirs - cv2.dilate(self.ink, _A_PIXEL)[both] * 1.3
+        differing = (np.maximum(lost, gained) - FAINTEST_INK).clip(0).sum()
+        in_all = (np.maximum(mine, theirs) - FAINTEST_INK).clip(0).sum()
+        return mine.size / both.size, float(differing / (in_all + ONE_PIP))

@@ -1,0 +1,236 @@
+"""The cards that lie on the table, and what each new face turns out to be.
+
+A face that has been read is one of the known cards, moved or uncovered, or else it is a flip. A
+face that could not be read is a flip of an unknown card only if it was plainly seen to come.
+Anything less leaves its pile in doubt.
+"""
+
+from dataclasses import dataclass
+
+from referee.core.cards import Rank
+from referee.core.inputs import MIDDLE, Flip, Seen, Showing
+from referee.core.units import ms, seconds
+from referee.vision.arms import Seating
+from referee.vision.lying import LyingCard
+from referee.vision.overhead import CARD_PX
+from referee.vision.pile import Pile, Report
+from referee.vision.prints import Print
+from referee.vision.recogniser import Reading
+from referee.vision.scene import Scene
+from referee.vision.trail import LOST_AFTER_NS, Trail
+
+SOONEST_NEXT_CARD_NS = ms(200)
+"""Two trails that begin closer together than this are pieces of one flight."""
+DRAGGED_AWAY_NS = seconds(1.5)
+ONE_LOOK_ENOUGH = 0.99
+CLEAR_VIEW = 0.15
+
+
+@dataclass(frozen=True)
+class Piles:
+    """What to watch in one game."""
+
+    names: tuple[str, ...]
+    unreadable_ns: int = ms(1000)
+    twins: bool = False
+    """The pack has more than one of a card."""
+    seats: tuple[str, ...] = ()
+
+    @property
+    def own(self) -> bool:
+        return len(self.names) > 1
+
+
+class TableModel:
+    def __init__(self, scene: Scene, watched: Piles) -> None:
+        self._scene, self._watched = scene, watched
+        self.piles = {name: Pile(name, scene) for name in watched.names}
+        self.trails: list[Trail] = []
+        places, seats = scene.overhead.places, watched.seats
+        known = not watched.own and len(seats) > 1 and all(seat in places for seat in seats)
+        self.seating = (
+            Seating(places[MIDDLE], {seat: places[seat] for seat in seats}) if known else None
+        )
+
+    def cards(self) -> list[LyingCard]:
+        return [card for pile in self.piles.values() for card in (*pile.picked_up, *pile.cards)]
+
+    def pile_of(self, trail: Trail) -> Pile | None:
+        name = self._scene.overhead.pile_at(trail.pose.centre)
+        return self.piles[name] if name else None
+
+    def came_in(self, trail: Trail) -> bool:
+        """A played card flies towards its pile, or across it. A pile that is dragged off leaves it."""
+        pile = self.pile_of(trail)
+        if pile is None or not trail.flew:
+            return False
+        return trail.turned_over or not any(
+            card.moved_ns > trail.first.at_ns - ms(300) > card.played_ns for card in self.cards()
+        )
+
+    def explain(self, now_ns: int) -> list[Report]:
+        """Settle every trail that can be settled, oldest first."""
+        reports = []
+        for trail in list(self.trails):
+            if trail in self.trails:
+                reports += self._explain(trail, now_ns)
+        return reports
+
+    def _explain(self, trail: Trail, now_ns: int) -> list[Report]:
+        lost = now_ns - trail.last.at_ns > LOST_AFTER_NS
+        overdue = now_ns - trail.reveal_ns > self._watched.unreadable_ns - LOST_AFTER_NS
+        sure, pile = trail.sure_readings, self.pile_of(trail)
+        known = self._known_as(trail, sure[-1].rank, now_ns) if sure else None
+        if known and (trail.at_rest or lost or not trail.flew):
+            return self._found_again(known, trail, pile, now_ns)
+        if pile and sure and not known and self._is_read(trail, pile, last_chance=lost or overdue):
+            return self._arrive(
+                trail, pile, max(sure, key=lambda reading: reading.confidence), now_ns
+            )
+        if overdue or (lost and not trail.plain_glimpses and not trail.moved):
+            return self._give_up_on(trail, now_ns)
+        return []
+
+    def _known_as(self, trail: Trail, rank: Rank, now_ns: int) -> LyingCard | None:
+        lying = [card for pile in self.piles.values() for card in pile.cards]
+        odds = {
+            card: card.odds_against(trail, twins=self._watched.twins)
+            for card in reversed(self.cards())
+            if card.rank is rank
+            and (card in lying or now_ns - card.seen_ns < DRAGGED_AWAY_NS or not trail.flew)
+        }
+        likeliest = min(odds, key=odds.__getitem__, default=None)
+        return likeliest if likeliest and odds[likeliest] < 0 else None
+
+    def _is_read(self, trail: Trail, pile: Pile, *, last_chance: bool) -> bool:
+        """A card that was seen to come needs two frames to agree. One that was not needs more."""
+        sure = trail.sure_readings
+        if not (trail.at_rest or last_chance):
+            return False
+        if self.came_in(trail):
+            return len(sure) > 1 or (last_chance and sure[0].confidence > ONE_LOOK_ENOUGH)
+        if any(card.pose.is_near(trail.pose, slack=1.5) for card in pile.cards[-1:] if card.rank):
+            # Fingers can change how the top card reads.
+            return sum(each.ends_agree and each.hidden < CLEAR_VIEW for each in sure) > 1
+        return len(sure) > 1 and trail.at_rest
+
+    def _found_again(
+        self, card: LyingCard, trail: Trail, pile: Pile | None, now_ns: int
+    ) -> list[Report]:
+        self.trails.remove(trail)
+        home = next(each for each in self.piles.values() if card in (*each.cards, *each.picked_up))
+        was_near = card.pose.is_near(trail.pose)
+        card.found_at(self._scene, trail.pose, now_ns)
+        if pile is None or not trail.at_rest or card in pile.cards:
+            return []
+        if card in pile.picked_up and was_near and not pile.cards:  # It only seemed to have gone.
+            *pile.cards, top = pile.picked_up
+            return pile.add(top, Showing(now_ns, pile.name, top.rank), now_ns)
+        if not (self._watched.own and pile.name == MIDDLE and home is not pile):
+            return []
+        came_from = home.cards if card in home.cards else home.picked_up
+        was_on_top = card is came_from[-1]
+        if was_on_top or not pile.cards:
+            return pile.add(card, Showing(now_ns, MIDDLE, card.rank), now_ns)
+        pile.cards.insert(0, card)
+        return []
+
+    def _lay(self, trail: Trail, reading: Reading | None, reveal_ns: int) -> LyingCard:
+        doubtful = next((each for each in reversed(trail.readings) if each.maybe_a_card), None)
+        shown = reading or doubtful
+        return LyingCard(
+            rank=reading.rank if reading else None,
+            suit_chances=trail.suit_chances if reading else None,
+            crop=shown.crop if shown else None,
+            played_ns=reveal_ns,
+            pose=trail.pose,
+            print=Print.at(self._scene, trail.pose),
+            seen_ns=trail.last.at_ns,
+        )
+
+    def _same_flight(self, earlier: Trail, trail: Trail) -> bool:
+        """Whether this is where an earlier trail went, while hands hid it."""
+        if earlier.pose.distance_px(trail.first.pose) > 1.3 * CARD_PX:
+            return False
+        if {each.rank for each in earlier.sure_readings} - {
+            each.rank for each in trail.sure_readings
+        } and trail.sure_readings:
+            return False
+        soon = trail.first.at_ns - earlier.first.at_ns < SOONEST_NEXT_CARD_NS
+        return soon or (not trail.flew and (earlier.flew or not earlier.from_a_card))
+
+    def _arrive(
+        self, trail: Trail, pile: Pile, reading: Reading | None, now_ns: int
+    ) -> list[Report]:
+        self.trails.remove(trail)
+        reports, flight = [], trail
+        earlier = [
+            each
+            for each in self.trails
+            if each.first.at_ns <= trail.first.at_ns and self.pile_of(each) is pile
+        ]
+        for other in reversed(earlier):
+            if flight is trail and self._same_flight(other, trail):
+                self.trails.remove(other)
+                flight = other if other.flew or not trail.flew else trail
+        for other in earlier:
+            if other in self.trails:
+                reports += self._give_up_on(other, now_ns)
+        card, top = self._lay(trail, reading, flight.reveal_ns), pile.top
+        if top and (
+            (top.rank is None and not flight.flew)
+            or (
+                card.played_ns - top.played_ns < SOONEST_NEXT_CARD_NS
+                and (top.rank is None or card.rank in (None, top.rank))
+                and not trail.there_at_the_start
+            )
+        ):  # It is the top card, which had not been read.
+            if card.rank is None:
+                return reports
+            card.played_ns, pile.cards = top.played_ns, pile.cards[:-1]
+            seen: Seen = Showing(now_ns, pile.name, card.rank)
+        elif trail.there_at_the_start:  # Of several that lie apart, nobody can say which came last.
+            seen = Showing(now_ns, pile.name, None if top else card.rank)
+        elif self._watched.own and pile.name == MIDDLE:  # Nobody plays onto the pool.
+            seen = Showing(now_ns, MIDDLE, card.rank)
+        else:
+            seat, arm = pile.name if self._watched.own else None, self._laid_by(flight)
+            seen = Flip(
+                card.played_ns,
+                pile.name,
+                card.rank,
+                seat,
+                flight.blur_ns,
+                arm,
+                pile.may_lack_a_card,
+            )
+        return reports + pile.add(card, seen, now_ns)
+
+    def _laid_by(self, flight: Trail) -> str | None:
+        """The seat that a card flew in from, if that seat's arm was the one at it."""
+        if self.seating is None or not flight.moved or not flight.holders:
+            return None
+        seat = self.seating.seat_along(flight.pose.centre, flight.way_in)
+        return seat if seat == flight.holders.most_common(1)[0][0] else None
+
+    def _give_up_on(self, trail: Trail, now_ns: int) -> list[Report]:
+        pile, sure = self.pile_of(trail), trail.sure_readings
+        if pile is None or (sure and self._known_as(trail, sure[-1].rank, now_ns)):
+            self.trails.remove(trail)
+            return []
+        seen_to_come = self.came_in(trail) and trail.plain_glimpses > 1
+        in_clear_view = [
+            each for each in trail.readings if each.maybe_a_card and each.hidden < CLEAR_VIEW
+        ]
+        lies_there = (
+            trail.at_rest
+            and len(in_clear_view) > 2
+            and not trail.from_a_card
+            and (pile.top is None or pile.top.in_view or trail.there_at_the_start)
+        )
+        if seen_to_come or lies_there:
+            reading = max(sure, key=lambda each: each.confidence) if len(sure) > 1 else None
+            return self._arrive(trail, pile, reading, now_ns)
+        self.trails.remove(trail)
+        pile.may_lack_a_card |= self.came_in(trail) and trail.plain_glimpses > 0
+        return []
