@@ -4,6 +4,8 @@ PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 TEST_PACKAGES := libportaudio2 chromium shellcheck systemd poppler-utils pulseaudio pulseaudio-utils libasound2-plugins
 DRIVER_PACKAGES := qemu-system-x86 cpio mmdebstrap gcc make xz-utils libelf1
 TEST_MODEL := .cache/speech-model
+BIOME_VERSION := 2.6.11
+BIOME := .cache/biome-$(BIOME_VERSION)/node_modules/.bin/biome
 
 .PHONY: demo test test-packages test-drivers test-arm64 hardware train voices
 
@@ -15,6 +17,8 @@ test-packages:
 
 test:
 	$(MAKE) --jobs 2 .venv/installed-dev $(TEST_MODEL) test-packages
+	$(MAKE) $(BIOME)
+	$(BIOME) ci --error-on-warnings
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -58,3 +62,7 @@ voices: .venv-train/installed
 
 $(TEST_MODEL): | .venv/installed-dev
 	$(BIN)/python tools/fetch_test_model.py $@
+
+$(BIOME):
+	command -v npm >/dev/null || tools/debian_packages.sh npm
+	npm install --silent --no-save --no-package-lock --prefix .cache/biome-$(BIOME_VERSION) @biomejs/biome@$(BIOME_VERSION)

@@ -3,9 +3,10 @@
 The names listed here are the whole public Python interface. Every submodule is internal.
 """
 
-from referee.core.verdicts import Outcome, Verdict
+from referee.core.facts import Outcome
 from referee.errors import RefereeError
-from referee.judge import script as _script
+from referee.notation import script as _script
+from referee.wording.verdicts import Verdict
 
 __all__ = ["Outcome", "RefereeError", "Verdict", "judge_script"]
 

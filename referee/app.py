@@ -12,7 +12,6 @@ import cv2
 
 from referee.core.inputs import Press, Sense
 from referee.core.setup import Setup
-from referee.core.words import names
 from referee.devices import camera, microphone, system
 from referee.devices.panel import Panel, pi_factory
 from referee.devices.speaker import Loudspeaker
@@ -23,20 +22,20 @@ from referee.hearing.model import Download
 from referee.hearing.roll_call import saved_shouts
 from referee.hearing.sound import open_recording, read_blocks
 from referee.home import Home
-from referee.home.remembered import Calibration, Memory
+from referee.home.remembered import Calibration
 from referee.home.settings import Settings, load_settings
-from referee.judge.script import Script, parse_script
+from referee.notation.script import Script, parse_script
 from referee.runtime import playback
-from referee.runtime.before_play import get_ready
-from referee.runtime.box import Box, Order
+from referee.runtime.box import Box, LoopTask
 from referee.runtime.ears import Ears
 from referee.runtime.eyes import Eyes
-from referee.runtime.kit import Kit
 from referee.runtime.loop import Inbox, run_live
-from referee.runtime.ports import News, Outputs
+from referee.runtime.phases.phase import GetReady
+from referee.runtime.ports import Outputs, SenseStatus
 from referee.runtime.recorder import Recorder
 from referee.runtime.supervisor import Supervisor
 from referee.vision.recogniser import Recogniser
+from referee.wording.grammar import names
 
 OFF, AUTO, KEYS, GPIO = "off", "auto", "keys", "gpio"
 SOUND_FILES = (".wav", ".flac", ".ogg", ".oga", ".aiff", ".mp3")
@@ -46,40 +45,40 @@ def new_box(home: Home, out: Outputs, *, simulated: bool = False) -> Box:
     home = home.for_demos if simulated else home
     cv2.setNumThreads(1)
     settings = Settings() if simulated else load_settings(home.settings)
-    kit = Kit(home, settings, out, simulated=simulated, now_ns=time.monotonic_ns())
-    kit.memory = Memory.load(home.memory, out.on_notice)
-    return Box(kit)
+    return Box(home, settings, out, time.monotonic_ns(), simulated=simulated)
 
 
 def give_eyes(box: Box, calibration: Path | None) -> None:
     remembered = (
-        Calibration.load(calibration, box.kit.out.on_notice).layout if calibration else None
+        Calibration.load(calibration, box.announcer.out.on_notice).layout if calibration else None
     )
-    box.kit.eyes = Eyes(Recogniser(), remembered)
+    box.senses.eyes = Eyes(Recogniser(), remembered)
 
 
 def go_without(box: Box, sense: Sense, why: str) -> None:
-    box.handle(News(sense, why), box.kit.now_ns)
+    box.handle(SenseStatus(sense, why), box.clock.now_ns)
 
 
 def give_ears(box: Box, download: Download | None) -> None:
     try:
-        box.kit.ears = Ears(
-            model.find(box.kit.settings.sound.speech_model, box.kit.home.speech_model, download)
+        box.senses.ears = Ears(
+            model.find(
+                box.storage.settings.sound.speech_model, box.storage.home.speech_model, download
+            )
         )
     except RefereeError as error:
         go_without(box, Sense.MICROPHONE, f"Playing without voice. {error}")
 
 
 def give_voice(box: Box, inbox: Inbox, closing_down: ExitStack) -> None:
-    sound = box.kit.settings.sound
+    sound = box.storage.settings.sound
     if sound.speaker != OFF:
         speaker = Loudspeaker(
             sound.speaker,
             sound.volume,
-            lambda why: inbox.send(Order(lambda b: b.kit.warn("speaker", why))),
+            lambda why: inbox.send(LoopTask(lambda b: b.announcer.warn("speaker", why))),
         )
-        box.kit.out.speaker = speaker
+        box.announcer.out.speaker = speaker
         closing_down.callback(speaker.finish, 2)
 
 
@@ -91,7 +90,7 @@ def table_display(box: Box, inbox: Inbox, port: int | None, keys: Any = None) ->
     """
     from referee.web.server import serve
 
-    web = box.kit.settings.web
+    web = box.storage.settings.web
     with serve(
         box,
         inbox.send,
@@ -99,7 +98,7 @@ def table_display(box: Box, inbox: Inbox, port: int | None, keys: Any = None) ->
         port=web.port if port is None else port,
         key_seats=keys,
     ) as display:
-        box.kit.out.on_notice(f"The table display is at {display.address}")
+        box.announcer.out.on_notice(f"The table display is at {display.address}")
         yield display
 
 
@@ -158,8 +157,8 @@ class Evening:
             next(stream, None)
 
     def _camera(self) -> Callable[[], camera.Frames] | None:
-        kit, video = self.box.kit, self.sources.video
-        device = self.sources.camera or kit.settings.camera.device
+        storage, video = self.box.storage, self.sources.video
+        device = self.sources.camera or storage.settings.camera.device
         if device == OFF:
             go_without(
                 self.box,
@@ -170,16 +169,16 @@ class Evening:
         capture = (
             (lambda: camera.video_frames(video))
             if video
-            else lambda: camera.live_frames(device, kit.settings.camera)
+            else lambda: camera.live_frames(device, storage.settings.camera)
         )
         if self.sources.camera not in (None, AUTO):
             self._must_open(capture)
-        give_eyes(self.box, video.with_suffix(".places") if video else kit.home.calibration)
-        kit.keeps_calibration = video is None
+        give_eyes(self.box, video.with_suffix(".places") if video else storage.home.calibration)
+        storage.keeps_calibration = video is None
         return capture
 
     def _microphone(self) -> Callable[[], Generator[Any, None, None]] | None:
-        settings, sound = self.box.kit.settings.sound, self.sources.sound
+        settings, sound = self.box.storage.settings.sound, self.sources.sound
         device = self.sources.microphone or settings.microphone
         if device == OFF:
             go_without(
@@ -194,30 +193,34 @@ class Evening:
         if self.sources.microphone not in (None, AUTO):
             self._must_open(capture)
         give_ears(self.box, self.download)
-        if sound and self.box.kit.ears:
+        if sound and self.box.senses.ears:
             with open_recording(sound) as recording:
                 channels = recording.channels
-            self.box.kit.ears.recall(channels, saved_shouts(sound.parent, channels))
-        return capture if self.box.kit.ears else None
+            self.box.senses.listening = self.box.senses.ears.recall(
+                channels, saved_shouts(sound.parent, channels)
+            )
+        return capture if self.box.senses.ears else None
 
     def _panel(self, closing_down: ExitStack) -> Panel | None:
-        settings = self.box.kit.settings
+        settings = self.box.storage.settings
         try:
             panel = Panel(pi_factory(), settings.button_pins, settings.lamp_pins, self.inbox.send)
         except RefereeError as error:
             if self.sources.buttons == GPIO:
                 raise
-            self.box.kit.warn("buttons", f"{error} Meanwhile, keys on the page are the buttons.")
+            self.box.announcer.warn(
+                "buttons", f"{error} Meanwhile, keys on the page are the buttons."
+            )
             return None
         closing_down.callback(panel.close)
-        self.box.connect_lamps(panel.light)
+        self.box.announcer.out.light = panel.light
         return panel
 
     def play(
         self, setup: Setup | None, *, port: int | None = None, record_into: Path | None = None
     ) -> None:
-        box, kit, log = self.box, self.box.kit, self.sources.press_log()
-        with system.only_copy(kit.home.folder), ExitStack() as closing_down:
+        box, log = self.box, self.sources.press_log()
+        with system.only_copy(box.storage.home.folder), ExitStack() as closing_down:
             frames, blocks = self._camera(), self._microphone()
             recordings = [
                 self.sources.video or not frames,
@@ -232,9 +235,9 @@ class Evening:
                 )
             if setup and log:
                 _check_seats(log, setup)
-            kit.gives_cues = log is None
+            box.phases.gives_cues = log is None
             if record_into:
-                kit.recorder = Recorder(record_into, kit.out.on_notice, live=True)
+                box.senses.recorder = Recorder(record_into, box.announcer.out.on_notice, live=True)
             if setup and recorded and all(recordings):
                 playback.play_back(
                     box,
@@ -245,7 +248,7 @@ class Evening:
                 )
                 return
             chores = self._open_the_box(port, closing_down, has_log=log is not None)
-            kit.now_ns = start_ns = time.monotonic_ns()
+            box.clock.now_ns = start_ns = time.monotonic_ns()
             senses: list[Supervisor[Any]] = [
                 Supervisor(
                     sense,
@@ -254,8 +257,8 @@ class Evening:
                     self.inbox.send,
                 )
                 for sense, capture, recording, digest in (
-                    (Sense.CAMERA, frames, self.sources.video, kit.see),
-                    (Sense.MICROPHONE, blocks, self.sources.sound, kit.hear),
+                    (Sense.CAMERA, frames, self.sources.video, box.senses.see),
+                    (Sense.MICROPHONE, blocks, self.sources.sound, box.senses.hear),
                 )
                 if capture
             ]
@@ -263,8 +266,10 @@ class Evening:
                 chores.append(
                     playback.LoggedPresses(log.inputs, start_ns, self.inbox.send).send_those_due
                 )
-            if setup:
-                box.enter(playback.start(kit, setup) if recorded else get_ready(kit, setup))
+            if setup and recorded:
+                playback.start(box, setup)
+            elif setup:
+                box.go(GetReady(setup))
             else:
                 box.wake()
             run_live(box, self.inbox, senses, self.stop, chores)
@@ -277,11 +282,11 @@ class Evening:
         give_voice(box, self.inbox, closing_down)
         panel = self._panel(closing_down) if buttons in (None, AUTO, GPIO) else None
         chores = [system.Watchdog().feed, *([panel.check_levels] if panel else [])]
-        if box.kit.settings.web.listen != OFF or port is not None:
+        if box.storage.settings.web.listen != OFF or port is not None:
             keys = None if panel or has_log or buttons == OFF else set[str]()
             display = closing_down.enter_context(table_display(box, self.inbox, port, keys))
             chores.append(display.refresh)
-        box.kit.out.shut_down = self._shut_down
+        box.announcer.out.shut_down = self._shut_down
         return chores
 
     def _shut_down(self) -> None:

@@ -15,7 +15,6 @@ from itertools import islice
 from pathlib import Path
 
 from referee.announce.clips import spoken
-from referee.announce.phrases import Say
 from referee.core.units import NS_PER_S, in_ms
 from referee.devices import camera, microphone, panel, portaudio
 from referee.errors import RefereeError
@@ -24,10 +23,11 @@ from referee.home import Home
 from referee.home.pins import UMPIRE, pin_in_words
 from referee.home.settings import Settings, load_settings
 from referee.runtime.buttons import Debouncer, Touch
-from referee.runtime.ports import Edge
+from referee.runtime.ports import DownFromTheStart, Edge
 from referee.vision import mat
 from referee.vision.layout import Layout
 from referee.vision.recogniser import Recogniser
+from referee.wording.phrases import Say
 
 BOARD = Path("/proc/device-tree/model")
 SENSORS = Path("/sys/class/hwmon")
@@ -211,7 +211,7 @@ def try_a_button(
     name: str,
     settings: Settings,
     board: panel.Panel,
-    edges: queue.Queue[Edge],
+    edges: queue.Queue[Edge | DownFromTheStart],
     ask: Callable[[str], None],
 ) -> str:
     pin, debouncer = pin_in_words(settings.button_pins[name]), Debouncer()
@@ -228,6 +228,10 @@ def try_a_button(
         except queue.Empty:
             gestures = debouncer.until(time.monotonic_ns())
         for gesture in gestures:
+            if gesture.touch is Touch.JAMMED:
+                raise RefereeError(
+                    f"The {gesture.button} button is stuck down. Free it, or move its wire from NC to NO."
+                )
             if gesture.touch is Touch.PRESS and gesture.button != name:
                 raise RefereeError(
                     f"That press came in as {gesture.button}. Move {name}'s wire to {pin}."
@@ -276,7 +280,7 @@ def checkup(home: Home, ask: Callable[[str], None] | None) -> Iterator[Finding]:
         yield _found(check, test)
     yield (buttons := _found("buttons", partial(_buttons, settings)))
     if ask and buttons.ok:
-        edges: queue.Queue[Edge] = queue.Queue()
+        edges: queue.Queue[Edge | DownFromTheStart] = queue.Queue()
         with closing(
             panel.Panel(panel.pi_factory(), settings.button_pins, settings.lamp_pins, edges.put)
         ) as board:

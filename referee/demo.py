@@ -15,10 +15,10 @@ from referee.core.units import NS_PER_S, seconds
 from referee.devices import system
 from referee.hearing.model import Download
 from referee.home import Home
-from referee.rules import game_named
-from referee.runtime.before_play import get_ready
+from referee.notation.setups import game_named
 from referee.runtime.box import Box
 from referee.runtime.loop import Inbox
+from referee.runtime.phases.phase import GetReady
 from referee.runtime.ports import Outputs
 from referee.runtime.recorder import Recorder
 from referee.sim.score import Score
@@ -42,20 +42,19 @@ def simulated_box(
     home: Home, out: Outputs, seed: int, download: Download | None, record_into: Path | None = None
 ) -> Box:
     box = app.new_box(home, out, simulated=True)
-    box.kit.rng = Random(seed)
+    box.phases.rng = Random(seed)
     app.give_eyes(box, None)
     app.give_ears(box, download)
     if record_into:
-        box.kit.recorder = Recorder(record_into, out.on_notice, live=False)
+        box.senses.recorder = Recorder(record_into, out.on_notice, live=False)
     return box
 
 
 def headless(box: Box, setup: Setup, seed: int, races: int | None = None) -> Score:
-    kit = box.kit
     by_voice = game_named(setup.game).claim_by(setup.rules) is ClaimBy.VOICE
-    world = World(box, seed, kit.now_ns, channels=4 if by_voice else 1)
+    world = World(box, seed, box.clock.now_ns, channels=4 if by_voice else 1)
     world.step()
-    box.enter(get_ready(kit, setup))
+    box.go(GetReady(setup))
     end_ns = world.now_ns + LONGEST_GAME_NS
     try:
         while world.now_ns < end_ns:
@@ -65,22 +64,22 @@ def headless(box: Box, setup: Setup, seed: int, races: int | None = None) -> Sco
             ):
                 break
     finally:
-        box.phase.leave()
+        box.phases.close()
     return world.players.score if world.players else Score()
 
 
 def with_the_page(
     box: Box, setup: Setup, seed: int, port: int | None, on_ready: Callable[[str], None], stop: Flag
 ) -> None:
-    kit, inbox = box.kit, Inbox()
-    with system.only_copy(kit.home.folder), ExitStack() as closing_down:
+    inbox = Inbox()
+    with system.only_copy(box.storage.home.folder), ExitStack() as closing_down:
         app.give_voice(box, inbox, closing_down)
         world = World(box, seed, time.monotonic_ns(), channels=4)
         world.answers_after_ns = VISITOR_ANSWERS_NS
         display = closing_down.enter_context(app.table_display(box, inbox, port, world.visitors))
-        closing_down.callback(box.phase.leave)
+        closing_down.callback(box.phases.close)
         world.step()
-        box.enter(get_ready(kit, setup))
+        box.go(GetReady(setup))
         on_ready(display.address)
         while not stop.is_set():
             time.sleep(max(0, world.now_ns + FRAME_NS - time.monotonic_ns()) / NS_PER_S)

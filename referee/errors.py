@@ -8,6 +8,14 @@ class RefereeError(Exception):
     """Something that the user can mend. The message names the cause and the mend."""
 
 
+class FieldError(RefereeError):
+    """A mistake in one field of a form."""
+
+    def __init__(self, field: str, label: str, message: str) -> None:
+        super().__init__(f"{label}: {message}")
+        self.field = field
+
+
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """The mend for a word that is not one of the choices."""
     known = list(choices)

@@ -1,25 +1,14 @@
 """Reads text as people save it, and writes files so that a pulled plug leaves the old or the new."""
 
-import codecs
 import os
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from referee.errors import RefereeError
 
 LARGEST_TEXT_MB = 16
-
-
-def _decoded(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return raw.decode("utf-32")
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16")
-    if 0 in raw[:2] and len(raw) % 2 == 0:
-        return raw.decode("utf-16-be" if raw[0] == 0 else "utf-16-le")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252")
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def must_be_a_file(path: Path) -> None:
@@ -39,14 +28,13 @@ def read_text(path: Path) -> str:
             raise RefereeError(
                 f"{path}: this is over {LARGEST_TEXT_MB} MB. Check that it is the right file."
             )
-        text = _decoded(raw).rstrip("\x1a")
     except OSError as error:
         raise RefereeError(
             f"{path}: {error.strerror}. Check the name, and that you may read it."
         ) from error
-    except UnicodeDecodeError:
-        raise not_text from None
-    if "\0" in text:
+    decoded = from_bytes(raw, cp_isolation=ENCODINGS).best()
+    text = str(decoded).rstrip("\x1a")
+    if decoded is None or "\0" in text:
         raise not_text
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

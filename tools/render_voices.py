@@ -8,9 +8,9 @@ import soxr
 from huggingface_hub import hf_hub_download
 from piper import PiperVoice, SynthesisConfig
 
-from referee.announce.phrases import clip_name, every_phrase, longest_clip_s
 from referee.core.words import CALLS
 from referee.hearing.sound import RATE_HZ, Samples
+from referee.wording.phrases import clip_name, every_phrase, longest_clip_s
 
 VOICES = {
     "cori": "en/en_GB/cori/high/en_GB-cori-high",

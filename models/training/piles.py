@@ -50,7 +50,8 @@ class Play:
         for _ in range(rng.randint(0, 2)):
             cells = np.array(rng.choices((0, 255), k=16), np.uint8).reshape(4, 4)
             marker = np.pad(cells, 1, constant_values=255).repeat(5, 0).repeat(5, 1)
-            stamp(sheet, marker, *self._anywhere(0).tolist(), (25, 25, 25))
+            x_px, y_px = self._anywhere(0).tolist()
+            stamp(sheet, marker, x_px, y_px, (25, 25, 25))
 
     def _clear_the_table(self) -> None:
         rng, dealer = self._rng, self._dealer

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from referee.announce.phrases import clip_name
 from referee.hearing.sound import Samples, read_clip
+from referee.wording.phrases import clip_name
 
 CLIPS = Path(__file__).parent / "clips"
 GAP_S = 0.07

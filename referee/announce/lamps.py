@@ -3,10 +3,12 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from referee.core.facts import Outcome
 from referee.core.units import ms
-from referee.core.verdicts import Outcome, Verdict
+from referee.wording.verdicts import Verdict
 
 PRESS_NS = ms(150)
+FOR_GOOD_NS = 2**62
 
 
 @dataclass(frozen=True)
@@ -26,9 +28,14 @@ class LampCues:
         self._pressed_ns[seat] = now_ns
 
     def show(
-        self, seats: Collection[str], now_ns: int, for_ms: float = 10**9, blink_ms: float = 0
+        self, seats: Collection[str], now_ns: int, for_ms: float | None = None, blink_ms: float = 0
     ) -> None:
-        self._show = _Show(frozenset(seats), now_ns, now_ns + ms(for_ms), ms(blink_ms))
+        self._show = _Show(
+            frozenset(seats),
+            now_ns,
+            now_ns + (FOR_GOOD_NS if for_ms is None else ms(for_ms)),
+            ms(blink_ms),
+        )
 
     def verdict(self, verdict: Verdict, everyone: Collection[str], now_ns: int) -> None:
         match verdict.outcome:

@@ -13,14 +13,14 @@ from referee.core.words import SEAT_COLOURS
 from referee.devices.panel import Panel
 from referee.home.pins import BUTTON_PINS
 from referee.runtime.buttons import Debouncer, Touch
-from referee.runtime.ports import Edge
+from referee.runtime.ports import DownFromTheStart, Edge
 from referee.sim.pins import Switches
 
 GAPS_MS = (0.2, 1, 5, 20)
 
 
 def measure(rounds: int) -> Figures:
-    rng, now_ns, edges = Random(0), 0, list[Edge]()
+    rng, now_ns, edges = Random(0), 0, list[Edge | DownFromTheStart]()
     switches, debouncer = Switches(BUTTON_PINS, {}, rng), Debouncer()
     panel = Panel(switches.factory, BUTTON_PINS, {}, edges.append, lambda: now_ns)
     order_wrong = worst_ns = edge_count = 0

@@ -18,18 +18,17 @@ from referee import app, demo
 from referee.bench import Figures
 from referee.bench.rig import running_box
 from referee.bench.vision import FULL_SIZE_PX
-from referee.core.house_rules import house_rules
 from referee.core.inputs import Input, Progress, Sense
 from referee.core.setup import Setup
 from referee.core.units import NS_PER_S, ms, seconds
 from referee.core.words import SEAT_COLOURS
 from referee.errors import RefereeError
 from referee.home import Home
+from referee.notation.house_rules import house_rules
 from referee.rules import GAMES
-from referee.runtime.before_play import get_ready
 from referee.runtime.box import Event
-from referee.runtime.playing import Playing
-from referee.runtime.ports import News, Outputs
+from referee.runtime.phases.phase import GetReady, Start, ToLobby
+from referee.runtime.ports import Outputs, SenseStatus
 from referee.sim.quick_game import play_quickly
 from referee.sim.world import World
 
@@ -72,21 +71,16 @@ def simulated_world(
     folder: str, seed: int, size_px: tuple[int, int], channels: int, kind: type[AnyWorld]
 ) -> AnyWorld:
     box = demo.simulated_box(Home(Path(folder), Home.find()), Outputs(), seed, None)
-    if box.kit.ears is None:
-        raise RefereeError(box.kit.trouble[Sense.MICROPHONE])
-    world = kind(box, seed, box.kit.now_ns, size_px=size_px, channels=channels)
+    if box.senses.ears is None:
+        raise RefereeError(box.senses.trouble[Sense.MICROPHONE])
+    world = kind(box, seed, box.clock.now_ns, size_px=size_px, channels=channels)
     world.step()
     return world
 
 
 def start_game(world: World, game: str, *rules: str) -> None:
-    world.box.put_away()
-    world.box.enter(
-        get_ready(
-            world.box.kit,
-            demo.against_the_clock(Setup(game, SEAT_COLOURS, house_rules(rules), watched=True)),
-        )
-    )
+    setup = Setup(game, SEAT_COLOURS, house_rules(rules), watched=True)
+    world.box.go(GetReady(demo.against_the_clock(setup)))
     world.step()
 
 
@@ -96,9 +90,9 @@ def _fault(world: World, rng: Random) -> list[tuple[int, Event]]:
     """
     now_ns, kind = (
         world.now_ns,
-        rng.choice((Sense.CAMERA, Sense.MICROPHONE, Sense.BUTTONS, "knock")),
+        rng.choice((Sense.CAMERA, Sense.MICROPHONE, Sense.BUTTONS, "bump")),
     )
-    if kind == "knock":
+    if kind == "bump":
         world.tabletop.film.shift_mm = complex(rng.uniform(-15, 15), rng.uniform(-8, 8))
         return []
     if kind is Sense.BUTTONS:
@@ -108,8 +102,8 @@ def _fault(world: World, rng: Random) -> list[tuple[int, Event]]:
     sense = Sense(kind)
     world.unplugged.add(sense)
     return [
-        (now_ns + ms(1500), News(sense, "It has stopped answering.")),
-        (now_ns + seconds(rng.uniform(3, 20)), News(sense, None)),
+        (now_ns + ms(1500), SenseStatus(sense, "It has stopped answering.")),
+        (now_ns + seconds(rng.uniform(3, 20)), SenseStatus(sense, None)),
     ]
 
 
@@ -127,7 +121,9 @@ def evening(minutes: int, seed: int = 0) -> Figures:
                     coming, tally["faults"] = _fault(world, rng), tally["faults"] + 1
                 due = [coming.pop(0)[1]] if coming and coming[0][0] <= world.now_ns else []
                 world.unplugged -= {
-                    event.sense for event in due if isinstance(event, News) and not event.trouble
+                    event.sense
+                    for event in due
+                    if isinstance(event, SenseStatus) and not event.trouble
                 }
                 world.step(due)
             if world.players:
@@ -139,7 +135,7 @@ def evening(minutes: int, seed: int = 0) -> Figures:
                     unfinished=not world.players.done,
                 )
             memory_mb.append((minutes - (end_ns - world.now_ns) // MINUTE_NS, _resident_mb()))
-        world.box.put_away()
+        world.box.go(ToLobby())
     after_ten = [mb for minute, mb in memory_mb if minute >= min(10, minutes)]
     counts = {key: tally[key] for key in ("games", "unfinished", "faults", *SCORES)}
     return {
@@ -178,10 +174,10 @@ def whole_box(length_s: int) -> Figures:
         end_ns, world.referee_cpu_s = world.now_ns + seconds(length_s), 0
         while world.now_ns < end_ns:
             world.step()
-        world.box.put_away()
+        world.box.go(ToLobby())
         memory_mb = _resident_mb()
         with running_box(Home(Path(folder)), Outputs()) as rig:
-            rig.order(lambda box: box.enter(Playing.start(box.kit, Setup("irish", SEAT_COLOURS))))
+            rig.order(lambda box: box.go(Start(Setup("irish", SEAT_COLOURS))))
             started_s = time.process_time()
             time.sleep(3)
             loop_share = (time.process_time() - started_s) / 3
@@ -191,13 +187,13 @@ def whole_box(length_s: int) -> Figures:
 
 def _microseconds_an_input(home: Home, setup: Setup, inputs: list[Input]) -> int:
     box = app.new_box(home, Outputs())
-    box.kit.now_ns = 0
-    box.enter(Playing.start(box.kit, setup))
+    box.clock.now_ns = 0
+    box.go(Start(setup))
     started_ns = time.thread_time_ns()
     for item in inputs:
         for event in (*(Progress(item.at_ns - 1, sense) for sense in Sense), item):
             box.handle(event, item.at_ns)
-    box.phase.leave()
+    box.phases.close()
     return (time.thread_time_ns() - started_ns) // len(inputs) // 1000
 
 

@@ -15,15 +15,14 @@ from referee.bench import Figures
 from referee.core.inputs import Progress, Resume, Sense
 from referee.core.setup import Setup
 from referee.core.units import seconds
-from referee.core.verdicts import Verdict
 from referee.core.words import SEAT_COLOURS
 from referee.home import Home
 from referee.journal.replay import open_journal, rejudge
 from referee.rules import GAMES
-from referee.runtime.before_play import Unfinished
-from referee.runtime.playing import Playing
+from referee.runtime.phases.phase import Start
 from referee.runtime.ports import Outputs
 from referee.sim.quick_game import play_quickly
+from referee.wording.verdicts import Verdict
 
 
 def _play(folder: Path, seed: int, line: Connection) -> None:
@@ -31,8 +30,8 @@ def _play(folder: Path, seed: int, line: Connection) -> None:
     setup = Setup(list(GAMES)[seed % len(GAMES)], SEAT_COLOURS[: 2 + seed % 7], watched=True)
     game = play_quickly(setup, seed, unreadable=0.02, unheard=0.2, longest_s=120)
     box = app.new_box(Home(folder), Outputs(verdict_listeners=[line.send]))
-    box.kit.now_ns = 0
-    box.enter(Playing.start(box.kit, setup))
+    box.clock.now_ns = 0
+    box.go(Start(setup))
     line.send(len(game.verdicts))
     for item in game.inputs:
         for event in (*(Progress(item.at_ns - 1, sense) for sense in Sense), item):
@@ -44,19 +43,20 @@ def _play(folder: Path, seed: int, line: Connection) -> None:
 def _resumes(home: Home) -> bool:
     """On a clock that has started again from nothing."""
     box = app.new_box(home, Outputs())
-    box.kit.now_ns = seconds(1)
+    box.clock.now_ns = seconds(1)
     box.wake()
-    if not isinstance(box.phase, Unfinished):
+    if box.phase.name != "unfinished":
         return open_journal(home.games.journal(1)).verdicts[-1].outcome == "game-over"
-    box.enter(box.phase.on_hold("red"))
+    box.hold("red")
+    game = box.phase.game
     for event in (Resume(seconds(2)), *(Progress(seconds(2), sense) for sense in Sense)):
         box.handle(event, seconds(2))
-    box.phase.leave()
+    box.phases.close()
     saved = open_journal(home.games.journal(1))
     return (
-        isinstance(box.phase, Playing)
-        and not box.phase.paused
-        and not saved.damaged_line
+        game is not None
+        and not game.table.pause
+        and not (saved.damaged_lines or saved.torn_line)
         and rejudge(saved)[1] == saved.verdicts
     )
 

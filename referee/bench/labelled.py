@@ -11,12 +11,12 @@ from pathlib import Path
 import vosk
 
 from referee.bench import Figures
-from referee.core.house_rules import rank_of
 from referee.core.words import SNAP
 from referee.errors import RefereeError
 from referee.files import read_text
 from referee.hearing.listener import Listener
 from referee.hearing.sound import read_blocks
+from referee.notation.typed import rank_of
 from referee.vision.photos import open_photo
 from referee.vision.recogniser import Recogniser
 from referee.vision.stills import read_cards
@@ -73,7 +73,7 @@ def score_photos(folder: Path, labels: Labels, report: Callable[[str], None]) ->
     recogniser, tally = Recogniser(), Counter[str]()
     for name, labelled in labels.items():
         named = Counter[str](
-            card.rank for card in read_cards(recogniser, open_photo(folder / name))
+            card.rank for card in read_cards(recogniser, open_photo(folder / name)[0])
         )
         tally += _compare(name, named, labelled, report)
     right = {"right": tally["right"], "right_share": _share(tally["right"], tally["labelled"])}

@@ -10,7 +10,7 @@ from referee import app
 from referee.core.inputs import Progress, Sense
 from referee.core.units import ms
 from referee.home import Home
-from referee.runtime.box import Box, Order
+from referee.runtime.box import Box, LoopTask
 from referee.runtime.loop import Inbox, run_live
 from referee.runtime.ports import Edge, Outputs
 
@@ -23,8 +23,8 @@ class Rig:
 
     def order(self, work: Callable[[Box], None]) -> None:
         done = Event()
-        self.inbox.send(Order(work))
-        self.inbox.send(Order(lambda _: done.set()))
+        self.inbox.send(LoopTask(work))
+        self.inbox.send(LoopTask(lambda _: done.set()))
         done.wait(10)
 
     def tap(self, button: str, at_ns: int | None = None) -> int:

@@ -16,14 +16,16 @@ from typing import Any
 from referee.bench import Figures, percentile
 from referee.bench.endurance import SCORES, simulated_world, start_game
 from referee.bench.vision import FULL_SIZE_PX
+from referee.core.facts import RACE_OUTCOMES
 from referee.core.units import in_ms, seconds
-from referee.core.verdicts import RACE_OUTCOMES, Verdict
 from referee.hearing.sound import Block
 from referee.runtime.box import Box, Event
 from referee.runtime.loop import TICK_S
+from referee.runtime.phases.phase import ToLobby
 from referee.runtime.ports import Edge
 from referee.sim.world import World
 from referee.vision.layout import Frame
+from referee.wording.verdicts import Verdict
 
 SLOWER_BY = 8
 BUFFERS = 4
@@ -60,7 +62,7 @@ class SlowWorld(World):
         self._woke_ns = self.now_ns
         self.frames = self.frames_lost = 0
         self.verdicts_ms: list[float] = []
-        box.kit.out.verdict_listeners.append(self._time_the_lamp)
+        box.announcer.out.verdict_listeners.append(self._time_the_lamp)
 
     def _time_the_lamp(self, verdict: Verdict) -> None:
         """A verdict is stamped with its race's close: the last press, or the deadline for it."""
@@ -80,7 +82,7 @@ class SlowWorld(World):
         self._taken_ns.append(max(frame.at_ns, self.camera.free_ns))
         # The driver copies each frame out of its buffer.
         sights = self.camera.run(
-            frame.at_ns, lambda: self.box.kit.see(Frame(frame.at_ns, frame.pixels.copy()))
+            frame.at_ns, lambda: self.box.senses.see(Frame(frame.at_ns, frame.pixels.copy()))
         )
         self._send(self.camera.free_ns, sights)
 
@@ -95,7 +97,7 @@ class SlowWorld(World):
         if frame:
             self._see(frame)
         if block:
-            sounds = self.microphone.run(self.now_ns, lambda: self.box.kit.hear(block))
+            sounds = self.microphone.run(self.now_ns, lambda: self.box.senses.hear(block))
             self._send(self.microphone.free_ns, sounds)
         while True:
             idle_ns = max(self._woke_ns, self.loop.free_ns)
@@ -124,7 +126,7 @@ def measure(races: int, first_seed: int = 0) -> Figures:
                     world.step()
                 if world.players:
                     tally.update({key: getattr(world.players.score, key) for key in SCORES})
-                world.box.put_away()
+                world.box.go(ToLobby())
             timed_ms += world.verdicts_ms
             tally.update(
                 frames=world.frames,

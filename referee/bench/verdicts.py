@@ -12,13 +12,13 @@ from urllib.parse import urlsplit
 from referee.bench import Figures, percentile
 from referee.bench.rig import running_box
 from referee.core.cards import Rank
-from referee.core.house_rules import house_rules
 from referee.core.inputs import MIDDLE, Cleared, Flip, Progress, Sense
 from referee.core.setup import Setup
 from referee.core.units import NS_PER_S, in_ms, ms
 from referee.errors import RefereeError
 from referee.home import Home
-from referee.runtime.playing import Playing
+from referee.notation.house_rules import house_rules
+from referee.runtime.phases.phase import Start
 from referee.runtime.ports import Outputs
 
 VIEWERS = 20
@@ -74,7 +74,7 @@ def measure(races: int) -> Figures:
         )
         watcher.start()
         ours.recv()
-        rig.order(lambda box: box.enter(Playing.start(box.kit, setup)))
+        rig.order(lambda box: box.go(Start(setup)))
         for race in range(races):
             needed_ns = time.monotonic_ns()
             rig.inbox.send(Flip(needed_ns, MIDDLE, Rank.ACE))

@@ -11,7 +11,6 @@ import vosk
 
 from referee.bench import Figures, percentile
 from referee.core.cards import COUNT, RANK_OF_WORD, Rank
-from referee.core.house_rules import house_rules
 from referee.core.inputs import MIDDLE, Call, Flip, Progress, Sense
 from referee.core.setup import Setup
 from referee.core.units import NS_PER_S, in_ms, ms, seconds
@@ -19,7 +18,8 @@ from referee.core.words import SEAT_COLOURS, SNAP
 from referee.errors import RefereeError
 from referee.hearing.sound import NS_PER_SAMPLE, RATE_HZ, Samples
 from referee.judge.step import begin, run_until, step
-from referee.runtime.ears import Ears, Sound
+from referee.notation.house_rules import house_rules
+from referee.runtime.ears import Ears, Placed, Sound
 from referee.sim.room import ARRAY_RADIUS_M, Room, clip, heard_through
 
 ROOM_M, ARRAY_AT_M, RT60_S = (6.0, 5.0, 2.7), np.array([2.8, 2.4, 0.8]), 0.4
@@ -144,7 +144,7 @@ def count(model: vosk.Model, room: Acoustics, calls: int, *, babbling: bool) -> 
                 (start_ns, start_ns + len(clip(seat, rank.word)) * NS_PER_SAMPLE, rank, slip)
             )
             table.say(seat, rank.word, start_ns, rng.uniform(-3, 3))
-            table.room.knock(seat, at_ns + ms(200), 0.02)
+            table.room.thud(seat, at_ns + ms(200), 0.02)
             state = step(state, Flip(at_ns, MIDDLE, Rank.JOKER))[0]
             table.ears.expect(due.word, at_ns)
         for sound, arrived_ns in table.listen(table.now_ns + TURN_NS):
@@ -153,7 +153,7 @@ def count(model: vosk.Model, room: Acoustics, calls: int, *, babbling: bool) -> 
                 state = step(state, sound)[0]
             elif isinstance(sound, Progress) and sound.sense is Sense.MICROPHONE:
                 state = run_until(state, sound.at_ns)[0]
-        now_drift = (state.table.calls_made - state.table.turn_number) % 13
+        now_drift = (state.table.count.made - state.table.history.turn_number) % 13
         moved_wrongly, drift = moved_wrongly + (now_drift not in (drift, 0)), now_drift
     tally, onsets_ms, delays_ms = Counter[str](), [], []
     for start_ns, end_ns, rank, slip in said:
@@ -181,12 +181,13 @@ def count(model: vosk.Model, room: Acoustics, calls: int, *, babbling: bool) -> 
 
 def _roll_call(table: _Table, room: Acoustics) -> None:
     for seat in SEAT_COLOURS:
-        table.ears.learn(seat, lambda _: False)
+        table.ears.learn(seat)
         for _ in range(6):  # The box asks again until it has heard a seat clearly.
-            if seat not in table.ears.patterns:
-                table.room.responses[seat] = room.seats[seat][0]
-                table.room.say(seat, SNAP, table.now_ns + seconds(1), 3)
-                list(table.listen(table.now_ns + seconds(2.5)))
+            table.room.responses[seat] = room.seats[seat][0]
+            table.room.say(seat, SNAP, table.now_ns + seconds(1), 3)
+            sounds = [sound for sound, _ in table.listen(table.now_ns + seconds(2.5))]
+            if any(isinstance(sound, Placed) for sound in sounds):
+                break
 
 
 def _loudest_channel(sound: Samples, roll_call: dict[str, int], rng: Random) -> str:
@@ -211,7 +212,7 @@ def first_shouter(model: vosk.Model, room: Acoustics, races: int, setting: str) 
     for _ in range(races):
         shouters, at_ns = rng.sample(SEAT_COLOURS, rng.choice((2, 3))), table.now_ns + ms(700)
         table.ears.expect(SNAP, at_ns - ms(400))
-        table.room.knock(rng.choice(SEAT_COLOURS), at_ns - ms(rng.uniform(120, 300)), 0.02)
+        table.room.thud(rng.choice(SEAT_COLOURS), at_ns - ms(rng.uniform(120, 300)), 0.02)
         gain_db = [rng.uniform(-2, 8) for _ in shouters]
         for seat, each_db in zip(shouters, gain_db, strict=True):
             table.say(seat, SNAP, at_ns, each_db)

@@ -1,5 +1,6 @@
 """The ``referee`` command. Each command has a file, and loads its heavy parts only when it runs."""
 
+import logging
 import os
 import signal
 import sys
@@ -37,6 +38,7 @@ for _command in (
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -4,8 +4,8 @@ import typer
 
 from referee.cli.model import fetched_model
 from referee.cli.output import AsJson, notice, show_figures
-from referee.core.house_rules import one_of
 from referee.errors import RefereeError
+from referee.notation.typed import one_of
 
 USUAL = ("vision", "buttons", "voices", "verdicts")
 LONG = ("slow", "doubt", "kills", "evening", "box", "history")

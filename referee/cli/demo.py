@@ -43,7 +43,7 @@ def demo(
     )
     out = Outputs(verdict_listeners=[partial(show_verdict, as_json=as_json)], on_notice=notice)
     box = simulated.simulated_box(home, out, seed, download_with_a_bar, record_into)
-    box.kit.memory.last = choices
+    box.storage.memory.last = choices
     if not headless:
 
         def on_ready(address: str) -> None:
@@ -54,7 +54,7 @@ def demo(
             simulated.with_the_page(box, setup, seed, port, on_ready, Event())
         return
     score = simulated.headless(box, setup, seed, races)
-    journal = box.kit.home.games.journal(box.kit.last_game)
+    journal = box.storage.last_game.writer.path if box.storage.last_game else ""
     record_of_it = {
         "races": score.races,
         "agreed": score.agreed,

@@ -1,5 +1,5 @@
 from referee.cli.output import AsJson, emit, notice
-from referee.core.words import names
+from referee.wording.grammar import Names
 
 
 def games(as_json: AsJson = False) -> None:
@@ -7,7 +7,7 @@ def games(as_json: AsJson = False) -> None:
     from referee.home import Home
 
     store = Home.find().games
-    summaries = store.summaries()
+    summaries = store.summaries(unreadable=notice)
     for summary in summaries:
         setup, winners = summary.heading.setup, summary.winners
         record = {
@@ -16,12 +16,18 @@ def games(as_json: AsJson = False) -> None:
             "game": setup.game,
         }
         record |= {"started": summary.heading.started, "seats": setup.seats, "winners": winners}
-        result = "unfinished" if winners is None else f"won by {names(winners)}"
+        result = (
+            "unfinished"
+            if winners is None
+            else f"won by {Names(summary.heading.names)(*winners)}"
+            if winners
+            else "a draw"
+        )
         emit(
             record,
             f"{summary.number:>5}  {summary.heading.started[:16]}  {setup.game:<12} "
             f"{len(setup.seats)} players, {result}",
             as_json=as_json,
         )
-    if not summaries:
+    if not store.numbers():
         notice(f"There are no saved games in {store.folder}.")

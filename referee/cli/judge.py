@@ -5,7 +5,7 @@ import typer
 
 from referee.cli.output import AsJson, notice, show_verdict
 from referee.files import read_text
-from referee.judge.script import judge_script, parse_script
+from referee.notation.script import judge_script, parse_script
 
 
 def judge(script: Annotated[Path, typer.Argument(readable=False)], as_json: AsJson = False) -> None:

@@ -2,8 +2,8 @@ from dataclasses import asdict
 
 from referee.cli.output import AsJson, Sets, emit
 from referee.cli.table_options import checked_rules
-from referee.core.house_rules import house_rules
 from referee.core.words import SEAT_COLOURS
+from referee.notation.house_rules import house_rules
 
 
 def odds(sets: Sets = None, as_json: AsJson = False) -> None:

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from referee.core.verdicts import Verdict
 from referee.errors import RefereeError
+from referee.wording.verdicts import Verdict
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Sets = Annotated[

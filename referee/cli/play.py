@@ -7,7 +7,6 @@ import typer
 from referee.cli.model import download_with_a_bar
 from referee.cli.output import AsJson, Sets, notice, show_verdict
 from referee.cli.table_options import GameName, Players, checked_rules, seats_of
-from referee.core.words import SEAT_COLOURS
 from referee.errors import RefereeError, suggestion
 
 Record = Annotated[
@@ -65,7 +64,11 @@ def play(
     box = app.new_box(
         home, Outputs(verdict_listeners=[partial(show_verdict, as_json=as_json)], on_notice=notice)
     )
-    memory, seats, log = box.kit.memory, seats_of(players) if players else (), sources.press_log()
+    memory, seats, log = (
+        box.storage.memory,
+        seats_of(players) if players else (),
+        sources.press_log(),
+    )
     if rules is not None and rules not in memory.saved_rules:
         mend = (
             suggestion(rules, memory.saved_rules)
@@ -81,24 +84,34 @@ def play(
         )
         name = game or base.game
         memory.last = Choices(
-            game=name, rules=[*base.rules, *checked_rules(name, sets or [], seats or SEAT_COLOURS)]
+            game=name,
+            rules=[
+                *base.rules,
+                *checked_rules(name, sets or [], seats or (log.setup.seats if log else ())),
+            ],
         )
     if save_rules:
         memory.save_rules(save_rules, memory.last)
-        box.kit.remember()
-        notice(box.kit.warnings.get("disk") or f"Saved as '{save_rules}'.")
+        box.storage.remember()
+        notice(box.announcer.warnings.get("disk") or f"Saved as '{save_rules}'.")
         return
     setup = (
-        box.kit.next_setup(seats or log.setup.seats)
+        box.joined.next_setup(seats or log.setup.seats)
         if log and (game or sets or rules or seats)
         else log and replace(log.setup, watched=True)
     )
     evening = app.Evening(box, sources, download_with_a_bar)
     try:
         evening.play(
-            setup or (box.kit.next_setup(seats) if seats else None),
+            setup or (box.joined.next_setup(seats) if seats else None),
             port=port,
             record_into=recording_folder(record, folder, home.recordings),
         )
     except KeyboardInterrupt:
-        notice("Stopped. The game is saved.")
+        last = box.storage.last_game
+        if last is None:
+            notice("Stopped.")
+        elif last.writer.all_saved:
+            notice("Stopped. The game is saved.")
+        else:
+            notice(f"Stopped. The disk refused {last.writer.path}, so the game is not all saved.")

@@ -17,12 +17,13 @@ def read(
     recogniser = Recogniser()
 
     def read_one(path: Path) -> None:
-        found = read_cards(recogniser, open_photo(path))
+        pixels, scale = open_photo(path)
+        found = read_cards(recogniser, pixels)
         cards = [
             {
                 "rank": card.rank,
                 "confidence": round(card.confidence, 4),
-                "corners": card.corners.astype(float).round(1).tolist(),
+                "corners": (card.corners.astype(float) * scale).round(1).tolist(),
             }
             for card in found
         ]

@@ -6,6 +6,8 @@ import typer
 
 from referee.cli.output import AsJson, emit, notice, show_verdict, verdict_record
 
+MOST_DAMAGE_SHOWN = 5
+
 
 def replay(
     journal: Annotated[
@@ -22,9 +24,11 @@ def replay(
 
     path = Home.find().games.journal(int(journal)) if journal.isdecimal() else Path(journal)
     game = saved.open_journal(path)
-    if game.damaged_line:
+    for line in game.damaged_lines[:MOST_DAMAGE_SHOWN]:
+        notice(f"{path}, line {line}: the file is damaged here, so that line is left out.")
+    if game.torn_line:
         notice(
-            f"{path}, line {game.damaged_line}: "
+            f"{path}, line {game.torn_line}: "
             "the file is damaged here, so this is the game up to that point."
         )
     if not rejudge:

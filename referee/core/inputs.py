@@ -1,6 +1,6 @@
 """Everything that the judge can be told. Each input carries the time at which it happened."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import ClassVar
 
@@ -92,8 +92,22 @@ class Press(Input):
 
 
 @dataclass(frozen=True)
+class Held(Input):
+    """A button has stayed down, so its seat cannot press until it is released."""
+
+    seat: str
+
+
+@dataclass(frozen=True)
+class Released(Input):
+    """A button that was held has come up."""
+
+    seat: str
+
+
+@dataclass(frozen=True)
 class Stuck(Input):
-    """A button is held down or chattering."""
+    """A button has been held for too long, or is chattering."""
 
     seat: str
 
@@ -113,6 +127,9 @@ class Cue(Input):
 @dataclass(frozen=True)
 class Correction(Input):
     """The table tells the referee something."""
+
+    about: str = field(default="", kw_only=True)
+    """What the umpire was looking at, as ``judge.subjects`` names it. Empty means whatever is newest."""
 
 
 @dataclass(frozen=True)
@@ -153,7 +170,8 @@ class Leave(Correction):
 
 @dataclass(frozen=True)
 class Pause(Correction):
-    pass
+    tidying: bool = False
+    """The cards are about to be laid out again, so what the camera sees is not play."""
 
 
 @dataclass(frozen=True)
@@ -169,3 +187,8 @@ class StartClock(Correction):
 @dataclass(frozen=True)
 class PowerCut(Input):
     """The referee stopped here without warning, so what was still open cannot be judged."""
+
+
+@dataclass(frozen=True)
+class JudgeFailed(Input):
+    """The judge raised an error here. All that was under way is dropped, so that it cannot again."""

@@ -5,16 +5,33 @@ import tempfile
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from referee.core.units import NS_PER_S, ms
 from referee.errors import RefereeError
 from referee.home.pins import pin_in_words
-from referee.runtime.ports import Edge
+from referee.runtime.ports import DownFromTheStart, Edge
 
 HEADER_CHIPS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 CHECK_EVERY_NS = ms(300)
-Factory = Any
+
+
+class Pin(Protocol):
+    """As much of gpiozero's ``Pin`` as the panel uses."""
+
+    function: str
+    pull: str
+    edges: str
+    bounce: float | None
+    state: bool
+    when_changed: Callable[[float, int], None] | None
+
+    def output_with_state(self, state: bool) -> None: ...
+
+
+class Factory(Protocol):
+    def pin(self, name: int) -> Pin: ...
+    def close(self) -> None: ...
 
 
 def _lgpio() -> Any:
@@ -73,7 +90,7 @@ class _Button:
     """gpiozero holds handlers weakly, and one exception in a handler ends every button's thread."""
 
     def __init__(
-        self, name: str, pin: Any, send: Callable[[Edge], None], to_ns: Callable[[float], int]
+        self, name: str, pin: Pin, send: Callable[[Edge], None], to_ns: Callable[[float], int]
     ) -> None:
         self.name, self.pin, self._send, self._to_ns = name, pin, send, to_ns
         self.down = self.doubted = False
@@ -91,14 +108,14 @@ class Panel:
         factory: Factory,
         buttons: Mapping[str, int],
         lamps: Mapping[str, int],
-        send: Callable[[Edge], None],
+        send: Callable[[Edge | DownFromTheStart], None],
         clock_ns: Callable[[], int] = time.monotonic_ns,
     ) -> None:
         self._factory, self._send, self._clock_ns = factory, send, clock_ns
         self._offset_ns: int | None = None
         self._checked_ns = 0
         self._buttons: list[_Button] = []
-        self._lamps: dict[str, Any] = {}
+        self._lamps: dict[str, Pin] = {}
         bcm = 0
         try:
             for name, bcm in buttons.items():
@@ -112,6 +129,11 @@ class Panel:
                 f"{pin_in_words(bcm)} is not free ({error}). "
                 "Stop the other referee, or change the pin in the settings."
             ) from error
+        # By now the pull-ups have had time to lift the lines.
+        for button in self._buttons:
+            if not (button.down or button.pin.state):
+                button.down = True
+                send(DownFromTheStart(button.name, clock_ns()))
 
     def _to_ns(self, ticks: float) -> int:
         """Ticks are monotonic seconds in practice, but gpiozero does not promise it."""

@@ -9,12 +9,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, StringConstraints, ValidationError, model_validator
 
-from referee.core.house_rules import house_rules, words_of
+from referee.core.house_rules import HouseRules
 from referee.core.setup import Setup
 from referee.core.words import SEAT_COLOURS
 from referee.errors import RefereeError
 from referee.files import read_text, replace_file
-from referee.rules import applies, check_rules, game_named
+from referee.notation.house_rules import house_rules
+from referee.notation.setups import checked, game_named, rules_that_hold
 from referee.vision.framing import as_floats
 from referee.vision.layout import Layout
 
@@ -61,18 +62,11 @@ class Choices(BaseModel):
         return self
 
     def setup(self, seats: tuple[str, ...], always: tuple[str, ...] = ()) -> Setup:
-        """Rules that belong to another game, or to an empty seat, wait for another time."""
-        game = game_named(self.game)
+        return checked(Setup(self.game, seats, self.in_force(seats, always), watched=True))
 
-        def holds(rule: str) -> bool:
-            name, value, *_ = words_of(rule)
-            if name == "claim":
-                return value in game.claims
-            return applies(game, name) and (name not in ("handicap", "animal") or value in seats)
-
-        rules = house_rules(filter(holds, [*always, *self.rules]), seats)
-        check_rules(game, rules)
-        return Setup(game.name, seats, rules, watched=True)
+    def in_force(self, seats: tuple[str, ...], always: tuple[str, ...]) -> HouseRules:
+        holding = rules_that_hold([*always, *self.rules], game_named(self.game), seats)
+        return house_rules(map(str, holding), seats)
 
 
 class Memory(_Stored):

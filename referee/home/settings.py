@@ -9,11 +9,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from referee.core.house_rules import house_rules
 from referee.core.words import SEAT_COLOURS
 from referee.errors import RefereeError, suggestion
 from referee.files import read_text
 from referee.home.pins import BUTTON_PINS, LAMP_PINS
+from referee.notation.house_rules import house_rules
 
 VERSION = 1
 Pin = Annotated[int, Field(ge=2, le=27)] | Literal["off"]
@@ -121,11 +121,10 @@ def _mistake(error: ValidationError) -> tuple[tuple[int | str, ...], str]:
 
 
 def _further_mistakes(settings: Settings) -> tuple[tuple[int | str, ...], str] | None:
-    for rule in settings.rules:
-        try:
-            house_rules([rule], SEAT_COLOURS)
-        except RefereeError as error:
-            return ("rules",), str(error)
+    try:
+        house_rules(settings.rules, SEAT_COLOURS)
+    except RefereeError as error:
+        return ("rules",), str(error)
     sections: list[tuple[str, Mapping[str, Pin], Mapping[str, int]]] = [
         ("buttons", settings.buttons, BUTTON_PINS),
         ("lamps", settings.lamps, LAMP_PINS),

@@ -1,4 +1,4 @@
-"""The lines of a journal, version 1. ``docs/formats.md`` describes them."""
+"""The lines of a journal. ``docs/formats.md`` describes them."""
 
 import json
 from collections.abc import Callable
@@ -9,14 +9,15 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from referee.core import inputs
-from referee.core.house_rules import as_settings, house_rules
 from referee.core.inputs import Input, Progress, Sense
 from referee.core.setup import Setup
-from referee.core.verdicts import Verdict
 from referee.errors import RefereeError
-from referee.judge.step import begin
+from referee.notation.house_rules import as_settings, house_rules
+from referee.notation.setups import checked, game_named
+from referee.wording.verdicts import Verdict
 
-VERSION = 1
+VERSION = 2
+"""Version 2 only adds kinds of input, fields and rules, so version 1 is read as it is."""
 INPUT_NAMES: dict[str, type[Input]] = {
     "flip": inputs.Flip,
     "showing": inputs.Showing,
@@ -24,6 +25,8 @@ INPUT_NAMES: dict[str, type[Input]] = {
     "blocked": inputs.Blocked,
     "in-view": inputs.InView,
     "press": inputs.Press,
+    "held": inputs.Held,
+    "released": inputs.Released,
     "stuck": inputs.Stuck,
     "call": inputs.Call,
     "cue": inputs.Cue,
@@ -39,6 +42,7 @@ INPUT_NAMES: dict[str, type[Input]] = {
     "sense-lost": inputs.SenseLost,
     "sense-back": inputs.SenseBack,
     "power-cut": inputs.PowerCut,
+    "judge-failed": inputs.JudgeFailed,
 }
 _NAME_OF = {kind: name for name, kind in INPUT_NAMES.items()}
 Json = dict[str, Any]
@@ -78,13 +82,14 @@ def heading_json(heading: Heading) -> Json:
 
 
 def parse_heading(record: Json) -> Heading:
-    if record["journal"] != VERSION:
+    if record["journal"] not in (1, VERSION):
         raise RefereeError("A newer referee saved this game. Upgrade to open it.")
     seats = _adapter(tuple[str, ...]).validate_python(record["seats"])
     rules = house_rules(_adapter(list[str]).validate_python(record["rules"]), seats)
     stacks = _adapter(tuple[int, ...]).validate_python(record["stacks"])
-    setup = Setup(str(record["game"]), seats, rules, stacks, bool(record["watched"]))
-    begin(setup)
+    setup = checked(
+        Setup(game_named(str(record["game"])).name, seats, rules, stacks, bool(record["watched"]))
+    )
     names = _adapter(dict[str, str]).validate_python(record["names"])
     return Heading(
         setup, str(record["started"]), str(record["boot"]), names, bool(record["simulated"])

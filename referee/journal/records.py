@@ -8,13 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from referee.core.facts import Outcome
 from referee.core.units import in_ms
-from referee.core.verdicts import Outcome, Verdict
-from referee.core.words import named
 from referee.errors import RefereeError
 from referee.journal.format import Heading
 from referee.journal.replay import SavedGame, open_journal, standing
 from referee.journal.store import Store, Summary
+from referee.wording.grammar import named
+from referee.wording.verdicts import Verdict
 
 EVENING_GAP = timedelta(hours=4)
 MOST_GAMES_AN_EVENING = 60
@@ -24,6 +25,7 @@ QUICKEST_HUMAN_MS = 100
 
 @dataclass
 class Standing:
+    name: str = ""
     seat: str = ""
     games: int = 0
     wins: int = 0
@@ -59,8 +61,8 @@ def saved_games(store: Store, numbers: Iterable[int]) -> Iterator[tuple[int, Sav
             yield number, open_journal(store.journal(number), verdicts_only=True)
 
 
-def evening(store: Store) -> dict[str, Standing]:
-    """By name, over the newest game and those that led up to it with no long break."""
+def evening(store: Store) -> list[Standing]:
+    """By name in any case of letters, over the newest game and those that led up to it with no long break."""
     games: list[Summary] = []
     for summary in store.summaries(most=MOST_GAMES_AN_EVENING):
         if games and not _same_evening(games[-1].heading, summary.heading):
@@ -69,19 +71,29 @@ def evening(store: Store) -> dict[str, Standing]:
     winners = {summary.number: summary.winners for summary in games}
     board: dict[str, Standing] = defaultdict(Standing)
     for number, game in saved_games(store, reversed(winners)):
-        players = {seat: board[name_of(game.heading, seat)] for seat in game.heading.setup.seats}
+        names = {seat: name_of(game.heading, seat) for seat in game.heading.setup.seats}
+        players = {seat: board[name.casefold()] for seat, name in names.items()}
         for seat, player in players.items():
-            player.seat = seat
+            player.name, player.seat = names[seat], seat
             player.games += winners[number] is not None
             player.wins += seat in (winners[number] or ())
+        slaps_ms: dict[tuple[str, int], float] = {}  # A slow race has a tie, and then a verdict.
         for verdict in standing(game.verdicts):
             if verdict.outcome is Outcome.FALSE_SNAP and verdict.player in players:
                 players[verdict.player].false_snaps += 1
             elif verdict.outcome in (Outcome.SNAP, Outcome.TIE):
-                for seat, reaction_ms in reactions_ms(verdict).items():
-                    if seat in players and reaction_ms >= QUICKEST_HUMAN_MS:
-                        players[seat].reactions_ms.append(reaction_ms)
-    return dict(sorted(board.items(), key=lambda entry: (-entry[1].wins, entry[1].false_snaps)))
+                presses_ns = verdict.evidence.presses_ns
+                slaps_ms |= {
+                    (seat, presses_ns[seat]): each for seat, each in reactions_ms(verdict).items()
+                }
+        for (seat, _), reaction_ms in slaps_ms.items():
+            if seat in players and reaction_ms >= QUICKEST_HUMAN_MS:
+                players[seat].reactions_ms.append(reaction_ms)
+    # A seat in a game that was given up, which never slapped, is nobody.
+    took_part = [
+        each for each in board.values() if each.games or each.reactions_ms or each.false_snaps
+    ]
+    return sorted(took_part, key=lambda each: (not each.games, -each.wins, each.false_snaps))
 
 
 def _as_text(cell: str) -> str:
@@ -90,7 +102,7 @@ def _as_text(cell: str) -> str:
 
 
 def races_csv(store: Store) -> str:
-    """A row for each press.
+    """A row for each press, and for anyone whom a verdict names for not pressing.
 
     It starts with a byte-order mark, so that Excel reads names as UTF-8.
     """
@@ -109,12 +121,15 @@ def races_csv(store: Store) -> str:
             "place",
             "reaction_ms",
             "decided",
+            "handicap_ms",
         ]
     )
     for number, game in saved_games(store, reversed(store.numbers())):
         heading = game.heading
         for race, verdict in enumerate(standing(game.verdicts), start=1):
-            for place, seat in enumerate(verdict.order, start=1):
+            places = {seat: place for place, seat in enumerate(verdict.order, start=1)}
+            tied = verdict.seats if verdict.outcome is Outcome.TIE else ()
+            for seat in dict.fromkeys(filter(None, (*places, verdict.player, *tied))):
                 sheet.writerow(
                     [
                         number,
@@ -125,9 +140,10 @@ def races_csv(store: Store) -> str:
                         verdict.outcome,
                         _as_text(seat),
                         _as_text(name_of(heading, seat)),
-                        place,
+                        places.get(seat),
                         reactions_ms(verdict).get(seat),
                         seat == verdict.player,
+                        f"{dict(heading.setup.rules.handicap_ms).get(seat, 0):g}",
                     ]
                 )
     return "\ufeff" + text.getvalue()

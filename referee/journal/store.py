@@ -1,17 +1,22 @@
 """The folder of saved games. They are numbered, because a Pi with no network has no true date."""
 
 import json
+import logging
 import os
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from referee.errors import RefereeError
-from referee.journal.format import Heading
-from referee.journal.replay import read_heading
+from referee.journal.format import Heading, Json
+from referee.journal.replay import SavedGame, open_journal, read_heading
 
-TAIL_BYTES = 4096
+TAIL_BYTES = 8192
+"""A finished game's last verdict is nearly always within this much of the end."""
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -22,14 +27,13 @@ class Summary:
     """None if the game was not finished."""
 
 
-def _winners(tail: bytes) -> tuple[str, ...] | None:
-    for text in reversed(tail.splitlines()):
+def _deciding_verdict(text: bytes) -> Json | None:
+    """The last that shows whether the game is over. Warnings and small corrections can follow a win."""
+    for line in reversed(text.splitlines()):
         with suppress(ValueError, KeyError, TypeError):
-            record = json.loads(text)
-            if record["outcome"] == "game-over":
-                return tuple(record["winners"])
-            if record["outcome"] != "warning":
-                return None
+            record: Json = json.loads(line) if b'"outcome"' in line else {}
+            if record["outcome"] not in ("warning", "correction") or record["replaces"]:
+                return record
     return None
 
 
@@ -53,19 +57,41 @@ class Store:
             (int(name) for name in names if name.isascii() and name.isdigit()), reverse=True
         )
 
-    def summary(self, number: int) -> Summary | None:
-        """From the two ends of the file alone, so that a long history lists quickly."""
+    def summary(self, number: int) -> Summary:
+        """From the two ends of the file where it can, so that a long history lists quickly."""
         path = self.journal(number)
         try:
             with path.open("rb") as file:
                 heading = read_heading(file.readline(65_536), path)
                 file.seek(max(0, file.seek(0, os.SEEK_END) - TAIL_BYTES))
-                return Summary(number, heading, _winners(file.read()))
-        except (OSError, RefereeError):
-            return None
+                last = _deciding_verdict(file.read()) or _deciding_verdict(path.read_bytes()) or {}
+        except OSError as error:
+            raise RefereeError(f"{path}: {error.strerror}. Check that you may read it.") from error
+        won = last.get("outcome") == "game-over"
+        return Summary(number, heading, tuple(last.get("winners", ())) if won else None)
 
-    def summaries(self, skip: int = 0, most: int | None = None) -> list[Summary]:
-        return list(filter(None, map(self.summary, self.numbers()[skip:][:most])))
+    def summaries(
+        self, skip: int = 0, most: int | None = None, unreadable: Callable[[str], None] = log.info
+    ) -> list[Summary]:
+        """``unreadable`` is told why, for each game that cannot be listed."""
+        summaries = []
+        for number in self.numbers()[skip:][:most]:
+            try:
+                summaries.append(self.summary(number))
+            except RefereeError as error:
+                unreadable(str(error))
+        return summaries
+
+    def original(self, number: int) -> Path:
+        return self.journal(number).with_suffix(".original")
+
+    def open_to_carry_on(self, number: int) -> SavedGame:
+        """Carrying on cuts off a torn end, so a journal with any damage is copied first."""
+        saved = open_journal(self.journal(number))
+        if (saved.damaged_lines or saved.torn_line) and not self.original(number).exists():
+            with suppress(OSError):  # The damaged lines stay in the journal in any case.
+                shutil.copy(self.journal(number), self.original(number))
+        return saved
 
     def save_picture(self, number: int, at_ns: int, jpeg: bytes) -> None:
         with suppress(OSError):
@@ -75,6 +101,7 @@ class Store:
 
     def delete(self, number: int) -> None:
         self.journal(number).unlink()
+        self.original(number).unlink(missing_ok=True)
         shutil.rmtree(self.picture(number, 0).parent, ignore_errors=True)
 
     def make_room(self, cap_bytes: int) -> bool:

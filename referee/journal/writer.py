@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from referee.core.inputs import Input, Sense
-from referee.core.verdicts import Verdict
 from referee.files import sync_folder
 from referee.journal.format import Json, input_json, line, verdict_json
+from referee.wording.verdicts import Verdict
 
 MOST_UNSAVED_BYTES = 32 * 2**20
 
@@ -75,6 +75,15 @@ class JournalWriter:
             if self._in_trouble:
                 self._on_trouble(None)
             self._in_trouble = False
+
+    @property
+    def all_saved(self) -> bool:
+        return not (self._unsaved or self._in_trouble)
+
+    def finish(self) -> None:
+        """Give the disk a last chance to take what it refused."""
+        self._append([], durably=True)
+        self.close()
 
     def close(self) -> None:
         handle, self._handle = self._handle, None

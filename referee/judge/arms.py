@@ -9,41 +9,42 @@ from dataclasses import replace
 
 from referee.core.inputs import Flip
 from referee.judge import turns
-from referee.judge.sitting import Sitting
+from referee.judge.judging import Judging
 
 FEWEST_AGREEMENTS = 3
+"""A round of two is too few to rule out chance."""
 
 
-def _lay_a_missed_card(sitting: Sitting, flip: Flip, seat: str) -> None:
-    since_ns = min(flip.at_ns, sitting.table.waiting_since_ns)
+def _lay_a_missed_card(judging: Judging, flip: Flip, seat: str) -> None:
+    since_ns = min(flip.at_ns, judging.table.history.waiting_since_ns)
     half_ns = (flip.at_ns - since_ns) // 2
-    pile = seat if sitting.game.own_piles else flip.pile
-    turns.on_flip(sitting, Flip(since_ns + half_ns, pile, None, seat, half_ns))
+    pile = seat if judging.game.own_piles else flip.pile
+    turns.on_flip(judging, Flip(since_ns + half_ns, pile, None, seat, half_ns))
 
 
-def checked(sitting: Sitting, flip: Flip) -> Flip:
+def checked(judging: Judging, flip: Flip) -> Flip:
     """The flip as the judge should take it. A card that was missed before it is laid first."""
-    table = sitting.table
-    due = table.first_with_cards(table.due)
-    if due is None or table.slap_off or table.extras:
+    table = judging.table
+    due = table.next_player
+    if due is None or table.slap_off or table.loose_ends.extras:
         return flip
-    follows = table.first_with_cards(table.after(due))
-    if sitting.game.own_piles:
-        if flip.seat == follows != due and due in table.blocked:
-            _lay_a_missed_card(sitting, flip, due)
+    follows = table.first_with_cards(table.rota.after(due))
+    if judging.game.own_piles:
+        if flip.seat == follows != due and due in table.senses.blocked:
+            _lay_a_missed_card(judging, flip, due)
         return flip
-    believed = flip.arm in table.seats and table.arms_agreed >= max(
+    believed = flip.arm in table.seats and table.loose_ends.arms_agreed >= max(
         FEWEST_AGREEMENTS, len(table.seats)
     )
     if flip.arm is not None:
-        table.arms_agreed = table.arms_agreed + 1 if flip.arm == due else 0
+        table.loose_ends.note_an_arm(agreed=flip.arm == due)
     if believed:
-        if flip.arm == follows != due and (flip.gap or table.unseen_call_ns is not None):
-            table.rival_count -= table.unseen_call_ns is not None
-            table.unseen_call_ns = None
-            _lay_a_missed_card(sitting, flip, due)
+        if flip.arm == follows != due and (flip.gap or table.count.unseen_call_ns is not None):
+            table.count.find_its_card()
+            _lay_a_missed_card(judging, flip, due)
         return replace(flip, seat=flip.arm, gap=False)
     if flip.gap:
-        table.counts_doubted = True
-        table.rival_count += sitting.game.counted and table.unseen_call_ns is None
+        table.ledger.doubt()
+        if judging.game.counted and table.count.unseen_call_ns is None:
+            table.count.suspect(table.count.rival + 1)
     return flip

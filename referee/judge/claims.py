@@ -1,14 +1,17 @@
-"""Works out what a press was made on: a match, no match, or something in doubt."""
+"""Works out what a press was made on: a match, no match, or something in doubt.
+
+A match is live from Lead before its card until Grace after the next one. The camera gives each
+reveal a blur, and a press within the blur of either end finds the match but cannot be sure of it.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from referee.core.inputs import MIDDLE
+from referee.core.rulings import Evidence, Match, ShownCard
 from referee.core.table import Table, Turn
 from referee.core.units import ms
-from referee.core.verdicts import Evidence, ShownCard
-from referee.judge.sitting import Race, Sitting
-from referee.rules.matches import Match
+from referee.judge.judging import Judging, Race
 
 SHOWN_CARDS = 3
 
@@ -27,8 +30,8 @@ class Claim:
         return self.sure or next(iter(self.maybe), None)
 
 
-def _live_matches(sitting: Sitting, at_ns: int, lead_ns: int) -> Iterator[Match]:
-    turns, grace_ns = sitting.table.turns, ms(sitting.rules.grace_ms)
+def _live_matches(judging: Judging, at_ns: int, lead_ns: int) -> Iterator[Match]:
+    turns, grace_ns = judging.table.turns, ms(judging.rules.grace_ms)
     for place, turn in enumerate(turns):
         # How far inside the turn's life the press is, at each end, with that end's blur.
         ends = [(at_ns + lead_ns - turn.at_ns, turn.blur_ns)]
@@ -37,8 +40,8 @@ def _live_matches(sitting: Sitting, at_ns: int, lead_ns: int) -> Iterator[Match]
         ]
         if all(inside_ns >= -blur_ns for inside_ns, blur_ns in ends):
             clearly = all(inside_ns >= blur_ns for inside_ns, blur_ns in ends)
-            for match in sitting.game.matches(turn, sitting.rules):
-                yield match if clearly else replace(match, sure=False)
+            for match in judging.game.matches(turn, judging.rules):
+                yield match if clearly else replace(match, pattern=None)
 
 
 def _newest(matches: list[Match]) -> Match | None:
@@ -54,12 +57,12 @@ def _newest(matches: list[Match]) -> Match | None:
     )
 
 
-def claim_at(sitting: Sitting, at_ns: int) -> Claim:
+def claim_at(judging: Judging, at_ns: int) -> Claim:
     """Lead comes into it only when no earlier match is live."""
-    lead_ns = ms(sitting.rules.lead_ms)
-    matches = list(_live_matches(sitting, at_ns, 0))
+    lead_ns = ms(judging.rules.lead_ms)
+    matches = list(_live_matches(judging, at_ns, 0))
     if not any(match.sure for match in matches):
-        matches = list(_live_matches(sitting, at_ns, lead_ns))
+        matches = list(_live_matches(judging, at_ns, lead_ns))
     sure = _newest(matches)
     maybe = {
         frozenset(match.piles): match
@@ -72,27 +75,27 @@ def claim_at(sitting: Sitting, at_ns: int) -> Claim:
             or match.made_by.at_ns >= sure.made_by.at_ns
         )
     }
-    shown = [turn for turn in sitting.table.turns if turn.at_ns - turn.blur_ns <= at_ns + lead_ns]
+    shown = [turn for turn in judging.table.turns if turn.at_ns - turn.blur_ns <= at_ns + lead_ns]
     return Claim(sure, tuple(maybe.values()), shown[-1] if shown else None)
 
 
 def something_unseen(table: Table, *, watched: bool) -> bool:
     """Whether the players may be looking at a card that the ledger does not have on top."""
-    waiting = watched and bool(table.pick_ups)
-    return (
-        bool(table.blocked or table.unaccounted or table.swept)
-        or waiting
-        or table.unseen_call_ns is not None
+    loose = table.loose_ends
+    not_yet_gone = watched and loose.pick_ups
+    unheard_of = table.count.unseen_call_ns is not None
+    return bool(
+        table.senses.blocked or loose.unaccounted or loose.swept or not_yet_gone or unheard_of
     )
 
 
-def evidence(sitting: Sitting, race: Race, claim: Claim) -> Evidence:
+def evidence(judging: Judging, race: Race, claim: Claim) -> Evidence:
     presses_ns = {press.seat: press.at_ns for press in race.presses if press.seat}
     match = claim.best
     turn = match.turn if match else claim.turn
     if turn is None:
         return Evidence(presses_ns)
-    if sitting.game.own_piles:
+    if judging.game.own_piles:
         piles = claim.sure.piles if claim.sure and not claim.maybe else turn.piles
         cards = [(pile, card) for pile in piles for card in turn.piles[pile][-1:]]
     else:

@@ -1,8 +1,22 @@
-"""The table has the last word. Each correction says which real cards move."""
+"""The table has the last word. Each correction says which real cards move, and can itself be undone.
+
+Every verdict leaves a case, with the table as it was before. Undo goes back to that. An answer or an
+overrule starts again from the close of the race, and its case remembers the one that it replaced.
+"""
 
 from dataclasses import replace
-from itertools import cycle, islice
 
+from referee.core import facts
+from referee.core.facts import (
+    RACE_OUTCOMES,
+    Caution,
+    EndedBy,
+    How,
+    Mistake,
+    Obstacle,
+    Result,
+    Stoppage,
+)
 from referee.core.inputs import (
     Answer,
     CorrectCard,
@@ -13,283 +27,215 @@ from referee.core.inputs import (
     Recount,
     Resume,
     StartClock,
-    Stuck,
     Undo,
 )
-from referee.core.table import Result, Table
+from referee.core.rulings import NO, NO_SNAP, PLAY_ON, WAS_SNAP, YES, Choice, Means
+from referee.core.table import Over, Table
 from referee.core.units import ms, seconds
-from referee.core.verdicts import NO, NO_SNAP, PLAY_ON, RACE_OUTCOMES, WAS_SNAP, YES, Move, Outcome
-from referee.core.words import cards, listed, named
-from referee.judge import claims, presses, questions, rulings
-from referee.judge.sitting import Act, Case, Choice, Sitting
+from referee.judge import claims, pauses, presses, questions, slap_offs, subjects, verdicts
+from referee.judge.judging import Case, Judging
 from referee.rules import endings
 
-
-def _in_words(moves: tuple[Move, ...]) -> str:
-    if not moves:
-        return "no cards move"
-    return "move " + listed(
-        f"{cards(move.count)} from {move.source} to {move.target}" for move in moves
-    )
+RULES_ON_THE_RACE = (Means.WAS_A_SNAP, Means.ONLY_THE_READ_CARDS, Means.MATCHES_THAT_PILE)
+TAKES_THE_CARDS = (Means.TAKES_IT, Means.PICKS_UP, Means.TOOK_THEM)
+PAYS = (Means.SNAPPED_FALSELY, Means.SLAPPED_FIRST, Means.PAYS)
 
 
-def _refuse(sitting: Sitting, reason: str) -> None:
-    sitting.announce(Outcome.WARNING, reason, topic="cannot")
+def _refuse(judging: Judging, obstacle: Obstacle, *about: str) -> None:
+    judging.announce(facts.Refused(obstacle, about))
 
 
-def _announce_moves(sitting: Sitting, outcome: Outcome, what: str, **details: object) -> None:
-    moves = sitting.before.moves_to(sitting.table)
-    sitting.announce(outcome, f"{what}: {_in_words(moves)}.", moves=moves, **details)
+def _announce_moves(judging: Judging, fact: facts.Fact, **details: object) -> None:
+    judging.announce(fact, moves=judging.before.moves_to(judging.table), **details)
 
 
-def _hold_for_tidying(sitting: Sitting) -> None:
-    """Cards that are being put back must not be taken for play."""
-    table = sitting.table
-    if (
-        sitting.setup.watched
-        and not table.over
-        and table.paused_ns is None
-        and sitting.before.moves_to(table)
-    ):
-        pause(sitting, "Move the cards, and then carry on.", "tidy")
-
-
-def _go_back_to(sitting: Sitting, earlier: Table) -> None:
-    """Restore the cards. The time, the senses and the clock stay as they are now."""
-    now, table = sitting.table, earlier.copy()
-    table.now_ns = table.waiting_since_ns = now.now_ns
-    table.paused_ns, table.blind, table.deaf = now.paused_ns, now.blind, now.deaf
-    table.blocked = now.blocked
-    table.started_ns, table.time_up_ns = now.started_ns, now.time_up_ns
-    table.settling_ns = dict.fromkeys(
-        table.settling_ns, now.now_ns + ms(sitting.rules.last_card_ms)
-    )
-    table.award = table.award and replace(
-        table.award, at_ns=now.now_ns + ms(sitting.rules.last_card_ms)
-    )
-    table.slap_off = table.slap_off and replace(table.slap_off, opened_ns=now.now_ns)
-    table.result, table.asking = None, False
-    sitting.table = table
-
-
-def pause(sitting: Sitting, reason: str, topic: str = "", seats: tuple[str, ...] = ()) -> None:
-    table = sitting.table
-    if table.paused_ns is None:
-        table.paused_ns = table.now_ns
-    sitting.announce(Outcome.PAUSED, reason, topic=topic, seats=seats)
-
-
-def pause_for_a_stuck_button(sitting: Sitting, stuck: Stuck) -> None:
-    """Until now it passed for a held button, which cannot press, so it may have lost a race."""
-    race = sitting.cases[-1].race if sitting.cases else None
-    down_since_ns = stuck.at_ns - ms(sitting.rules.stuck_ms)
-    reason = f"{named(stuck.seat)}'s button is stuck"
-    if race and not race.spoken and race.opened_ns > down_since_ns and stuck.seat not in race.order:
-        reason += ", and may have missed the last race: if it did, undo that verdict"
-    pause(sitting, f"{reason}.", "stuck", (stuck.seat,))
-
-
-def _resume(sitting: Sitting) -> None:
-    table = sitting.table
-    if table.paused_ns is None:
+def _undo(judging: Judging) -> None:
+    if not judging.cases:
+        _refuse(judging, Obstacle.NOTHING_TO_UNDO)
         return
-    paused_for_ns, table.paused_ns = table.now_ns - table.paused_ns, None
-    if table.time_up_ns is not None:
-        table.time_up_ns += paused_for_ns
-    if table.started_ns is not None:
-        table.started_ns += paused_for_ns
-    _go_back_to(sitting, table)
-    sitting.table.asking, table = table.asking, sitting.table
-    table.pick_ups, table.extras, table.unaccounted = {}, (), frozenset()
-    rulings.close_play(sitting)
-    due = table.due if sitting.game.counted else table.first_with_cards(table.due) or table.due
-    sitting.announce(Outcome.RESUMED, f"Play on: it is {named(due)}'s turn.", seats=(due,))
+    *earlier, case = judging.cases
+    judging.table = judging.table.gone_back_to(case.before)
+    judging.cases = (*earlier, *filter(None, [case.corrects]))
+    undone = facts.Undone(of_a_correction=case.corrects is not None or not case.choices)
+    _announce_moves(judging, undone, evidence=case.evidence)
+    if case.before.over:  # It is a correction that is undone, and the game was over before it.
+        judging.table.declare(case.before.result)
+        verdicts.end_game(judging, confirmed=True)
+    pauses.hold_for_tidying(judging)
 
 
-def _undo(sitting: Sitting) -> None:
-    if not sitting.cases:
-        _refuse(sitting, "There is nothing to undo.")
-        return
-    *earlier, case = sitting.cases
-    _go_back_to(sitting, case.before)
-    sitting.cases = tuple(earlier)
-    _announce_moves(sitting, Outcome.UNDO, "That is undone", evidence=case.evidence)
-    _hold_for_tidying(sitting)
-
-
-def _carry_out(sitting: Sitting, case: Case, choice: Choice) -> None:
-    table = sitting.table
-    table.asking = False
-    if choice.act is Act.RULE_ON_RACE and case.race and choice.match:
-        rulings.true_race(sitting, case.race, choice.match)
-    elif choice.act is Act.TAKE and choice.match and table.astray <= case.at_close.astray:
-        rulings.snap(sitting, choice.seat, choice.match, case.race, "is named by the table, and")
-    elif choice.act is Act.TAKE:
-        rulings.takes(
-            sitting, choice.seat, [] if table.astray > case.at_close.astray else choice.piles, ""
-        )
-    elif choice.act is Act.PAY:
-        rulings.false_snaps(sitting, [choice.seat], case.race, "made a mistake")
-    elif choice.act is Act.FINISH:
-        table.result = choice.result
-        rulings.end_game(sitting, confirmed=True)
+def _carry_out(judging: Judging, case: Case, choice: Choice) -> None:
+    table = judging.table
+    table.stop_asking()
+    gone_astray = table.ledger.astray > case.at_close.ledger.astray
+    if choice.means in RULES_ON_THE_RACE and case.race and choice.match:
+        verdicts.true_race(judging, case.race, choice.match)
+    elif choice.means in TAKES_THE_CARDS and choice.match and not gone_astray:
+        verdicts.snap(judging, choice.seat, choice.match, case.race, How.NAMED_BY_THE_TABLE)
+    elif choice.means in TAKES_THE_CARDS:
+        verdicts.takes(judging, choice.seat, [] if gone_astray else choice.piles)
+    elif choice.means in PAYS and choice.seat in table.seats:
+        verdicts.false_snaps(judging, [choice.seat], case.race, Mistake.NAMED_BY_THE_TABLE)
+    elif choice.means is Means.GAME_IS_OVER:
+        table.declare(choice.result)
+        verdicts.end_game(judging, confirmed=True)
     else:
-        if choice.act is Act.CARRY_ON:
+        if choice.means is Means.GAME_GOES_ON:
             _put_the_cardless_back_in(table, case)
-        rulings.close_play(sitting)
-        _announce_moves(
-            sitting, Outcome.CORRECTION, "Play on", replaces=True, evidence=case.evidence
-        )
+        verdicts.close_play(table)
+        _announce_moves(judging, facts.PlayOn(), replaces=True, evidence=case.evidence)
 
 
 def _put_the_cardless_back_in(table: Table, case: Case) -> None:
     """The table says that nobody has run out, so lend each cardless seat a card from the ledger."""
-    table.seats = case.before.seats
+    table.rota.put_back_in(case.before.seats if len(case.before.seats) > 1 else table.rota.everyone)
     for seat in table.seats:
         richest = max(table.stacks, key=table.stacks.__getitem__)
-        if not table.held(seat) and (table.astray or table.stacks[richest] > 1):
-            table.stacks[seat] += 1
-            if table.astray:
-                table.astray -= 1
-            else:
-                table.stacks[richest] -= 1
+        lent = table.held(seat) or table.ledger.give_what_is_astray(seat, 1)
+        if not lent and table.stacks[richest] > 1:
+            table.ledger.pay(richest, seat)
     table.note_cardless()
 
 
-def _mark_as_overruled(sitting: Sitting) -> None:
-    for place, verdict in enumerate(sitting.verdicts):
-        if verdict.outcome in RACE_OUTCOMES:
-            sitting.verdicts[place] = replace(verdict, replaces=True)
+def _say_what_changed(judging: Judging, case: Case) -> None:
+    rulings = judging.rulings
+    for place, ruling in enumerate(rulings):
+        if ruling.outcome in RACE_OUTCOMES:
+            rulings[place] = replace(ruling, replaces=True)
             break
-
-
-def _reopen(sitting: Sitting, case: Case) -> None:
-    sitting.cases = (*sitting.cases[:-1], replace(case, unanswered=False))
-    if not case.unanswered:
-        _go_back_to(sitting, case.at_close)
-
-
-def _say_what_changed(sitting: Sitting, case: Case) -> None:
-    _mark_as_overruled(sitting)
-    if not case.unanswered:
-        if sitting.verdicts[0].outcome is not Outcome.CORRECTION:
-            ending = [
-                verdict for verdict in sitting.verdicts if verdict.outcome is Outcome.GAME_OVER
-            ]
-            sitting.verdicts = [verdict for verdict in sitting.verdicts if verdict not in ending]
-            _announce_moves(sitting, Outcome.CORRECTION, "That overrules me")
-            sitting.verdicts += ending
-        _hold_for_tidying(sitting)
-
-
-def _answer(sitting: Sitting, answer: str) -> None:
-    if not sitting.cases:
-        _refuse(sitting, "There is no verdict to answer or overrule yet.")
+    if case.unanswered:
         return
-    case = sitting.cases[-1]
-    natural = {
+    if not any(isinstance(ruling.fact, facts.Corrected) for ruling in rulings[:1]):
+        ending = [rulings.pop()] if judging.table.over else []
+        _announce_moves(judging, facts.Overruled())
+        rulings += ending
+    pauses.hold_for_tidying(judging)
+
+
+def _answer(judging: Judging, answer: str) -> None:
+    case = judging.cases[-1] if judging.cases else None
+    if case is None or not case.choices:
+        _refuse(judging, Obstacle.NOTHING_TO_ANSWER)
+        return
+    natural: dict[str, tuple[str, ...]] = {
         YES: (WAS_SNAP, NO_SNAP),
         NO: (NO_SNAP, PLAY_ON) if WAS_SNAP in case.choices else (PLAY_ON,),
     }
+    if judging.table.asking and judging.table.asking.doubt is facts.Doubt.FALSE_SHOUT:
+        natural = {YES: (NO_SNAP,), NO: (PLAY_ON,)}  # This question is put the other way round.
     key = next((key for key in (answer, *natural.get(answer, ())) if key in case.choices), None)
     if key is None:
-        _refuse(sitting, f"That does not fit the last verdict: choose from {listed(case.choices)}.")
+        _refuse(judging, Obstacle.NOT_A_CHOICE, *case.choices)
         return
-    _reopen(sitting, case)
-    _carry_out(sitting, case, case.choices[key])
-    _say_what_changed(sitting, case)
-
-
-def _correct_card(sitting: Sitting, correction: CorrectCard) -> None:
-    case = sitting.cases[-1] if sitting.cases else None
-    just_ruled = case and case.race and case.at_close.turn_number == sitting.table.turn_number
-    table = case.at_close if case and just_ruled else sitting.table
-    if not table.piles.get(correction.pile):
-        _refuse(sitting, "That pile has no card to correct.")
-    elif case and case.race and just_ruled:
-        _go_back_to(sitting, case.at_close)
-        sitting.table.rename_top(correction.pile, correction.rank)
-        sitting.cases = sitting.cases[:-1]
-        presses.decide(
-            sitting, case.race, claims.claim_at(sitting, case.race.opened_ns), trusted=True
-        )
-        sitting.cases = (*sitting.cases[:-1], replace(sitting.cases[-1], before=case.before))
-        _say_what_changed(sitting, case)
+    if case.unanswered:  # An answer is the verdict itself, so undo goes back to before the race.
+        judging.amend_case(unanswered=False)
     else:
-        sitting.table.rename_top(correction.pile, correction.rank)
-        _announce_moves(sitting, Outcome.CORRECTION, f"That card is {correction.rank.with_article}")
+        judging.amend_case(before=judging.before, corrects=case)
+        judging.table = judging.table.gone_back_to(case.at_close)
+    _carry_out(judging, case, case.choices[key])
+    _say_what_changed(judging, case)
 
 
-def _recount(sitting: Sitting, recount: Recount) -> None:
-    table = sitting.table
-    sitting.open_case({})
-    table.stacks |= {seat: count for seat, count in recount.stacks if seat in table.stacks}
-    table.seats = tuple(seat for seat in table.stacks if seat in table.seats or table.held(seat))
-    table.due = recount.due if recount.due in table.stacks and recount.due else table.due
-    table.astray, table.counts_doubted, table.asking = 0, False, False
+def just_ruled_on(cases: tuple[Case, ...], table: Table) -> Case | None:
+    """The last race, if no card has been played since. A corrected card is then one of its own."""
+    case = cases[-1] if cases else None
+    same_turn = case and case.at_close.history.turn_number == table.history.turn_number
+    return case if case and case.race and same_turn else None
+
+
+def _correct_card(judging: Judging, correction: CorrectCard) -> None:
+    case, before = just_ruled_on(judging.cases, judging.table), judging.before
+    if not (case.at_close if case else judging.table).piles.get(correction.pile):
+        _refuse(judging, Obstacle.NO_CARD_THERE)
+        return
+    if not (case and case.race):
+        judging.open_case({})
+        judging.table.rename_top(correction.pile, correction.rank, by_the_umpire=True)
+        _announce_moves(judging, facts.CardCorrected(correction.rank))
+        return
+    table = judging.table = judging.table.gone_back_to(case.at_close)
+    table.rename_top(correction.pile, correction.rank, by_the_umpire=True)
+    earlier, judging.cases = judging.cases[:-1], tuple[Case, ...]()
+    presses.decide(judging, case.race, claims.claim_at(judging, case.race.opened_ns), trusted=True)
+    redone, *later = judging.cases
+    if case.unanswered:
+        redone = replace(redone, before=case.before, corrects=case.corrects)
+    else:
+        redone = replace(redone, corrects=case)
+    judging.cases = (*earlier, redone, *later)
+    if before.over and not (table.over or table.asking or before.moves_to(table)):
+        table.declare(before.result)  # The same cards are where they were, so it stays won.
+        verdicts.end_game(judging, confirmed=True)
+    _say_what_changed(judging, case)
+
+
+def _recount(judging: Judging, recount: Recount) -> None:
+    table = judging.table
+    judging.open_case({})
+    table.ledger.recount(dict(recount.stacks))
+    table.rota.put_back_in([seat for seat in table.stacks if table.held(seat)])
+    if recount.due and recount.due in table.stacks:
+        table.rota.pass_to(recount.due)
+    table.stop_asking()
     table.note_cardless()
-    table.settling_ns = dict.fromkeys(table.ran_out, table.now_ns + ms(sitting.rules.last_card_ms))
-    total = table.total
-    short = "" if total == sitting.before.total else f", which makes {total} in all"
-    sitting.announce(Outcome.CORRECTION, f"I now have your counts{short}: no cards move.")
+    settled = table.clock.deadline(table.now_ns + ms(judging.rules.last_card_ms))
+    table.last_cards.settle_at(table.last_cards.ran_out, settled)
+    total = table.ledger.total
+    judging.announce(facts.Recounted(None if total == judging.before.ledger.total else total))
 
 
-def _leave(sitting: Sitting, seat: str) -> None:
-    table = sitting.table
-    sitting.open_case({})
-    table.knock_out(seat)
-    count, table.stacks[seat] = table.stacks[seat] + table.lift(seat), 0
-    for other in islice(cycle(table.round_from(seat)), count):
-        table.stacks[other] += 1
-    table.due = table.round_from(table.due)[0]
-    table.asking = False
-    if table.slap_off:
-        table.slap_off = replace(
-            table.slap_off, seats=tuple(s for s in table.slap_off.seats if s != seat) or table.seats
-        )
-    if seat in (table.challenge and table.challenge.by, table.award and table.award.seat):
-        table.challenge = table.award = None
-    rulings.close_play(sitting)
-    _announce_moves(sitting, Outcome.CORRECTION, f"{named(seat)} leaves")
+def _leave(judging: Judging, seat: str) -> None:
+    table = judging.table
+    judging.open_case({})
+    table.put_out(seat)
+    table.rota.pass_to(table.rota.round_from(table.rota.due)[0])
+    table.stop_asking()
+    verdicts.close_play(table)
+    _announce_moves(judging, facts.Left(seat))
     if len(table.seats) == 1:
-        table.result = Result(table.seats, f"{named(table.seats[0])} is the last one in, and wins.")
-        rulings.end_game(sitting, confirmed=True)
-    _hold_for_tidying(sitting)
+        table.declare(Result(table.seats, EndedBy.LAST_ONE_IN))
+        verdicts.end_game(judging, confirmed=True)
+    slap_offs.end_if_one_is_left(judging)
+    pauses.hold_for_tidying(judging)
 
 
-def on_correction(sitting: Sitting, correction: Correction) -> None:
-    table = sitting.table
+def _start_the_clock(judging: Judging) -> None:
+    table, clock_s = judging.table, judging.rules.clock_s or endings.CLOCK_S
+    table.clock.finish_at(
+        (table.pause.since_ns if table.pause else table.now_ns) + seconds(clock_s)
+    )
+    judging.announce(facts.ClockStarted(clock_s))
+
+
+def on_correction(judging: Judging, correction: Correction) -> None:  # noqa: C901 - a flat list
+    table = judging.table
     match correction:
+        case _ if subjects.is_stale(correction, judging.cases, table):
+            _refuse(judging, Obstacle.PLAY_MOVED_ON)
         case Undo():
-            _undo(sitting)
+            _undo(judging)
         case Answer():
-            _answer(sitting, correction.choice)
+            _answer(judging, correction.choice)
         case CorrectCard():
-            _correct_card(sitting, correction)
-        case _ if table.over:
-            _refuse(sitting, "The game is over.")
+            _correct_card(judging, correction)
+        case _ if isinstance(table.mode, Over):
+            _refuse(judging, Obstacle.GAME_IS_OVER)
         case Flinch() | Leave() if correction.seat not in table.seats:
-            _refuse(sitting, f"{named(correction.seat)} is not in this game.")
-        case Leave() if len(table.seats) == 1:
-            _refuse(sitting, "Everyone else is already out.")
+            _refuse(judging, Obstacle.NOT_PLAYING, correction.seat)
+        case Flinch() | Leave() if len(table.seats) == 1:
+            _refuse(judging, Obstacle.LAST_PLAYER)
         case Flinch() if not any(table.piles.values()):
-            sitting.announce(Outcome.WARNING, f"Careful, {named(correction.seat)}.", topic="early")
+            judging.announce(facts.Warned(Caution.EARLY_FLINCH), seats=(correction.seat,))
         case Flinch():
-            sitting.open_case(questions.PLAY_ON_CHOICE)
-            rulings.false_snaps(sitting, [correction.seat], None, "flinched")
+            judging.open_case(questions.PLAY_ON_CHOICE)
+            verdicts.false_snaps(judging, [correction.seat], None, Mistake.FLINCHED)
         case Leave():
-            _leave(sitting, correction.seat)
+            _leave(judging, correction.seat)
         case Recount():
-            _recount(sitting, correction)
+            _recount(judging, correction)
         case Pause():
-            pause(sitting, "The game is paused.")
+            pauses.pause(judging, Stoppage.TIDYING if correction.tidying else Stoppage.ASKED_FOR)
         case Resume():
-            _resume(sitting)
+            pauses.resume(judging)
         case StartClock():
-            clock_s = sitting.rules.clock_s or endings.CLOCK_S
-            table.time_up_ns = (table.paused_ns or table.now_ns) + seconds(clock_s)
-            sitting.announce(
-                Outcome.CORRECTION,
-                f"The game ends in {clock_s:.0f} seconds: no cards move.",
-                topic="clock",
-            )
+            _start_the_clock(judging)

@@ -1,10 +1,14 @@
-"""Collects the presses of a race, and puts them in order."""
+"""Collects the presses of a race, and puts them in order.
+
+A race is run by looking ahead in the timeline, from its first press until it closes. If the buttons
+have not reported that far, the whole ruling is tried again later.
+"""
 
 from collections.abc import Callable, Collection, Sequence
 
-from referee.core.inputs import Call, Input, Pause, Press, Stuck, Undo
+from referee.core.inputs import Call, Cue, Held, Input, Pause, Press, Released, Stuck, Undo
 from referee.core.units import in_ms, ms
-from referee.judge.sitting import Race, Sitting
+from referee.judge.judging import Judging, Race
 
 Closing = Callable[[Sequence[Press]], int]
 """From the presses so far to the time at which the race closes if no more come."""
@@ -14,9 +18,9 @@ class Interrupted(Exception):  # noqa: N818 - an ordinary way out, not an error
     """The table stopped play while a race was open, which voids it."""
 
 
-def _largest_handicap_ns(sitting: Sitting) -> int:
+def _largest_handicap_ns(judging: Judging) -> int:
     return max(
-        (ms(each) for seat, each in sitting.rules.handicap_ms if seat in sitting.table.seats),
+        (ms(each) for seat, each in judging.rules.handicap_ms if seat in judging.table.seats),
         default=0,
     )
 
@@ -25,12 +29,12 @@ def closes_after(span_ms: float) -> Closing:
     return lambda presses: presses[0].at_ns + ms(span_ms)
 
 
-def closing(sitting: Sitting, runners: int, cue_ns: int | None = None) -> Closing:
-    rules, extra_ns = sitting.rules, _largest_handicap_ns(sitting)
+def closing(judging: Judging, runners: int, cue_ns: int | None = None) -> Closing:
+    rules, extra_ns = judging.rules, _largest_handicap_ns(judging)
 
     def closes_ns(presses: Sequence[Press]) -> int:
         limits = [] if cue_ns is None else [cue_ns + ms(rules.slap_off_ms)]
-        if presses and sitting.game.last_collects:
+        if presses and judging.game.last_collects:
             limits.append(presses[0].at_ns + ms(rules.longest_race_ms))
             if len(presses) == runners - 1:
                 limits.append(presses[-1].at_ns + ms(rules.last_hand_ms))
@@ -45,27 +49,22 @@ def as_press(shout: Call) -> Press:
     return Press(shout.at_ns, shout.seat or "")
 
 
-def _next_press(sitting: Sitting, until_ns: int, *, spoken: bool) -> Press | None:
-    timeline = sitting.timeline
+def _next_claim(judging: Judging, until_ns: int, *, spoken: bool, until_cue: bool) -> Input | None:
     if spoken:
-        words = sitting.game.words(sitting.setup, None)
-        shout = timeline.first(Call, until_ns, lambda call: call.word in words)
-        if shout:
-            timeline.waiting.remove(shout)
-        return as_press(shout) if shout else None
-    found = timeline.first(
-        Input, until_ns, lambda item: isinstance(item, Press | Pause | Stuck | Undo)
-    )
-    if found is None:
-        return None
-    if not isinstance(found, Press):
-        raise Interrupted
-    timeline.waiting.remove(found)
-    return found
+        words = judging.game.words(judging.setup, None)
+        return judging.timeline.first(Call, until_ns, lambda call: call.word in words)
+    kinds = (Press, Pause, Stuck, Undo, *[Cue] * until_cue)
+    return judging.timeline.first(Input, until_ns, lambda item: isinstance(item, kinds))
 
 
-def ordered(sitting: Sitting, presses: Sequence[Press], closed_ns: int, *, spoken: bool) -> Race:
-    rules, handicaps_ms = sitting.rules, dict(sitting.rules.handicap_ms)
+def _held_down(judging: Judging, until_ns: int) -> set[str]:
+    """The buttons that were down at any time in the race. The inputs stay in line, for the table."""
+    holds = (item for item in judging.timeline.waiting if isinstance(item, Held | Released))
+    return {item.seat for item in holds if item.at_ns <= until_ns} | judging.table.senses.held_down
+
+
+def ordered(judging: Judging, presses: Sequence[Press], closed_ns: int, *, spoken: bool) -> Race:
+    rules, handicaps_ms = judging.rules, dict(judging.rules.handicap_ms)
     timed = sorted(
         ((press.at_ns - ms(handicaps_ms.get(press.seat, 0)), press) for press in presses),
         key=lambda pair: pair[0],
@@ -73,7 +72,7 @@ def ordered(sitting: Sitting, presses: Sequence[Press], closed_ns: int, *, spoke
     tie_ms = (
         rules.voice_tie_ms
         if spoken
-        else sitting.game.tie_ms
+        else judging.game.tie_ms
         if rules.tie_ms is None
         else rules.tie_ms
     )
@@ -84,26 +83,36 @@ def ordered(sitting: Sitting, presses: Sequence[Press], closed_ns: int, *, spoke
         closed_ns=closed_ns,
         tie_ns=max(1, ms(tie_ms), *(press.resolution_ns for press in presses)),
         spoken=spoken,
+        held_down=frozenset(_held_down(judging, closed_ns) - {press.seat for press in presses}),
     )
 
 
 def run(
-    sitting: Sitting,
+    judging: Judging,
     first: Sequence[Press],
     runners: Collection[str],
     closes_ns: Closing,
     *,
     spoken: bool = False,
+    until_cue: bool = False,
 ) -> Race:
     """Take presses until everyone has pressed or the race closes. Only a seat's first counts."""
-    presses = list(first)
+    presses, timeline = list(first), judging.timeline
     while not set(runners) <= {press.seat for press in presses}:
-        press = _next_press(sitting, closes_ns(presses), spoken=spoken)
-        if press is None:
-            return ordered(sitting, presses, closes_ns(presses), spoken=spoken)
+        found = _next_claim(judging, closes_ns(presses), spoken=spoken, until_cue=until_cue)
+        if found is None or isinstance(found, Cue):
+            return ordered(
+                judging, presses, found.at_ns if found else closes_ns(presses), spoken=spoken
+            )
+        if not isinstance(found, Press | Call):
+            raise Interrupted
+        timeline.take(found)
+        press = as_press(found) if isinstance(found, Call) else found
         if (press.seat in runners or not press.seat) and all(press.seat != p.seat for p in presses):
             presses.append(press)
-    return ordered(sitting, presses, presses[-1].at_ns, spoken=spoken)
+        elif not spoken:
+            timeline.spend(found)
+    return ordered(judging, presses, presses[-1].at_ns, spoken=spoken)
 
 
 def picked(

@@ -1,34 +1,58 @@
-"""The judge's one entry point."""
+"""The judge's one entry point.
+
+Inputs wait in order of capture time, and each sense says how far it has reported. The earliest
+input or timer that no sense can still precede is handled, on a copy of the table. A ruling may look
+ahead, for the rest of a race or a card within Lead. If a sense has not reported that far, the copy
+is thrown away and the attempt is made again when it has. So:
+
+- the order of arrival decides nothing, and a replay equals the live game;
+- a ruling waits only for the senses that it reads;
+- no half-finished ruling is ever stored.
+"""
 
 from bisect import insort
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from referee.core.facts import Stoppage, Stopped
 from referee.core.house_rules import ClaimBy
 from referee.core.inputs import (
     Call,
     Correction,
     Cue,
     Flip,
+    Held,
     Input,
+    JudgeFailed,
     PowerCut,
     Press,
     Progress,
+    Released,
     Seen,
     Sense,
     SenseBack,
     SenseLost,
     Stuck,
 )
+from referee.core.rulings import Ruling
 from referee.core.setup import Setup
 from referee.core.table import Table
 from referee.core.units import ms
-from referee.core.verdicts import Verdict
-from referee.judge import corrections, count, presses, races, sights, slap_offs, timers, turns
-from referee.judge.sitting import Case, Sitting
+from referee.judge import (
+    corrections,
+    count,
+    pauses,
+    presses,
+    races,
+    sights,
+    slap_offs,
+    timers,
+    turns,
+)
+from referee.judge.judging import Case, Judging
 from referee.judge.timeline import NotYet, Timeline, place_in_line
-from referee.rules import check_rules, game_named
+from referee.rules import GAMES
 from referee.rules.game import Game
 
 
@@ -49,86 +73,97 @@ class State:
 
 
 def begin(setup: Setup) -> State:
-    game = game_named(setup.game)
-    check_rules(game, setup.rules)
-    return State(setup, game, Table.dealt(setup))
+    return State(setup, GAMES[setup.game], Table.dealt(setup))
 
 
-def _calls_wait_ns(sitting: Sitting) -> int | None:
+def _calls_wait_ns(judging: Judging) -> int | None:
     """How long after it is said a call is acted on, or None where calls play no part."""
-    if sitting.counting_aloud or sitting.claim_by is ClaimBy.VOICE:
+    if judging.counting_aloud or judging.claim_by is ClaimBy.VOICE:
         return 0
-    return ms(sitting.rules.word_wait_ms) if sitting.game.claims else None
+    return ms(judging.rules.word_wait_ms) if judging.game.claims else None
 
 
-def _on_call(sitting: Sitting, call: Call) -> None:
-    table = sitting.table
-    if sitting.counting_aloud:
-        if not table.blind and (table.verdict_ns is None or call.at_ns > table.verdict_ns):
-            count.on_count_call(sitting, call)
-    elif sitting.game.claims and call.word in sitting.game.words(sitting.setup, None):
-        if sitting.claim_by is not ClaimBy.VOICE:
-            presses.on_shout_without_a_press(sitting, call)
-        elif call.seat is None or call.seat in table.seats:
-            presses.on_claim(sitting, races.as_press(call), call.word)
-
-
-def _on_sense(sitting: Sitting, sense: Sense, *, lost: bool) -> None:
-    table = sitting.table
-    if sense is Sense.MICROPHONE:
-        table.deaf = lost
-    elif sense is Sense.BUTTONS:
-        if lost and not table.over:
-            corrections.pause(sitting, "The buttons have stopped working.")
-    elif sense is Sense.CAMERA:
-        if (
-            table.blind
-            and not lost
-            and (table.started_ns is not None or table.verdict_ns is not None)
+def _on_call(judging: Judging, call: Call) -> None:
+    table = judging.table
+    if judging.counting_aloud:
+        if not table.senses.blind and (
+            table.history.verdict_ns is None or call.at_ns > table.history.verdict_ns
         ):
-            table.counts_doubted, table.count_lost = True, sitting.game.counted
-            table.pick_ups, table.turns = {}, ()
-            for pile, cards in table.piles.items():
-                table.piles[pile] = tuple(replace(card, rank=None) for card in cards)
-            table.verdict_ns = table.now_ns
-            turns.note_what_shows(sitting, table.now_ns)
-        table.blind = lost
+            count.on_count_call(judging, call)
+    elif judging.game.claims and call.word in judging.game.words(judging.setup, None):
+        if judging.claim_by is not ClaimBy.VOICE:
+            presses.on_shout_without_a_press(judging, call)
+        elif call.seat is None or call.seat in table.seats:
+            presses.on_claim(judging, races.as_press(call), call.word)
 
 
-def _handle(item: Input, sitting: Sitting) -> None:
-    table = sitting.table
+def _see_again(judging: Judging) -> None:
+    """Anything may have been played while the camera was away."""
+    table = judging.table
+    if table.clock.started_ns is None and table.history.verdict_ns is None:
+        return
+    table.ledger.doubt()
+    table.ledger.forget_the_faces()
+    if judging.game.counted:
+        table.count.lose()
+    table.loose_ends.tie_up()
+    table.history.forget()
+    table.history.note_a_verdict(table.now_ns)
+    table.note_what_shows(table.now_ns)
+
+
+def _on_sense(judging: Judging, sense: Sense, *, lost: bool) -> None:
+    table = judging.table
+    if sense is Sense.MICROPHONE:
+        table.senses.set_deaf(deaf=lost)
+    elif sense is Sense.CAMERA:
+        if table.senses.blind and not lost:
+            _see_again(judging)
+        table.senses.set_blind(blind=lost)
+    elif lost and not table.over:
+        pauses.pause(judging, Stoppage.NO_BUTTONS)
+
+
+def _handle(item: Input, judging: Judging) -> None:
+    table = judging.table
     match item:
         case SenseLost() | SenseBack():
-            _on_sense(sitting, item.sense, lost=isinstance(item, SenseLost))
+            _on_sense(judging, item.sense, lost=isinstance(item, SenseLost))
+        case Held() | Released():
+            table.senses.set_held_down(item.seat, down=isinstance(item, Held))
         case Correction():
-            corrections.on_correction(sitting, item)
-        case _ if table.over or table.paused_ns is not None:
+            corrections.on_correction(judging, item)
+        case _ if table.over:
+            pass
+        case Seen() if table.pause and (table.pause.why.moves_cards or not judging.setup.watched):
+            sights.note_whether_blocked(judging, item)
+        case Seen():  # A card that was on its way when play stopped is still a card.
+            sights.on_sight(judging, item)
+        case _ if table.pause:
             pass
         case Stuck() if item.seat in table.seats:
-            corrections.pause_for_a_stuck_button(sitting, item)
-        case Seen():
-            sights.on_sight(sitting, item)
+            pauses.pause(judging, Stoppage.STUCK_BUTTON, (item.seat,))
         case Call():
-            _on_call(sitting, item)
+            _on_call(judging, item)
         case Cue() if table.slap_off:
-            slap_offs.on_cue(sitting, table.slap_off, item)
+            slap_offs.on_cue(judging, table.slap_off, item)
         case Press() if table.slap_off:
-            slap_offs.on_early_press(sitting, table.slap_off, item)
-        case Press() if item.seat in table.seats and sitting.claim_by is not ClaimBy.VOICE:
-            presses.on_claim(sitting, item)
+            slap_offs.on_press_before_the_lamps(judging, table.slap_off, item)
+        case Press() if item.seat in table.seats and judging.claim_by is not ClaimBy.VOICE:
+            presses.on_claim(judging, item)
 
 
-def _next_event(sitting: Sitting) -> tuple[int, Callable[[Sitting], None]] | None:
+def _next_event(judging: Judging) -> tuple[int, Callable[[Judging], None]] | None:
     """The earliest input or timer, taken out of the line once no sense can come in ahead of it."""
-    line, calls_wait_ns = sitting.timeline, _calls_wait_ns(sitting)
+    line, calls_wait_ns = judging.timeline, _calls_wait_ns(judging)
 
     def acted_on_ns(item: Input) -> int:
         return item.at_ns + (calls_wait_ns or 0) * isinstance(item, Call)
 
-    item, timer = min(line.waiting, key=acted_on_ns, default=None), timers.next_timer(sitting)
+    item, timer = min(line.waiting, key=acted_on_ns, default=None), timers.next_timer(judging)
     if item is not None and (timer is None or acted_on_ns(item) <= timer[0]):
         event: timers.Timer = (acted_on_ns(item), partial(_handle, item))
-        line.waiting.remove(item)
+        line.take(item)
     elif timer is None:
         return None
     else:
@@ -140,52 +175,57 @@ def _next_event(sitting: Sitting) -> tuple[int, Callable[[Sitting], None]] | Non
     return event
 
 
-def _sitting(state: State) -> Sitting:
+def _judging(state: State) -> Judging:
     timeline = Timeline(state.waiting, {sense: state.known_until_ns(sense) for sense in Sense})
-    return Sitting(state.setup, state.game, state.table, state.table.copy(), timeline, state.cases)
+    return Judging(state.setup, state.game, state.table, state.table.copy(), timeline, state.cases)
 
 
-def _run(state: State) -> tuple[State, list[Verdict]]:
-    verdicts: list[Verdict] = []
+def _run(state: State) -> tuple[State, list[Ruling]]:
+    rulings: list[Ruling] = []
     while True:
-        sitting = _sitting(state)
+        judging = _judging(state)
         try:
-            event = _next_event(sitting)
+            event = _next_event(judging)
             if event is None:
-                return replace(state, needs=None), verdicts
-            sitting.reach(event[0])
-            event[1](sitting)
+                return replace(state, needs=None), rulings
+            judging.table.clock.reach(event[0])
+            event[1](judging)
         except NotYet as wait:
-            return replace(state, needs=(wait.sense, wait.until_ns)), verdicts
+            spent = set(map(id, judging.timeline.spent))
+            waiting = tuple(item for item in state.waiting if id(item) not in spent)
+            return replace(state, waiting=waiting, needs=(wait.sense, wait.until_ns)), rulings
         except races.Interrupted:
             pass  # The race's presses are spent, and the interruption is next in line.
-        verdicts += sitting.verdicts
+        rulings += judging.rulings
         state = replace(
-            state, table=sitting.table, cases=sitting.cases, waiting=tuple(sitting.timeline.waiting)
+            state, table=judging.table, cases=judging.cases, waiting=tuple(judging.timeline.waiting)
         )
 
 
-def _after_a_power_cut(state: State, cut: PowerCut) -> tuple[State, list[Verdict]]:
-    """Cards that were seen stand. Presses that were never ruled on are void."""
-    sitting = _sitting(state)
-    if not state.table.over:
-        for item in state.waiting:
-            if isinstance(item, Flip) and state.table.paused_ns is None:
-                turns.lay_during_a_race(sitting, item)
-        sitting.reach(cut.at_ns)
-        corrections.pause(
-            sitting, "Play was cut short: check the cards, and then carry on.", "power"
-        )
-    sitting.table.blind, sitting.table.deaf = (
-        sense in state.absent for sense in (Sense.CAMERA, Sense.MICROPHONE)
+def _after_a_break(state: State, item: PowerCut | JudgeFailed) -> tuple[State, list[Ruling]]:
+    """Presses that were never ruled on are void. After a power cut, cards that were seen stand."""
+    judging, cut = _judging(state), isinstance(item, PowerCut)
+    table = judging.table
+    if not table.over:
+        for waiting in state.waiting:
+            if cut and isinstance(waiting, Flip) and not table.pause:
+                turns.lay_whoever_is_due(judging, waiting)
+        table.clock.reach(item.at_ns)
+        if not cut:
+            table.drop_what_is_under_way()
+        why = Stoppage.POWER_CUT if cut else Stoppage.JUDGE_FAILED
+        table.stop(why)
+        judging.announce(Stopped(why))
+    table.senses.start_again(
+        blind=Sense.CAMERA in state.absent, deaf=Sense.MICROPHONE in state.absent
     )
-    return replace(state, table=sitting.table, waiting=(), needs=None), sitting.verdicts
+    return replace(state, table=table, waiting=(), needs=None), judging.rulings
 
 
-def step(state: State, item: Input) -> tuple[State, list[Verdict]]:
-    """Take one input, and give every verdict that it makes final."""
-    if isinstance(item, PowerCut):
-        return _after_a_power_cut(state, item)
+def step(state: State, item: Input) -> tuple[State, list[Ruling]]:
+    """Take one input, and give every ruling that it makes final."""
+    if isinstance(item, PowerCut | JudgeFailed):
+        return _after_a_break(state, item)
     if isinstance(item, Progress):
         reported_ns = max(item.at_ns, state.reported_ns[item.sense])
         state = replace(state, reported_ns={**state.reported_ns, item.sense: reported_ns})
@@ -206,7 +246,7 @@ def step(state: State, item: Input) -> tuple[State, list[Verdict]]:
     return _run(replace(state, waiting=tuple(waiting)))
 
 
-def run_until(state: State, at_ns: int) -> tuple[State, list[Verdict]]:
+def run_until(state: State, at_ns: int) -> tuple[State, list[Ruling]]:
     """Every sense has reported up to this time."""
     return _run(
         replace(state, reported_ns={sense: max(at_ns, state.reported_ns[sense]) for sense in Sense})

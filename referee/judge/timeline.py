@@ -1,4 +1,8 @@
-"""The inputs that have not been handled yet, and how far each sense has reported."""
+"""The inputs that have not been handled yet, and how far each sense has reported.
+
+Every look at the line first checks that the sense concerned has reported far enough for the answer
+to be final. If it has not, ``NotYet`` abandons the whole attempt.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
@@ -25,6 +29,8 @@ def place_in_line(item: Input) -> tuple[int, int]:
 class Timeline:
     def __init__(self, waiting: Sequence[Input], reported_ns: Mapping[Sense, int]) -> None:
         self.waiting = list(waiting)
+        self.spent: list[Input] = []
+        """Inputs that can have no effect, however the attempt ends, so the next need not see them."""
         self._reported_ns = reported_ns
 
     def wait_for(self, sense: Sense, until_ns: int) -> None:
@@ -42,9 +48,18 @@ class Timeline:
         self.wait_for(kind.source, until_ns)
         return None
 
+    def take(self, item: Input) -> None:
+        del self.waiting[next(place for place, each in enumerate(self.waiting) if each is item)]
+
+    def put_back(self, item: Input, after: Input | None = None) -> None:
+        self.waiting.insert(self.waiting.index(after) + 1 if after else 0, item)
+
+    def spend(self, item: Input) -> None:
+        self.spent.append(item)
+
     def take_all(self, kind: type[_Kind], until_ns: int) -> list[_Kind]:
         self.wait_for(kind.source, until_ns)
         taken = [item for item in self.waiting if isinstance(item, kind) and item.at_ns <= until_ns]
         for item in taken:
-            self.waiting.remove(item)
+            self.take(item)
         return taken

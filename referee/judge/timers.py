@@ -3,112 +3,119 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from referee.core.facts import CardlessCall, ClockOffer, Doubt, Question, Shuffle
 from referee.core.inputs import MIDDLE
-from referee.core.table import Award
+from referee.core.table import Challenge, Playing
 from referee.core.units import ms
-from referee.core.verdicts import Outcome
-from referee.core.words import named
-from referee.judge import count, questions, rulings, turns
-from referee.judge.sitting import Sitting
+from referee.judge import questions, turns, verdicts
+from referee.judge.judging import Judging
 from referee.rules import endings
 
 CALLS_BEFORE_A_DRAW = 26
-Timer = tuple[int, Callable[[Sitting], None]]
+"""Twice round the count, as in the rule book."""
+Timer = tuple[int, Callable[[Judging], None]]
 
 
-def _settle_last_cards(sitting: Sitting) -> None:
-    table = sitting.table
-    ready = [
+def _settle_last_cards(judging: Judging) -> None:
+    table, last_cards = judging.table, judging.table.last_cards
+    due = [
         seat
-        for seat in table.ran_out
-        if table.settling_ns.get(seat, table.now_ns + 1) <= table.now_ns
+        for seat, when in last_cards.settling.items()
+        if table.clock.due_ns(when) <= table.now_ns
     ]
-    if not any(table.held(seat) for seat in table.seats):
-        ready = list(table.ran_out)
-    rulings.settle(sitting, ready, table.seats)
+    nobody_can_play = not any(map(table.held, table.seats))
+    ready = [seat for seat in last_cards.ran_out if seat in due or nobody_can_play]
+    last_cards.settled(due)
+    verdicts.settle(judging, ready, table.seats)
 
 
-def _award(award: Award, sitting: Sitting) -> None:
-    sitting.table.award = None
-    sitting.open_case(rulings.takers(sitting, None) | questions.PLAY_ON_CHOICE)
-    if award.sure:
-        rulings.takes(sitting, award.seat, [MIDDLE], "won the challenge, and ")
+def _award(challenge: Challenge, judging: Judging) -> None:
+    judging.table.set_challenge(None)
+    judging.open_case(verdicts.takers(judging, None) | questions.PLAY_ON_CHOICE)
+    if challenge.sure:
+        verdicts.takes(judging, challenge.by, [MIDDLE], won_the_challenge=True)
     else:
-        sitting.ask("who-took", "I lost track of that challenge: who takes the pile?")
+        judging.table.ledger.doubt()  # Nor can it know who played which card.
+        judging.ask(Question(Doubt.WHO_WON_THE_CHALLENGE))
 
 
-def _call_for_a_cardless_seat(sitting: Sitting) -> None:
-    seat, word = sitting.table.due, count.due_call(sitting).word
-    turns.call_without_a_card(sitting, sitting.table.now_ns)
-    if sitting.rules.silent:
-        sitting.announce(Outcome.CALL, f"{named(seat)}'s turn passes.", seats=(seat,))
-    else:
-        sitting.announce(
-            Outcome.CALL, f"I call {word.title()} for {named(seat)}.", seats=(seat,), topic=word
-        )
+def _call_for_a_cardless_seat(judging: Judging) -> None:
+    table = judging.table
+    seat, call = table.rota.due, None if judging.rules.silent else table.count.due()
+    turns.call_without_a_card(judging, table.now_ns)
+    judging.announce(CardlessCall(call), seats=(seat,))
 
 
-def _draw(sitting: Sitting) -> None:
-    sitting.table.waiting_since_ns = sitting.table.now_ns
-    endings.draw(sitting.table)
-    rulings.end_game(sitting)
+def _draw(judging: Judging) -> None:
+    judging.table.history.wait_from(judging.table.now_ns)
+    endings.draw(judging.table)
+    verdicts.end_game(judging)
 
 
-def _time_up(sitting: Sitting) -> None:
-    endings.on_cards_held(sitting.table, fewest_wins=sitting.game.last_collects)
-    rulings.end_game(sitting)
+def _last_one_in(judging: Judging) -> None:
+    """The question of whether the game is over was never answered."""
+    judging.table.history.note_a_verdict(judging.table.now_ns)
+    endings.last_one_in(judging.table)
+    verdicts.end_game(judging)
 
 
-def _offer_the_clock(sitting: Sitting) -> None:
-    sitting.table.clock_offered = True
-    sitting.announce(
-        Outcome.CLOCK_OFFER, "This game could go on for ever: shall we finish against the clock?"
-    )
+def _time_up(judging: Judging) -> None:
+    endings.on_cards_held(judging.table, fewest_wins=judging.game.last_collects)
+    verdicts.end_game(judging)
 
 
-def _shuffle(sitting: Sitting) -> None:
-    table = sitting.table
-    table.quiet_turns = 0
-    if not sitting.setup.watched:
+def _offer_the_clock(judging: Judging) -> None:
+    judging.table.clock.offer_a_finish()
+    judging.announce(ClockOffer())
+
+
+def _shuffle(judging: Judging) -> None:
+    table = judging.table
+    table.history.end_the_quiet()
+    if not judging.setup.watched:
         for seat in table.seats:
-            table.stacks[seat] += table.lift(seat)
-        turns.note_what_shows(sitting, table.now_ns)
-    sitting.announce(
-        Outcome.SHUFFLE, "There has been no match for ages, so everyone shuffles their own cards."
-    )
+            table.ledger.give(seat, seat)
+        table.note_what_shows(table.now_ns)
+    judging.announce(Shuffle())
 
 
-def _timers(sitting: Sitting) -> Iterator[Timer]:
-    table, game, rules = sitting.table, sitting.game, sitting.rules
-    quiet_ns = table.waiting_since_ns + ms(rules.last_card_ms)
-    if table.award:
-        yield table.award.at_ns, partial(_award, table.award)
-    if table.settling_ns:
-        yield min(table.settling_ns.values()), _settle_last_cards
-    if table.time_up_ns is not None:
+def _timers(judging: Judging) -> Iterator[Timer]:
+    table, game, rules = judging.table, judging.game, judging.rules
+    quiet_ns = table.history.waiting_since_ns + ms(rules.last_card_ms)
+    if table.challenge and table.challenge.won_at:
+        yield table.clock.due_ns(table.challenge.won_at), partial(_award, table.challenge)
+    if table.last_cards.settling:
+        yield min(map(table.clock.due_ns, table.last_cards.settling.values())), _settle_last_cards
+    if table.clock.time_up_ns is not None:
         played = [turn.at_ns + ms(rules.last_card_ms) for turn in table.turns if turn.seat]
-        yield max([table.time_up_ns, *played]), _time_up
-    elif table.started_ns is not None and game.offers_clock(rules) and not table.clock_offered:
-        yield table.started_ns + ms(rules.clock_offer_ms), _offer_the_clock
-    if game.shuffle_after_turns and table.quiet_turns >= game.shuffle_after_turns:
+        yield max([table.clock.time_up_ns, *played]), _time_up
+    elif (
+        table.clock.started_ns is not None
+        and game.offers_clock(rules)
+        and not table.clock.finish_offered
+    ):
+        yield table.clock.started_ns + ms(rules.clock_offer_ms), _offer_the_clock
+    if len(table.seats) == 1:
+        yield (table.history.verdict_ns or 0) + ms(rules.last_card_ms), _last_one_in
+    if game.shuffle_after_turns and table.history.quiet_turns >= game.shuffle_after_turns:
         yield table.now_ns, _shuffle
     if not game.counted:
         if not any(table.held(seat) for seat in table.seats):
             yield quiet_ns, _draw
-    elif table.quiet_turns >= CALLS_BEFORE_A_DRAW:
-        yield table.waiting_since_ns + ms(rules.cardless_call_ms), _draw
+    elif table.history.quiet_turns >= CALLS_BEFORE_A_DRAW:
+        yield table.history.waiting_since_ns + ms(rules.cardless_call_ms), _draw
     elif (
-        turns.cardless_turn_is_due(sitting)
-        and table.started_ns is not None
-        and not (sitting.setup.watched and table.pick_ups)
+        turns.cardless_turn_is_due(judging)
+        and table.clock.started_ns is not None
+        and not (judging.setup.watched and table.loose_ends.pick_ups)
     ):
-        call_ns = table.waiting_since_ns + ms(rules.cardless_call_ms)
-        if table.time_up_ns is None or call_ns <= table.time_up_ns:
+        call_ns = table.history.waiting_since_ns + ms(rules.cardless_call_ms)
+        if not table.clock.is_up(call_ns):
             yield call_ns, _call_for_a_cardless_seat
 
 
-def next_timer(sitting: Sitting) -> Timer | None:
-    table = sitting.table
-    if table.over or table.blind or table.asking or table.slap_off or table.paused_ns is not None:
+def next_timer(judging: Judging) -> Timer | None:
+    table = judging.table
+    if table.senses.blind or not isinstance(table.mode, Playing):
         return None
-    return min(_timers(sitting), key=lambda timer: timer[0], default=None)
+    return min(_timers(judging), key=lambda timer: timer[0], default=None)

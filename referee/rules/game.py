@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from referee.core.facts import AfterATie, Cost
 from referee.core.house_rules import ClaimBy, HouseRules
+from referee.core.rulings import Match
 from referee.core.setup import Setup
 from referee.core.table import Table, Turn
 from referee.core.words import SNAP, SNAP_POOL
-from referee.rules.matches import Match, Pattern, equal_tops, middle_matches
+from referee.rules.matches import Test, equal_tops, middle_matches
 
 
 def _nothing(*_: object) -> None:
@@ -22,11 +24,11 @@ def _snap_words(_setup: Setup, _match: Match | None) -> tuple[str, ...]:
 class Game:
     name: str
     title: str
-    patterns: Callable[[HouseRules], Sequence[Pattern]] | None
+    patterns: Callable[[HouseRules], Sequence[Test]] | None
     """What matches on the one middle pile. None gives each seat a pile, and equal tops match."""
-    on_false: Callable[[Table, str, HouseRules], str]
+    on_false: Callable[[Table, str, HouseRules], Cost]
     """Makes a seat pay for a false snap, and says how."""
-    on_tie: Callable[[Table, Match], str] | None = None
+    on_tie: Callable[[Table, Match], AfterATie] | None = None
     """None settles a tie by a slap-off."""
     last_collects: bool = False
     counted: bool = False

@@ -1,10 +1,10 @@
 """Menagerie: Snap in which you shout the animal of whoever made the match."""
 
 from referee.core.house_rules import ClaimBy
+from referee.core.rulings import Match
 from referee.core.setup import Setup
 from referee.rules import endings, forfeits
 from referee.rules.game import Game
-from referee.rules.matches import Match
 
 
 def _animal_of_the_maker(setup: Setup, match: Match | None) -> tuple[str, ...]:

@@ -7,10 +7,10 @@ from referee.rules.game import Game
 
 
 def _after_a_jack(table: Table, winner: str, match_turn: int | None, _: HouseRules) -> None:
-    for seat, out_turn in table.ran_out.items():
+    for seat, out_turn in table.last_cards.ran_out.items():
         if seat != winner and match_turn is not None and out_turn < match_turn:
-            table.knock_out(seat)
-    table.due = table.after(winner)
+            table.put_out(seat)
+    table.rota.pass_on_from(winner)
 
 
 SLAPJACK = Game(

@@ -4,220 +4,242 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from referee.announce.phrases import Say, ToSeat
-from referee.core.inputs import Input, Progress, Sense, SenseBack, SenseLost, Stuck
+from referee.core.inputs import Held, Input, Progress, Released, Sense, SenseBack, SenseLost
 from referee.core.units import ms, seconds
 from referee.errors import RefereeError
+from referee.home import Home
 from referee.home.pins import UMPIRE
-from referee.runtime.before_play import Lobby, Unfinished
-from referee.runtime.buttons import Gesture, Touch
-from referee.runtime.ears import Placed
-from referee.runtime.eyes import View
-from referee.runtime.kit import Kit, Phase
-from referee.runtime.playing import Playing
-from referee.runtime.ports import Edge, News
+from referee.home.settings import Settings
+from referee.runtime.announcer import Announcer
+from referee.runtime.buttons import Debouncer, Gesture, Touch
+from referee.runtime.ears import Listening, Placed
+from referee.runtime.eyes import Preview, View
+from referee.runtime.joined import Joined
+from referee.runtime.phases.phase import Offer, Phase, Request, ToLobby
+from referee.runtime.phases.switchboard import Phases
+from referee.runtime.ports import Clock, DownFromTheStart, Edge, Outputs, SenseStatus
+from referee.runtime.senses import Senses
+from referee.runtime.storage import Storage
 from referee.vision.layout import Fault
 from referee.vision.pile import Report
+from referee.wording.phrases import Say
 
 EDGE_DELIVERY_NS = ms(12)
 KEY_DELIVERY_NS = ms(150)
 """How late an edge, or a key pressed in a browser, may arrive and still be in time for its race."""
-KNOCK_LASTS_NS = seconds(30)
+PHONE_WAITS_NS = seconds(30)
 LOST_AND_BACK = {
     Sense.CAMERA: (Say.NO_CAMERA, Say.CAMERA_BACK),
     Sense.MICROPHONE: (Say.NO_MICROPHONE, Say.MICROPHONE_BACK),
     Sense.BUTTONS: (Say.NO_BUTTONS, Say.BUTTONS_BACK),
 }
 FAULTS = {Fault.TOO_FAR: Say.TOO_FAR, Fault.TOO_DARK: Say.TOO_DARK, Fault.BLURRED: Say.BLURRED}
+UMPIRE_STUCK = "The umpire button is stuck down. Free it, or move its wire from NC to NO."
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Order:
+class LoopTask:
     """Work for the game loop's thread, from another."""
 
     carry_out: Callable[["Box"], None]
+    only_looks: bool = False
 
 
-Event = Edge | Report | Input | View | Placed | News | Order
+@dataclass(frozen=True)
+class WaitingPhone:
+    """It has asked to be an umpire."""
+
+    until_ns: int
+    admit: Callable[[], None]
+
+
+Event = (
+    Edge
+    | DownFromTheStart
+    | Report
+    | Input
+    | View
+    | Preview
+    | Placed
+    | Listening
+    | SenseStatus
+    | LoopTask
+)
 
 
 class Box:
-    def __init__(self, kit: Kit) -> None:
-        self.kit, self.phase = kit, Phase(kit)
+    def __init__(
+        self, home: Home, settings: Settings, out: Outputs, now_ns: int, *, simulated: bool
+    ) -> None:
+        self.clock, self.senses, self._buttons = Clock(now_ns), Senses(), Debouncer()
+        self.announcer = Announcer(out, self.clock)
+        self.storage = Storage(home, settings, self.announcer, simulated=simulated)
+        self.joined = Joined(self.storage.memory, settings.rules)
+        self.phases = Phases(
+            self.clock, self.announcer, self.storage, self.senses, self._buttons, self.joined
+        )
         self.changes = 0
         """Goes up whenever the page may need drawing again."""
         self.keys_in_use = False
-        self.tested: dict[str, int] = {}
-        self.knock: tuple[int, Callable[[], None]] | None = None
-        """A phone is asking to be an umpire: until when, and how to let it in."""
-        self._lit = frozenset[str]()
-        self._light, kit.out.light = kit.out.light, self._set_lamps
+        self.presses: dict[str, int] = {}
+        self.waiting_phone: WaitingPhone | None = None
+        self._pressed_ns: dict[str, int] = {}
         self._reported_ns = dict.fromkeys(Sense, 0)
 
-    def connect_lamps(self, light: Callable[[frozenset[str]], None]) -> None:
-        self._light = light
+    @property
+    def phase(self) -> Phase:
+        return self.phases.current
 
     def wake(self) -> None:
         """Offer the last game if it was cut short, or else open the lobby."""
-        last = next(iter(self.kit.home.games.summaries(most=1)), None)
-        cut_short = last and last.winners is None and last.number != self.kit.memory.put_away
-        self.enter(Unfinished(self.kit, last.number) if last and cut_short else Lobby(self.kit))
+        number = self.storage.unfinished_game()
+        self.go(Offer(number) if number else ToLobby())
 
-    def enter(self, phase: Phase | None) -> None:
-        if phase is not None:
-            self.phase = phase
+    def go(self, request: Request | None) -> None:
+        if request is not None:
             self.changes += 1
-
-    def put_away(self) -> None:
-        """Leave whatever is going on, before something else starts."""
-        self.phase.leave()
-        if isinstance(self.phase, Playing) and not self.phase.over:
-            self.kit.memory.put_away = self.phase.live.number
-            self.kit.remember()
-        self.phase = Phase(self.kit)
-
-    def _set_lamps(self, lit: frozenset[str]) -> None:
-        if lit != self._lit:
-            self._lit = lit
-            self.changes += 1
-            self._light(lit)
-
-    @property
-    def lit(self) -> frozenset[str]:
-        return self._lit
+            self.phases.go(request)
 
     def press(self, seat: str, at_ns: int, resolution_ns: int = 0) -> None:
-        self.kit.lamps.press(seat, self.kit.now_ns)
-        self._set_lamps(self.kit.lamps.lit(self.kit.now_ns))
-        self.tested[seat] = self.tested.get(seat, 0) + 1
-        if isinstance(self.phase, Playing) and self.phase.over and seat not in self.kit.seats:
-            self.kit.seats.append(seat)
-            self.kit.say(ToSeat.JOINS.of(seat), at_once=True)
-        self.enter(self.phase.on_press(seat, at_ns, resolution_ns))
+        self.announcer.blink_for_a_press(seat)
+        self.presses[seat], self._pressed_ns[seat] = self.presses.get(seat, 0) + 1, at_ns
+        self.phase.on_press(seat, at_ns, resolution_ns)
 
-    def ask_to_admit(self, admit: Callable[[], None]) -> None:
-        if self.knock and self.kit.now_ns < self.knock[0]:
+    def hold(self, seat: str) -> None:
+        self.go(self.phase.on_hold(seat, self._pressed_ns.get(seat, self.clock.now_ns)))
+
+    def ask_to_admit(self, admit: Callable[[], None], *, aloud: bool) -> None:
+        if self.waiting_phone:
             raise RefereeError("Another phone is waiting to be let in. Try again in half a minute.")
-        self.knock = (self.kit.now_ns + KNOCK_LASTS_NS, admit)
-        self.kit.say(Say.PHONE_ASKS)
+        self.waiting_phone = WaitingPhone(self.clock.now_ns + PHONE_WAITS_NS, admit)
+        if aloud:
+            self.announcer.say(Say.PHONE_ASKS)
+
+    def answer_the_phone(self, *, admit: bool) -> None:
+        phone, self.waiting_phone = self.waiting_phone, None
+        if phone and admit:
+            phone.admit()
+            self.announcer.say(Say.PHONE_IN, at_once=True)
 
     def _on_umpire(self, touch: Touch) -> None:
-        phase = self.phase
-        between_games = isinstance(phase, Playing) and (phase.over or phase.paused)
-        if touch is Touch.PRESS:
-            self.tested[UMPIRE] = self.tested.get(UMPIRE, 0) + 1
-        elif touch is Touch.TAP and self.knock and self.kit.now_ns < self.knock[0]:
-            self.knock[1]()
-            self.knock = None
-            self.kit.say(Say.PHONE_IN, at_once=True)
-        elif touch is Touch.TAP:
-            self.enter(phase.on_umpire_tap())
-        elif touch is Touch.DOUBLE_TAP:
-            self.enter(phase.on_umpire_double_tap())
-        elif touch is Touch.HOLD and between_games:
-            self.put_away()
-            self.enter(Lobby(self.kit))
-        elif touch is Touch.HOLD:
-            self.enter(phase.on_umpire_hold())
-        elif touch is Touch.LONG_HOLD:
-            self.kit.memory.put_away = 0  # The hold on the way here was not meant to end the game.
-            self.kit.remember()
-            self.kit.say(Say.GOODBYE, at_once=True)
-            self.kit.out.shut_down()
+        match touch:
+            case Touch.PRESS:
+                self.presses[UMPIRE] = self.presses.get(UMPIRE, 0) + 1
+            case Touch.TAP if self.waiting_phone:
+                self.answer_the_phone(admit=True)
+            case Touch.TAP:
+                self.go(self.phase.on_umpire_tap())
+            case Touch.DOUBLE_TAP:
+                self.go(self.phase.on_umpire_double_tap())
+            case Touch.HOLD:
+                self.go(self.phase.on_umpire_hold())
+            case Touch.LONG_HOLD:
+                self.storage.give_up(0)  # The hold on the way here was not meant to end the game.
+                self.announcer.say(Say.GOODBYE, at_once=True)
+                self.announcer.out.shut_down()
+            case Touch.JAMMED:
+                self.announcer.warn("umpire", UMPIRE_STUCK, Say.UMPIRE_STUCK)
+            case Touch.RELEASE:
+                self.announcer.warn("umpire", None)
 
     def _on_gesture(self, gesture: Gesture) -> None:
-        seat, touch = gesture.button, gesture.touch
+        seat, at_ns = gesture.button, gesture.at_ns
         self.changes += 1
-        if seat == UMPIRE:
-            self._on_umpire(touch)
-        elif touch is Touch.PRESS:
-            self.press(seat, gesture.at_ns)
-        elif touch is Touch.HOLD:
-            if isinstance(self.phase, Playing) and self.phase.over:
-                if (
-                    self.kit.debouncer.pressed_ns(seat) + self.phase.live.shift_ns
-                    < self.phase.live.verdicts[-1].at_ns
-                ):
-                    return  # Still leaning on the button from the last race.
-                self.put_away()
-                self.enter(Lobby(self.kit, greet=False))
-            self.enter(self.phase.on_hold(seat))
-        elif touch in (Touch.LONG_HOLD, Touch.CHATTER):
-            self.phase.on_input(Stuck(gesture.at_ns, seat))
+        match gesture.touch:
+            case _ if seat == UMPIRE:
+                self._on_umpire(gesture.touch)
+            case Touch.PRESS:
+                self.press(seat, at_ns)
+            case Touch.HOLD:
+                self.phase.on_input(Held(at_ns, seat))
+                self.hold(seat)
+            case Touch.RELEASE:
+                self.phase.on_input(Released(at_ns, seat))
+            case Touch.LONG_HOLD | Touch.JAMMED:
+                self.phase.on_stuck(seat, at_ns)
 
-    def _on_news(self, news: News) -> None:
-        kit, sense = self.kit, news.sense
-        if (news.trouble is None) == kit.works(sense):
+    def _on_status(self, status: SenseStatus) -> None:
+        sense, now_ns = status.sense, self.clock.now_ns
+        if (status.trouble is None) == self.senses.works(sense):
             return
-        if news.trouble:
-            kit.trouble[sense] = news.trouble
-            kit.out.on_notice(news.trouble)
-            self.phase.on_input(SenseLost(min(kit.now_ns, self._reported_ns[sense] + 1), sense))
+        self.announcer.notice(status.trouble or f"The {sense} can be used again.")
+        if status.trouble:
+            self.senses.trouble[sense] = status.trouble
+            self.phase.on_input(SenseLost(min(now_ns, self._reported_ns[sense] + 1), sense))
         else:
-            del kit.trouble[sense]
-            kit.out.on_notice(f"The {sense} can be used again.")
-            self.phase.on_input(SenseBack(kit.now_ns, sense))
-        kit.say(LOST_AND_BACK[sense][news.trouble is None])
+            del self.senses.trouble[sense]
+            self.phase.on_input(SenseBack(now_ns, sense))
+        self.announcer.say(LOST_AND_BACK[sense][status.trouble is None])
 
     def _on_view(self, view: View) -> None:
-        self.kit.view = view
-        self.kit.remember_layout(view)
+        self.senses.view = view
+        self.storage.remember_layout(view.layout)
         for fault, phrase in FAULTS.items():
-            self.kit.warn(fault.name, fault.value if fault in view.faults else None, phrase)
+            self.announcer.warn(fault.name, fault.value if fault in view.faults else None, phrase)
+
+    def _on_input(self, item: Input) -> None:
+        if isinstance(item, Progress):
+            self._reported_ns[item.sense] = item.at_ns
+        self.phase.on_input(item)
 
     def _handle(self, event: Event) -> None:
         match event:
-            case Edge():
-                for gesture in self.kit.debouncer.edge(event):
+            case Edge() | DownFromTheStart():
+                for gesture in self._buttons.edge(event):
                     self._on_gesture(gesture)
             case Report():
-                if event.crop is not None and isinstance(self.phase, Playing):
-                    self.phase.live.keep_crop(event.seen.at_ns, event.crop)
-                self._handle(event.seen)
+                if event.crop is not None and self.phase.game:
+                    self.phase.game.keep_crop(event.seen.at_ns, event.crop)
+                self._on_input(event.seen)
             case Input():
-                if isinstance(event, Progress):
-                    self._reported_ns[event.sense] = event.at_ns
-                self.phase.on_input(event)
+                self._on_input(event)
             case View():
                 self._on_view(event)
+            case Preview():
+                self.senses.preview = event.pixels
+            case Listening():
+                self.senses.listening = event
             case Placed():
-                self.enter(self.phase.on_learnt(event.seat))
-            case News():
-                self._on_news(event)
-            case Order():
+                self.go(self.phase.on_placed(event))
+            case SenseStatus():
+                self._on_status(event)
+            case LoopTask():
                 event.carry_out(self)
 
     def _guarded(self, work: Callable[[], None]) -> None:
         """One failing handler must not end the evening."""
-        table = self.phase.live.state.table if isinstance(self.phase, Playing) else None
+        game, lit, prompt = self.phase.game, self.announcer.lit, self.announcer.prompt
+        table = game.table if game else None
         try:
             work()
         except RefereeError as error:
-            self.kit.warn("mistake", str(error), Say.CANNOT)
+            self.announcer.warn("mistake", str(error), Say.CANNOT)
         except Exception as error:
-            log.debug("A handler failed", exc_info=True)
-            self.kit.warn(
-                "handler",
-                f"Something went wrong ({error!r}), but play can go on. Please report it.",
-            )
-        self.changes += isinstance(self.phase, Playing) and self.phase.live.state.table is not table
+            message = f"Something went wrong ({error!r}), but play can go on. Please report it."
+            if self.announcer.warnings.get("handler") != message:  # It may come with every tick.
+                log.exception("A handler failed")
+            self.announcer.warn("handler", message)
+        moved_on = game is not None and game.table is not table
+        self.changes += moved_on or (lit, prompt) != (self.announcer.lit, self.announcer.prompt)
 
     def handle(self, event: Event, now_ns: int) -> None:
-        self.kit.now_ns = now_ns
+        self.clock.now_ns = now_ns
         self._guarded(lambda: self._handle(event))
-        self.changes += not isinstance(event, Progress | Edge)
+        self.changes += not isinstance(event, Progress | Edge | Preview | Listening | LoopTask)
+        self.changes += isinstance(event, LoopTask) and not event.only_looks
 
     def _tick(self, drained_ns: int) -> None:
-        kit = self.kit
-        for gesture in kit.debouncer.until(drained_ns - EDGE_DELIVERY_NS):
+        for gesture in self._buttons.until(drained_ns - EDGE_DELIVERY_NS):
             self._on_gesture(gesture)
         known_ns = drained_ns - (KEY_DELIVERY_NS if self.keys_in_use else EDGE_DELIVERY_NS)
-        self._handle(Progress(kit.debouncer.reported_ns(known_ns), Sense.BUTTONS))
-        self.enter(self.phase.on_tick())
-        self._set_lamps(kit.lamps.lit(kit.now_ns))
+        self._on_input(Progress(self._buttons.reported_ns(known_ns), Sense.BUTTONS))
+        self.go(self.phase.on_tick())
+        self.announcer.refresh_lamps()
+        if self.waiting_phone and self.clock.now_ns > self.waiting_phone.until_ns:
+            self.waiting_phone, self.changes = None, self.changes + 1
 
     def tick(self, now_ns: int, drained_ns: int | None = None) -> None:
         """Let time pass. Every event that was sent before ``drained_ns`` has been handled."""
-        self.kit.now_ns = now_ns
+        self.clock.now_ns = now_ns
         self._guarded(lambda: self._tick(now_ns if drained_ns is None else drained_ns))

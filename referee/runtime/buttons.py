@@ -3,20 +3,28 @@
 A press is timed by its first edge after a quiet release, whichever way the driver says that edge
 went, and is confirmed by how long the line then stays low. So bounce moves no time, and a spike on
 a long lead is no press.
+
+Every gesture starts with a press, so a button that is down from the start makes none until it has
+come up.
 """
 
 from collections import deque
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from referee.core.house_rules import HouseRules
 from referee.core.units import ms, seconds
-from referee.runtime.ports import Edge
+from referee.home.pins import UMPIRE
+from referee.runtime.ports import DownFromTheStart, Edge
 
 LOW_TO_CONFIRM_NS = ms(3)
 SPIKE_ENDS_NS = ms(10)
 QUIET_RELEASE_NS = ms(20)
+"""Microswitches bounce for up to about 5 ms, and the quickest tap is down for about 30."""
 HOLD_NS = ms(900)
 NEXT_TAP_NS = ms(350)
+"""A slap is well under the first, and a double tap within the second."""
+SHUT_DOWN_NS = seconds(5)
 CHATTER_PRESSES, CHATTER_EDGES = 14, 400
 """Either of these within a second is more than a hand can do."""
 
@@ -27,7 +35,10 @@ class Touch(Enum):
     DOUBLE_TAP = auto()
     HOLD = auto()
     LONG_HOLD = auto()
-    CHATTER = auto()
+    RELEASE = auto()
+    """Of a button that was held."""
+    JAMMED = auto()
+    """It is chattering, or was down from the start."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,21 +67,23 @@ def _too_many(times_ns: deque[int]) -> bool:
 
 
 class Debouncer:
+    stuck_after_ns = ms(HouseRules.stuck_ms)
+    """A seat's long hold. Each game sets its own."""
+
     def __init__(self) -> None:
         self._lines: dict[str, _Line] = {}
-        self.long_hold_ns = seconds(5)
 
     @property
     def jammed(self) -> list[str]:
         return [
             name
             for name, line in self._lines.items()
-            if line.stage is Touch.LONG_HOLD or line.chattering
+            if line.stage in (Touch.LONG_HOLD, Touch.JAMMED) or line.chattering
         ]
 
-    def pressed_ns(self, button: str) -> int:
-        """When the button's last press began."""
-        return self._lines[button].presses_ns[-1]
+    @property
+    def held(self) -> list[str]:
+        return [name for name, line in self._lines.items() if line.stage not in (None, Touch.PRESS)]
 
     def reported_ns(self, known_ns: int) -> int:
         """Every press that began by this time has been given."""
@@ -81,7 +94,10 @@ class Debouncer:
         )
         return max(min([known_ns, *open_ns]), known_ns - 10 * QUIET_RELEASE_NS)
 
-    def edge(self, edge: Edge) -> list[Gesture]:
+    def edge(self, edge: Edge | DownFromTheStart) -> list[Gesture]:
+        if isinstance(edge, DownFromTheStart):
+            self._lines[edge.button] = _Line(True, edge.at_ns, edge.at_ns, stage=Touch.JAMMED)
+            return [Gesture(edge.button, Touch.JAMMED, edge.at_ns)]
         line = self._lines.setdefault(edge.button, _Line())
         gestures = self._catch_up(edge.button, line, edge.at_ns)
         if line.first_ns is None:
@@ -92,7 +108,7 @@ class Debouncer:
         line.edges_ns.append(edge.at_ns)
         if not line.chattering and (_too_many(line.edges_ns) or _too_many(line.presses_ns)):
             line.chattering = True
-            gestures.append(Gesture(edge.button, Touch.CHATTER, edge.at_ns))
+            gestures.append(Gesture(edge.button, Touch.JAMMED, edge.at_ns))
         return gestures
 
     def until(self, known_ns: int) -> list[Gesture]:
@@ -119,7 +135,11 @@ class Debouncer:
         if line.first_ns is not None and line.down:
             for stage, next_stage, held_ns in (
                 (Touch.PRESS, Touch.HOLD, HOLD_NS),
-                (Touch.HOLD, Touch.LONG_HOLD, self.long_hold_ns),
+                (
+                    Touch.HOLD,
+                    Touch.LONG_HOLD,
+                    SHUT_DOWN_NS if name == UMPIRE else self.stuck_after_ns,
+                ),
             ):
                 if line.stage is stage and now_ns - line.first_ns >= held_ns:
                     line.stage, line.taps = next_stage, 0
@@ -128,5 +148,10 @@ class Debouncer:
             QUIET_RELEASE_NS if line.stage else SPIKE_ENDS_NS
         ):
             line.taps += line.stage is Touch.PRESS
+            touches += [(Touch.RELEASE, now_ns)] * (line.stage not in (None, Touch.PRESS))
             line.first_ns = line.stage = None
-        return [] if line.chattering else [Gesture(name, touch, at_ns) for touch, at_ns in touches]
+        return [
+            Gesture(name, touch, at_ns)
+            for touch, at_ns in touches
+            if touch is Touch.RELEASE or not line.chattering
+        ]

@@ -1,20 +1,21 @@
 """The camera's side of the box: finding the places, following the piles, and saying what is wrong.
 
-``see`` runs on the camera's thread. The other methods only leave an order for it to pick up.
+``see`` runs on the camera's thread. The other methods only leave a request for it to pick up,
+and what the loop needs to know goes back as events.
 """
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from queue import SimpleQueue
 
 import cv2
 
 from referee.core.inputs import Progress, Sense
 from referee.core.units import ms, seconds
 from referee.vision import mat
+from referee.vision.bumps import BumpWatch
 from referee.vision.framing import Corners, Image, apart_px, as_floats, as_image
-from referee.vision.knocks import KnockWatch
 from referee.vision.layout import Fault, Frame, Layout
 from referee.vision.pile import Report
 from referee.vision.recogniser import Recogniser
@@ -22,11 +23,12 @@ from referee.vision.stills import read_cards
 from referee.vision.table_model import Piles
 from referee.vision.tracker import Tracker
 
-KNOCK_CHECK_NS = ms(400)
+BUMP_CHECK_NS = ms(400)
 SEARCH_NS = seconds(1)
 HEALTH_CHECK_NS = seconds(30)
 AT_REST_NS, AT_REST_PX = ms(250), 4
-PREVIEW_NS = ms(100)
+PREVIEWS_AN_ASKING = 2
+"""The page asks again as each arrives, so the camera spends nothing once nobody is looking."""
 PREVIEW_WIDTH_PX = 960
 
 
@@ -38,45 +40,49 @@ class View:
     faults: tuple[Fault, ...]
 
 
-Sight = Report | Progress | View
+@dataclass(frozen=True)
+class Preview:
+    """A small copy of a frame, for the page."""
+
+    pixels: Image
+
+
+Sight = Report | Progress | View | Preview
 
 
 class Eyes:
     def __init__(self, recogniser: Recogniser, remembered: Layout | None) -> None:
         self._recogniser, self._layout = recogniser, remembered
-        self._orders: deque[Callable[[Frame], list[Sight] | None]] = deque()
+        self._requests: SimpleQueue[Callable[[Frame], list[Sight] | None]] = SimpleQueue()
         self._piles: Piles | None = None
         self._tracker: Tracker | None = None
         self._learning: str | None = None
         self._being_laid: Corners | None = None
-        self._knocks = KnockWatch()
-        self._due_ns = dict.fromkeys(("search", "knock", "health", "preview"), -1)
+        self._bumps = BumpWatch()
+        self._due_ns = dict.fromkeys(("search", "bump", "health"), -1)
         self._faults: tuple[Fault, ...] | None = None
         self._previews_wanted = 0
-        self.preview: Image | None = None
 
     def watch(self, piles: Piles | None) -> None:
         """Follow these piles from the next frame on, taking whatever lies there as already played."""
-        self._orders.append(partial(self._watch, piles))
+        self._requests.put(partial(self._watch, piles))
 
     def learn(self, pile: str | None) -> None:
         """The next card to appear away from the known places marks this pile's place."""
-        self._orders.append(lambda _: setattr(self, "_learning", pile))
+        self._requests.put(lambda _: setattr(self, "_learning", pile))
 
     def forget_places(self) -> None:
-        self._orders.append(
-            lambda frame: self._settle(Layout(frame.pixels.shape[1::-1], {}), frame)
-        )
+        self._requests.put(lambda frame: self._settle(Layout(frame.pixels.shape[1::-1], {}), frame))
 
     def report_tops(self) -> None:
-        self._orders.append(
+        self._requests.put(
             lambda frame: (
                 [*map(Report, self._tracker.on_show(frame.at_ns))] if self._tracker else None
             )
         )
 
     def want_preview(self) -> None:
-        self._previews_wanted = 20
+        self._requests.put(lambda _: setattr(self, "_previews_wanted", PREVIEWS_AN_ASKING))
 
     def _watch(self, piles: Piles | None, _: Frame) -> None:
         self._piles, self._tracker = piles, None
@@ -119,16 +125,15 @@ class Eyes:
             if self._layout and self._layout.size_px == size_px
             else Layout(size_px, {})
         )
-        knock = (
-            self._knocks.knock(frame.pixels)
-            if self._is_due("knock", frame.at_ns, KNOCK_CHECK_NS)
+        bump = (
+            self._bumps.bump(frame.pixels)
+            if self._is_due("bump", frame.at_ns, BUMP_CHECK_NS)
             else None
         )
         searching = self._tracker is None and self._is_due("search", frame.at_ns, SEARCH_NS)
-        found = layout if knock is None else layout.moved(knock)
-        if searching or (
-            layout.on_mat and (knock is not None or frame.at_ns >= self._due_ns["health"])
-        ):
+        found = layout if bump is None else layout.moved(bump)
+        # Finding the mat takes several frames' time on a Pi, so in play it waits for a bump.
+        if searching or (layout.on_mat and bump is not None):
             to_frame = mat.find_mat(frame.pixels)
             found = found if to_frame is None else Layout.of_mat(to_frame, size_px)
         if not layout.is_like(found):
@@ -148,8 +153,8 @@ class Eyes:
 
     def see(self, frame: Frame) -> list[Sight]:
         sights: list[Sight] = []
-        while self._orders:
-            sights += self._orders.popleft()(frame) or []
+        while not self._requests.empty():
+            sights += self._requests.get()(frame) or []
         sights += self._keep_the_layout(frame)
         layout, piles = self._layout, self._piles
         if (
@@ -159,18 +164,17 @@ class Eyes:
             and all(pile in layout.places for pile in piles.names)
         ):
             self._tracker = Tracker(self._recogniser, layout, piles)
-        if self._previews_wanted and self._is_due("preview", frame.at_ns, PREVIEW_NS):
+        if self._previews_wanted:
             self._previews_wanted -= 1
-            self.preview = _resized(
-                frame.pixels, min(1.0, PREVIEW_WIDTH_PX / frame.pixels.shape[1]), cv2.INTER_LINEAR
-            )
+            scale = min(1.0, PREVIEW_WIDTH_PX / frame.pixels.shape[1])
+            sights.append(Preview(_resized(frame.pixels, scale, cv2.INTER_LINEAR)))
         if self._tracker is None:
             return [*sights, Progress(frame.at_ns, Sense.CAMERA)]
-        return [
-            *sights,
-            *self._tracker.see(frame),
-            Progress(self._tracker.reported_ns, Sense.CAMERA),
-        ]
+        # If it raises, it is not put back, and the next frame starts a new one.
+        tracker, self._tracker = self._tracker, None
+        sights += tracker.see(frame)
+        self._tracker = tracker
+        return [*sights, Progress(tracker.reported_ns, Sense.CAMERA)]
 
 
 def _resized(pixels: Image, scale: float, how: int = cv2.INTER_AREA) -> Image:

@@ -6,18 +6,35 @@ from dataclasses import replace
 
 import cv2
 
+from referee.core.facts import RACE_OUTCOMES, Outcome
 from referee.core.inputs import Input, Progress
+from referee.core.rulings import Ruling
+from referee.core.table import Table
 from referee.core.units import seconds
-from referee.core.verdicts import Verdict
 from referee.journal.format import Heading, heading_json
-from referee.journal.replay import as_announced, open_journal
+from referee.journal.replay import SavedGame, as_announced
 from referee.journal.store import Store
 from referee.journal.writer import JournalWriter
 from referee.judge.step import State, begin, step
 from referee.vision.framing import Image
+from referee.wording.grammar import Names
+from referee.wording.verdicts import Verdict, written
 
 KEPT_VERDICTS = 50
 KEPT_CROPS = 48
+"""More than the page shows, and than the cards that a verdict can still be about."""
+MOST_NEWS = 8
+SUPERSEDED = RACE_OUTCOMES | {Outcome.TAKES, Outcome.OUT, Outcome.GAME_OVER, Outcome.TAKE_BACK}
+PASSING = (Outcome.PAUSED, Outcome.WARNING, Outcome.RESUMED, Outcome.CALL, Outcome.UNSURE)
+
+
+def _with_news(news: list[Verdict], verdicts: list[Verdict]) -> list[Verdict]:
+    """A correction takes the place of what it corrects, but not of cards that are still to be moved."""
+    corrects = any(each.replaces or each.outcome is Outcome.UNDO for each in verdicts)
+    if not corrects and any(each.outcome in (*RACE_OUTCOMES, Outcome.RESUMED) for each in verdicts):
+        return verdicts
+    dropped = {*PASSING, *(SUPERSEDED if corrects else ())}
+    return [*(each for each in news if each.outcome not in dropped), *verdicts][-MOST_NEWS:]
 
 
 class LiveGame:
@@ -35,6 +52,8 @@ class LiveGame:
         self.number, self.heading, self.state, self.shift_ns = number, heading, state, shift_ns
         self._store, self.writer = store, writer
         self.verdicts: deque[Verdict] = deque(maxlen=KEPT_VERDICTS)
+        self._news: list[Verdict] = []
+        self._news_turn = 0
         self._crops: deque[tuple[int, Image]] = deque(maxlen=KEPT_CROPS)
 
     @classmethod
@@ -59,12 +78,12 @@ class LiveGame:
         cls,
         store: Store,
         number: int,
+        saved: SavedGame,
         boot: str,
         now_ns: int,
         on_trouble: Callable[[OSError | None], None],
     ) -> tuple["LiveGame", list[Input]]:
         """Also gives the inputs that must be fed first."""
-        saved = open_journal(store.journal(number))
         game_ns = max((item.at_ns for item in saved.inputs), default=0) + seconds(1)
         state, mends = as_announced(saved, game_ns)
         writer = JournalWriter(store.journal(number), {"boot": boot}, on_trouble, saved.whole_bytes)
@@ -72,26 +91,47 @@ class LiveGame:
         game.verdicts.extend(saved.verdicts)
         return game, [replace(mend, at_ns=now_ns) for mend in mends]
 
-    def feed(self, item: Input) -> list[Verdict]:
+    @property
+    def table(self) -> Table:
+        return self.state.table
+
+    @property
+    def question(self) -> Verdict | None:
+        asked = (each for each in reversed(self.verdicts) if each.outcome is Outcome.UNSURE)
+        return next(asked, None) if self.table.asking else None
+
+    @property
+    def news(self) -> list[Verdict]:
+        """All that the table has been told since play last went on, and that still holds."""
+        stopped = self.table.pause or self.table.over
+        return self._news if stopped or self._news_turn == self.table.history.turn_number else []
+
+    def written(self, ruling: Ruling) -> Verdict:
+        return written(ruling, Names(self.heading.names))
+
+    def feed(self, item: Input) -> list[Ruling]:
         """The verdicts are on disk when this returns."""
         if self.shift_ns:
             item = replace(item, at_ns=item.at_ns + self.shift_ns)
         if not isinstance(item, Progress):
             self.writer.write_input(item, self.state.reported_ns)
-        self.state, verdicts = step(self.state, item)
-        if verdicts:
+        news = self.news
+        self.state, rulings = step(self.state, item)
+        if verdicts := [self.written(ruling) for ruling in rulings]:
             self.writer.write_verdicts(verdicts, self.state.reported_ns)
             self.verdicts += verdicts
-        return verdicts
+            self._news, self._news_turn = _with_news(news, verdicts), self.table.history.turn_number
+        return rulings
 
     def keep_crop(self, at_ns: int, crop: Image) -> None:
         self._crops.append((at_ns + self.shift_ns, crop))
 
+    def picture(self, at_ns: int) -> bytes | None:
+        crop = dict(self._crops).get(at_ns)
+        return None if crop is None else cv2.imencode(".jpg", crop)[1].tobytes()
+
     def save_pictures(self, verdict: Verdict) -> None:
         """Only the deciding cards are kept, and only the cards themselves."""
         for card in verdict.evidence.cards:
-            for at_ns, crop in self._crops:
-                if at_ns == card.at_ns:
-                    self._store.save_picture(
-                        self.number, at_ns, cv2.imencode(".jpg", crop)[1].tobytes()
-                    )
+            if jpeg := self.picture(card.at_ns):
+                self._store.save_picture(self.number, card.at_ns, jpeg)

@@ -9,12 +9,12 @@ from typing import Any
 
 from referee.core.inputs import PowerCut
 from referee.errors import RefereeError
-from referee.runtime.before_play import Lobby
 from referee.runtime.box import Box, Event
 from referee.runtime.supervisor import Supervisor
 
 TICK_S = 0.01
 INBOX_SIZE = 20_000
+"""Minutes of ordinary play. Only a chattering line can fill it."""
 
 
 class Inbox:
@@ -56,7 +56,7 @@ def run_live(
             if inbox.dropped > dropped:
                 dropped = inbox.dropped
                 box.handle(PowerCut(drained_ns), drained_ns)
-                box.kit.warn(
+                box.announcer.warn(
                     "inbox",
                     f"{dropped} reports were lost, so play is paused. Look for a faulty button.",
                 )
@@ -65,13 +65,10 @@ def run_live(
             box.tick(time.monotonic_ns(), drained_ns)
             for chore in each_tick:
                 chore()
-            if (
-                isinstance(box.phase, Lobby)
-                and not box.kit.seats
-                and any(sense.hopeless for sense in senses)
-            ):
+            nobody_is_here = box.phase.game is None and not box.joined.seats
+            if nobody_is_here and any(sense.hopeless for sense in senses):
                 raise RefereeError("A device's driver has hung for good. Start the referee again.")
     finally:
         for sense in senses:
             sense.stop()
-        box.phase.leave()
+        box.phases.close()

@@ -16,9 +16,10 @@ from referee.core.setup import Setup
 from referee.core.units import NS_PER_S, seconds
 from referee.hearing.sound import Block
 from referee.rules import GAMES
+from referee.runtime.announcer import Announcer
 from referee.runtime.box import Box, Event
-from referee.runtime.kit import Kit
-from referee.runtime.playing import Playing, by_buttons
+from referee.runtime.phases.phase import Start
+from referee.runtime.phases.playing import by_buttons
 from referee.vision.layout import Frame
 
 RUNS_ON_NS = seconds(3)
@@ -34,26 +35,26 @@ def _then_lost(recording: Iterable[Timed], sense: Sense) -> Iterator[Timed | Inp
         yield SenseLost(item.at_ns, sense)
 
 
-def _warn_of_ends(kit: Kit, ended_ns: dict[Sense, int]) -> None:
+def _warn_of_ends(announcer: Announcer, ended_ns: dict[Sense, int]) -> None:
     for sense, at_ns in ended_ns.items():
-        kit.warn(
+        announcer.warn(
             f"{sense.value} ended",
             f"The {sense.value}'s recording ends at {at_ns / NS_PER_S:.1f} s, before the presses "
             "do. Check that the file is whole.",
         )
 
 
-def start(kit: Kit, setup: Setup) -> Playing:
+def start(box: Box, setup: Setup) -> None:
     """A recording cannot answer a roll call, so it must bring its own."""
-    game, placed = GAMES[setup.game], kit.ears.patterns if kit.ears else {}
-    if game.claim_by(setup.rules) is ClaimBy.VOICE and not set(setup.seats) <= set(placed):
-        kit.warn(
+    by_voice = GAMES[setup.game].claim_by(setup.rules) is ClaimBy.VOICE
+    if by_voice and not set(setup.seats) <= box.senses.listening.seats:
+        box.announcer.warn(
             "array",
             "Voice claims need a microphone array's recording, with its roll-call folder "
             "beside it, so only presses can claim.",
         )
-        setup = by_buttons(setup, game.claims)
-    return Playing.start(kit, setup)
+        setup = by_buttons(setup)
+    box.go(Start(setup))
 
 
 def play_back(
@@ -63,9 +64,9 @@ def play_back(
     blocks: Iterable[Block],
     presses: Collection[Input],
 ) -> None:
-    kit, now_ns = box.kit, 0
-    kit.now_ns, ended_ns = 0, dict[Sense, int]()
-    box.enter(start(kit, setup))
+    senses, ended_ns = box.senses, dict[Sense, int]()
+    now_ns = box.clock.now_ns = 0
+    start(box, setup)
     streams: list[Iterable[Frame | Block | Input]] = [
         _then_lost(frames, Sense.CAMERA),
         _then_lost(blocks, Sense.MICROPHONE),
@@ -77,29 +78,31 @@ def play_back(
             if isinstance(item, SenseLost):
                 ended_ns[item.sense] = now_ns
             elif isinstance(item, Press):
-                _warn_of_ends(kit, ended_ns)
+                _warn_of_ends(box.announcer, ended_ns)
             events = (
-                kit.see(item)
+                senses.see(item)
                 if isinstance(item, Frame)
-                else kit.hear(item)
+                else senses.hear(item)
                 if isinstance(item, Block)
                 else [item]
             )
             for event in events:
                 box.handle(event, now_ns)
             box.tick(now_ns)
-        if kit.eyes and kit.view and not kit.view.layout.places:
-            kit.warn(
+        if senses.eyes and senses.view and not senses.view.layout.places:
+            box.announcer.warn(
                 "places",
                 "The video shows no mat, and has no .places file beside it, so no card "
                 "was followed.",
             )
-        if not kit.eyes and not presses:
-            kit.warn("nothing", "Sound alone gives no verdict. Add a video or a press log.")
+        if not senses.eyes and not presses:
+            box.announcer.warn(
+                "nothing", "Sound alone gives no verdict. Add a video or a press log."
+            )
         for sense in Sense:
             box.handle(Progress(now_ns + RUNS_ON_NS, sense), now_ns)
     finally:
-        box.phase.leave()
+        box.phases.close()
 
 
 def paced(

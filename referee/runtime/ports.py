@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from referee.core.inputs import Sense
-from referee.core.verdicts import Verdict
+from referee.wording.verdicts import Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +16,22 @@ class Edge:
 
 
 @dataclass(frozen=True, slots=True)
-class News:
+class DownFromTheStart:
+    """A button was already down when the box started, so nobody was seen to press it."""
+
+    button: str
+    at_ns: int
+
+
+@dataclass
+class Clock:
+    """The time of the event in hand, which only the box sets."""
+
+    now_ns: int
+
+
+@dataclass(frozen=True, slots=True)
+class SenseStatus:
     """A sense has started or stopped working."""
 
     sense: Sense

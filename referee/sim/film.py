@@ -68,7 +68,7 @@ class Film:
         self._stale: list[list[Box]] = [[(0, 0, *self._size_px)] for _ in FLICKER]
         self._count = 0
         self.shift_mm = 0j
-        """How far the camera has been knocked."""
+        """How far the camera has been bumped."""
 
     def _box_of(self, cards: Sequence[Placed], margin_px: int = 3) -> Box:
         return box_around(

@@ -1,33 +1,28 @@
 """Simulated players, with human reactions and slips, who keep score of the referee."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from random import Random
 
+from referee.core.facts import RACE_OUTCOMES, Outcome
 from referee.core.house_rules import ClaimBy
 from referee.core.inputs import MIDDLE, Answer, CorrectCard, Pause, Recount, Resume
+from referee.core.rulings import NO, NO_SNAP, PLAY_ON, WAS_SNAP, YES
 from referee.core.setup import Setup
 from referee.core.table import Table
 from referee.core.units import ms, seconds
-from referee.core.verdicts import (
-    NO,
-    NO_SNAP,
-    PLAY_ON,
-    RACE_OUTCOMES,
-    WAS_SNAP,
-    YES,
-    Outcome,
-    Verdict,
-)
 from referee.core.words import SNAP
 from referee.sim.real_cards import RealCards
 from referee.sim.score import Score, Truth
 from referee.sim.stages import Stage
+from referee.wording.verdicts import Verdict
 
 REACHING_NS = ms(350)
 """From deciding to play to the face showing."""
 STICKS_FOR_MS = 6500
 PATIENCE_NS = seconds(8)
+WITH_A_VISITOR = 2.1
+"""How much slower they react beside a person, who sees each card late through a browser."""
 MISSED_MATCH, FALSE_SLAP, MISCOUNT, ASLEEP, TOO_QUICK = 0.04, 0.02, 0.01, 0.02, 0.3
 
 
@@ -53,6 +48,8 @@ class Players:
         self.sticky: str | None = None
         """A seat whose button will stay down the next time that it is pressed."""
         self.answers_after_ns = ms(800)
+        self.umpired = False
+        """A person has paused the game, and it is for them to carry on."""
         self.score, self.done = Score(), False
         self._next_ns: int | None = now_ns + seconds(2)
         self._truth: Truth | None = None
@@ -69,7 +66,9 @@ class Players:
         )
         for _, deed in due:
             deed(now_ns)
-        self._was_blind = self._ledger().blind or (self._was_blind and self._truth is not None)
+        self._was_blind = self._ledger().senses.blind or (
+            self._was_blind and self._truth is not None
+        )
         if self.done or self._paused:
             return
         if (
@@ -157,8 +156,11 @@ class Players:
         ]
         bots = [seat for seat in runners if seat not in self.visitors]
         asleep = rng.choice(bots) if len(bots) > 1 and rng.random() < ASLEEP * len(bots) else None
+        slower = WITH_A_VISITOR if self.visitors else 1
         times_ns = {
-            seat: at_ns + reaction_ns(rng, self.typical_ms[seat]) for seat in bots if seat != asleep
+            seat: at_ns + reaction_ns(rng, self.typical_ms[seat] * slower)
+            for seat in bots
+            if seat != asleep
         }
         if real.challenge_won_by and times_ns:  # After Grace the pile would be the challenger's.
             late_ns = max(0, min(times_ns.values()) - at_ns - ms(self._rules.grace_ms - 120))
@@ -169,7 +171,13 @@ class Players:
         for place, seat in enumerate(sorted(times_ns, key=times_ns.__getitem__)):
             self._claim(seat, times_ns[seat], self._word() if by_voice or not place else None)
         next_seat, cover_ns = real.next_player(), at_ns + ms(520)
-        too_quick = last and next_seat and len(real.stacks[next_seat]) > 1 and not self._slap_off
+        too_quick = (
+            last
+            and not self.visitors
+            and next_seat
+            and len(real.stacks[next_seat]) > 1
+            and not self._slap_off
+        )
         if (
             next_seat
             and too_quick
@@ -294,20 +302,23 @@ class Players:
         self._play_on(now_ns, 1.5 + 0.3 * len(piles))
         self._later.append((now_ns + ms(1300), self._check_the_counts))
 
-    def _counts_agree(self) -> bool:
-        """Scores a ledger that is wrong without knowing it."""
-        ledger, held = self._ledger(), {seat: self.real.held(seat) for seat in self.real.stacks}
-        if ledger.cards != held and not (ledger.counts_doubted or self.visitors):
-            self.score.mark_a_drift(ledger.cards, held)
-        return ledger.cards == held and not ledger.counts_doubted
+    def _counts_agree(self, but_for: Collection[str] = ()) -> bool:
+        """Scores a ledger that is wrong without knowing it. The last one in is also given the middle."""
+        ledger = self._ledger().ledger
+        seats = [seat for seat in self.real.stacks if seat not in but_for]
+        counted, held = (
+            {seat: whose.held(seat) for seat in seats} for whose in (ledger, self.real)
+        )
+        if counted != held and not (ledger.doubted or self.visitors):
+            self.score.mark_a_drift(counted, held)
+        return counted == held and not ledger.doubted
 
     def _check_the_counts(self, now_ns: int) -> None:
         ledger, real = self._ledger(), self.real
-        if self.done or ledger.blind or ledger.asking or self._counts_agree():
+        if self.done or ledger.senses.blind or ledger.asking or self._counts_agree():
             return
         if self.visitors:
-            self._stage.tell(Pause(now_ns))
-            self._later.append((now_ns + ms(300), self._tidy))
+            self._stage.tell(Pause(now_ns, tidying=True))
         else:
             self.score.recounts += 1
             stacks = tuple(
@@ -316,14 +327,24 @@ class Players:
             self._stage.tell(Recount(now_ns, stacks, real.due))
 
     def _tidy(self, now_ns: int) -> None:
-        self.real.arrange_as(self._ledger())
+        """Lay the cards out as the referee has them, once every hand is off the table."""
+        table = self._ledger()
+        self.real.arrange_as(table)
         self._stage.set_out(self.real.piles)
-        self._later.append((now_ns + seconds(2), lambda at_ns: self._stage.tell(Resume(at_ns))))
+        if table.ledger.doubted or table.ledger.astray:
+            self._stage.tell(
+                Recount(
+                    now_ns, tuple((seat, len(stack)) for seat, stack in self.real.stacks.items())
+                )
+            )
+        if not self.umpired:
+            self._later.append((now_ns + seconds(2), lambda at_ns: self._stage.tell(Resume(at_ns))))
 
     def _carry_on(self, verdict: Verdict, now_ns: int) -> None:
         self._paused, self._time_up_ns = (
             False,
-            self._ledger().time_up_ns and now_ns + (self._ledger().time_up_ns or 0) - verdict.at_ns,
+            self._ledger().clock.time_up_ns
+            and now_ns + (self._ledger().clock.time_up_ns or 0) - verdict.at_ns,
         )
         slap_off = self._ledger().slap_off
         self._play_on(now_ns)
@@ -333,35 +354,39 @@ class Players:
 
     def hear(self, verdict: Verdict, now_ns: int) -> None:
         outcome = verdict.outcome
-        answered = self._ledger().paused_ns is None
+        playing_on = self._ledger().pause is None
         if (outcome in RACE_OUTCOMES and not verdict.replaces) or outcome is Outcome.TAKES:
             self._mark(verdict)
-        if outcome is Outcome.UNSURE:
+        if outcome is Outcome.UNSURE and playing_on:
             self._next_ns = None
             self._later.append(
                 (now_ns + self.answers_after_ns, lambda at_ns: self._answer(verdict, at_ns))
             )
-        elif (outcome in RACE_OUTCOMES or outcome is Outcome.TAKES) and answered:
+        elif (outcome in RACE_OUTCOMES or outcome is Outcome.TAKES) and playing_on:
             self._move_cards(verdict, now_ns)
         elif outcome is Outcome.GAME_OVER:
             self.done = True
-            self._counts_agree()
+            self._counts_agree(but_for=verdict.winners if len(self._ledger().seats) == 1 else ())
             if not (self.visitors or set(verdict.winners) <= self._true_winners(now_ns)):
                 self._truth = None
                 self._mark(verdict)
         elif outcome is Outcome.PAUSED:
-            self._paused, self.done, self._truth, self._slap_off, self._later = (
-                True,
-                False,
-                None,
-                None,
-                [],
-            )
-            if verdict.topic in ("tidy", "power", "stuck"):
-                self._later.append((now_ns + ms(500), self._tidy))
-        elif outcome is Outcome.RESUMED or (outcome is Outcome.CORRECTION and verdict.replaces):
+            self.umpired |= not verdict.topic
+            self._paused, self.done, self._truth, self._slap_off = True, False, None, None
+            self._later = [(now_ns + ms(500), self._tidy)] * bool(verdict.topic)
+        elif outcome is Outcome.RESUMED:
+            self.umpired = False
             self._carry_on(verdict, now_ns)
-        elif outcome is Outcome.TAKE_BACK and self._truth and not self.visitors:
+        elif not playing_on and (verdict.moves or outcome is Outcome.UNDO or verdict.replaces):
+            self.done, self._later = False, [(now_ns + ms(500), self._tidy)]
+        elif outcome is Outcome.CORRECTION and verdict.replaces:
+            self._carry_on(verdict, now_ns)
+        else:
+            self._take_note(verdict, now_ns)
+
+    def _take_note(self, verdict: Verdict, now_ns: int) -> None:
+        outcome = verdict.outcome
+        if outcome is Outcome.TAKE_BACK and self._truth and not self.visitors:
             self._truth.by_ns = now_ns + seconds(
                 2
             )  # They know that it was in turn, so they slap again.

@@ -7,11 +7,11 @@ from random import Random
 from referee.core.inputs import Cue, Input
 from referee.core.setup import Setup
 from referee.core.units import ms, seconds
-from referee.core.verdicts import Verdict
 from referee.judge.step import State, begin, run_until, step
 from referee.sim.players import Players
 from referee.sim.score import Score
 from referee.sim.stages import Reported
+from referee.wording.verdicts import Verdict, written
 
 TICK_NS = ms(200)
 
@@ -40,22 +40,20 @@ def play_quickly(
     game, cued_ns = QuickGame(state, players.score), None
     for now_ns in range(TICK_NS, seconds(longest_s), TICK_NS):
         players.advance(now_ns)
-        slap_off = game.state.table.slap_off
-        if (
-            slap_off
-            and slap_off.opened_ns != cued_ns
-            and now_ns > slap_off.opened_ns + seconds(1.5)
-        ):
-            cued_ns = slap_off.opened_ns
+        table = game.state.table
+        slap_off = table.slap_off
+        opened_ns = max(slap_off.opened_ns, table.clock.restarted_ns) if slap_off else 0
+        if slap_off and opened_ns != cued_ns and now_ns > opened_ns + seconds(1.5):
+            cued_ns = opened_ns
             stage.add(Cue(now_ns))
             players.see_lamps(frozenset(slap_off.seats), now_ns)
-        verdicts = []
+        rulings = []
         for item in stage.until(now_ns):
             game.inputs.append(item)
             game.state, more = step(game.state, item)
-            verdicts += more
+            rulings += more
         game.state, more = run_until(game.state, now_ns)
-        for verdict in verdicts + more:
+        for verdict in map(written, rulings + more):
             game.verdicts.append(verdict)
             players.hear(verdict, now_ns)
         if players.done:

@@ -10,7 +10,7 @@ from referee.core.cards import COUNT, Rank
 from referee.core.inputs import MIDDLE
 from referee.core.setup import Setup
 from referee.core.table import Table
-from referee.rules import game_named
+from referee.notation.setups import game_named
 from referee.rules.matches import first_match
 from referee.rules.rat_screw import FLIPS_OWED
 from referee.sim.motions import RealCard
@@ -141,15 +141,16 @@ class RealCards:
         self.piles = {
             pile: [pick(card.rank) for card in cards] for pile, cards in table.piles.items()
         }
-        self.buried = [pick(None) for _ in range(table.buried)]
+        self.buried = [pick(None) for _ in range(table.ledger.buried)]
         self.stacks = {
             seat: deque(pick(None) for _ in range(count)) for seat, count in table.stacks.items()
         }
+        self.stacks[table.seats[0]] += (pick(None) for _ in range(table.ledger.astray))
         self.seats, self.due, self.calls, self._direction = (
             list(table.seats),
-            table.due,
-            table.calls_made,
-            table.direction,
+            table.rota.due,
+            table.count.made,
+            table.rota.direction,
         )
         self.challenge = (
             (table.challenge.by, table.challenge.flips_left) if table.challenge else None

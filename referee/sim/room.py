@@ -8,10 +8,10 @@ from random import Random
 
 import numpy as np
 
-from referee.announce.phrases import clip_name
 from referee.core.words import SEAT_COLOURS
 from referee.hearing.sound import NS_PER_SAMPLE, RATE_HZ, Block, Samples, read_clip
 from referee.sim.motions import outwards
+from referee.wording.phrases import clip_name
 
 VOICES = Path(__file__).parent / "voices"
 SPEAKERS = ("john", "ljspeech", "cori")
@@ -79,7 +79,7 @@ class Room:
         gain = 10 ** ((self._rng.uniform(-3, 3) if gain_db is None else gain_db) / 20)
         self.add(heard_through(clip(seat, word) * np.float32(gain), self.responses[seat]), at_ns)
 
-    def knock(self, seat: str, at_ns: int, loudness: float) -> None:
+    def thud(self, seat: str, at_ns: int, loudness: float) -> None:
         """A card landing or a button being hit."""
         burst = self._noise.normal(0, loudness, 480) * np.exp(-np.arange(480) / 70)
         self.add(heard_through(burst.astype(np.float32), self.responses[seat]), at_ns)

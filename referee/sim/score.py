@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from referee.core.verdicts import Outcome, Verdict
+from referee.core.facts import Outcome
+from referee.wording.verdicts import Verdict
 
 
 @dataclass

@@ -9,7 +9,7 @@ from typing import Protocol
 from referee.core.inputs import MIDDLE, Call, Cleared, Correction, Flip, Input, Press, Showing
 from referee.core.setup import Setup
 from referee.core.units import ms
-from referee.rules import game_named
+from referee.notation.setups import game_named
 from referee.sim.motions import RealCard
 from referee.sim.pins import Switches
 from referee.sim.room import Room
@@ -52,7 +52,7 @@ class Rendered:
 
     def flip(self, card: RealCard, seat: str, pile: str, at_ns: int) -> None:
         rest_ns = self._tabletop.flip(card, seat, pile, at_ns, pool=self._own_piles)
-        self._room.knock(seat, rest_ns, 0.02)
+        self._room.thud(seat, rest_ns, 0.02)
         for keen, until_ns in self._hovering_until_ns.items():
             if at_ns > until_ns + ms(600) and self._rng.random() < 0.5:
                 for_ns = ms(self._rng.uniform(700, 1400))
@@ -70,7 +70,7 @@ class Rendered:
 
     def slap(self, seat: str, at_ns: int, for_ms: float | None) -> None:
         self._switches.press(seat, at_ns, for_ms)
-        self._room.knock(seat, at_ns, 0.06)
+        self._room.thud(seat, at_ns, 0.06)
         self._tabletop.thump(at_ns)
         if seat in self._hovering_until_ns:
             self._tabletop.slap(seat, at_ns + ms(60))

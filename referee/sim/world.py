@@ -6,13 +6,11 @@ from random import Random
 
 from referee.core.inputs import Correction, Sense
 from referee.core.units import NS_PER_S, ms, seconds
-from referee.core.verdicts import Verdict
 from referee.core.words import SEAT_COLOURS, SNAP
 from referee.devices.panel import Panel
 from referee.hearing.sound import Block
-from referee.runtime.before_play import RollCall, WarmUp
 from referee.runtime.box import Box, Event
-from referee.runtime.playing import Playing
+from referee.runtime.live_game import LiveGame
 from referee.sim.brushes import PACKS
 from referee.sim.film import Film
 from referee.sim.pins import Switches
@@ -21,6 +19,7 @@ from referee.sim.room import Room
 from referee.sim.stages import Rendered
 from referee.sim.tabletop import Tabletop
 from referee.vision.layout import Frame
+from referee.wording.verdicts import Verdict
 
 FRAME_NS = NS_PER_S // 30
 DEMO_SIZE_PX = (1280, 720)
@@ -39,7 +38,7 @@ class World:
     ) -> None:
         self.box, self.now_ns = box, now_ns
         self._rng = rng = Random(seed)
-        settings = box.kit.settings
+        settings = box.storage.settings
         self.tabletop = Tabletop(
             Film(size_px, PACKS[seed % len(PACKS)], rng, with_mat=with_mat), SEAT_COLOURS, rng
         )
@@ -53,60 +52,52 @@ class World:
             self._events.append,
             lambda: self.now_ns,
         )
-        box.connect_lamps(self._panel.light)
+        box.announcer.out.light = self._panel.light
         self.players: Players | None = None
         self.visitors: set[str] = set()
         self.answers_after_ns = ms(800)
         self.unplugged: set[Sense] = set()
         self.referee_cpu_s = 0.0
-        self._playing: Playing | None = None
+        self._game: LiveGame | None = None
         self._verdicts: list[Verdict] = []
         self._lit, self._lit_ns = frozenset[str](), 0
-        box.kit.out.verdict_listeners.append(self._verdicts.append)
+        box.announcer.out.verdict_listeners.append(self._verdicts.append)
 
     def _tell(self, correction: Correction) -> None:
         self._events.append(correction)
 
-    def _seat_the_players(self, playing: Playing) -> Players:
+    def _seat_the_players(self, game: LiveGame) -> Players:
         self.tabletop.set_out({})
-        setup = playing.live.heading.setup
+        setup = game.heading.setup
         stage = Rendered(self.tabletop, self.room, self.switches, self._tell, setup, self._rng)
         return Players(
             setup,
             stage,
-            lambda: playing.live.state.table,
+            lambda: game.table,
             self._rng,
             self.now_ns + seconds(1),
         )
 
     def _react_to_the_lamps(self, lit: frozenset[str]) -> None:
         phase, fresh = self.box.phase, sorted(lit - self._lit - self.visitors)
-        if (
-            isinstance(phase, WarmUp)
-            and len(fresh) > 1
-            and phase.round
-            and self.now_ns > self._lit_ns + seconds(1)
-        ):
+        if phase.name == "warm-up" and len(fresh) > 1 and self.now_ns > self._lit_ns + seconds(1):
             self._lit_ns = self.now_ns
             for seat in fresh:
                 self.switches.press(
                     seat, self.now_ns + reaction_ns(self._rng, 230 + 35 * SEAT_COLOURS.index(seat))
                 )
         elif (
-            isinstance(phase, RollCall)
-            and lit
-            and (fresh or self.now_ns > self._lit_ns + seconds(9))
+            phase.name == "roll-call" and lit and (fresh or self.now_ns > self._lit_ns + seconds(9))
         ):
             self._lit_ns = self.now_ns
             self.room.say(min(lit), SNAP, self.now_ns + seconds(0.7))
         self._lit = lit
 
     def _let_the_players_act(self) -> None:
-        phase, lit = self.box.phase, self.switches.lit
-        if phase is not self._playing and (self._playing or isinstance(phase, Playing)):
-            self._playing = phase if isinstance(phase, Playing) else None
-            self.players = self._seat_the_players(self._playing) if self._playing else None
-            if not self._playing:
+        game, lit = self.box.phase.game, self.switches.lit
+        if game is not self._game:
+            self._game, self.players = game, self._seat_the_players(game) if game else None
+            if not game:
                 self.tabletop.set_out({})
         self._react_to_the_lamps(lit)
         verdicts, self._verdicts[:] = list(self._verdicts), []
@@ -122,10 +113,11 @@ class World:
 
     def step(self, from_outside: Sequence[Event] = ()) -> None:
         """Let one frame's time pass."""
-        kit = self.box.kit
         self.now_ns += FRAME_NS
         self.switches.until(self.now_ns)
-        frame = Frame(self.now_ns, self.tabletop.frame(self.now_ns)) if kit.eyes else None
+        frame = (
+            Frame(self.now_ns, self.tabletop.frame(self.now_ns)) if self.box.senses.eyes else None
+        )
         block = self.room.until(self.now_ns)
         self._panel.check_levels()
         events, self._events[:] = [*self._events, *from_outside], []
@@ -138,8 +130,8 @@ class World:
 
     def _run_the_box(self, frame: Frame | None, block: Block | None, events: list[Event]) -> None:
         """As if its computer took no time at all."""
-        kit, started_s = self.box.kit, time.thread_time()
-        sensed = [*(kit.see(frame) if frame else ()), *(kit.hear(block) if block else ())]
+        senses, started_s = self.box.senses, time.thread_time()
+        sensed = [*(senses.see(frame) if frame else ()), *(senses.hear(block) if block else ())]
         for event in (*events, *sensed):
             self.box.handle(event, self.now_ns)
         self.box.tick(self.now_ns)

@@ -120,7 +120,7 @@ class Pile:
     def _clear_if_bare(self, now_ns: int, faces: Cells) -> list[Report]:
         scene, overhead = self._scene, self._scene.overhead
         here = [card for card in self.cards if overhead.pile_at(card.pose.centre) == self.name]
-        bare = not any(card.in_view for card in here[-1:]) and (
+        bare = not any(card.in_view for card in here[-1:]) and bool(
             np.count_nonzero(faces & ~self._scenery) < CARD_CELLS / 6
         )
         if bare:

@@ -41,8 +41,13 @@ def box_name() -> str:
     return f"{socket.gethostname().partition('.')[0].lower()}.local"
 
 
+def is_the_boxs_own_screen(request: HTTPConnection) -> bool:
+    address = _address(request.client.host) if request.client else None
+    return bool(address and address.is_loopback)
+
+
 class Umpires:
-    """The box's own screen, and phones that were let in by its umpire button since it started."""
+    """The box's own screen, and phones that were let in since it started."""
 
     def __init__(self) -> None:
         self._tokens: deque[str] = deque(maxlen=MOST_UMPIRES)
@@ -53,9 +58,8 @@ class Umpires:
         self.admitted += 1
 
     def include(self, request: HTTPConnection) -> bool:
-        address = _address(request.client.host) if request.client else None
         shown = request.cookies.get(COOKIE, "").encode()
-        return bool(address and address.is_loopback) or any(
+        return is_the_boxs_own_screen(request) or any(
             secrets.compare_digest(shown, t.encode()) for t in list(self._tokens)
         )
 

@@ -1,44 +1,40 @@
 """The routes that only an umpire may use."""
 
+import asyncio
 import time
-from dataclasses import asdict
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 import cv2
 from fastapi import APIRouter, Body, Depends, HTTPException, Request, Response
 from pydantic import BaseModel, Field, ValidationError
 
-from referee.core.house_rules import house_rules, one_of
-from referee.core.inputs import Correction, Recount
+from referee.core.inputs import Correction, Pause, Recount, Resume
 from referee.core.units import NS_PER_S, ms
 from referee.core.words import SEAT_COLOURS
 from referee.errors import RefereeError
 from referee.home.remembered import Choices, Name
 from referee.journal.format import Json, parse_input
 from referee.journal.records import races_csv
-from referee.judge.script import MOST_CARDS_IN_A_STACK
-from referee.runtime.before_play import Lobby, WarmUp, get_ready
+from referee.judge import subjects
+from referee.notation.house_rules import house_rules
+from referee.notation.script import MOST_CARDS_IN_A_STACK
+from referee.notation.typed import one_of
 from referee.runtime.box import KEY_DELIVERY_NS, Box
-from referee.runtime.playing import Playing
-from referee.shuffles import shuffled_odds
-from referee.web import views
+from referee.runtime.phases.phase import ToLobby
+from referee.vision.framing import Image
+from referee.web import new_game, views
+from referee.web.access import is_the_boxs_own_screen
 from referee.web.display import Display
+from referee.web.new_game import FormChoices, NewGame
 
 KEY_RESOLUTION_MS = 16
 """Keyboards and touch screens are scanned every 8 to 16 ms."""
-PAGE_SHUFFLES = 6000
-
-
-class NewGame(BaseModel):
-    choices: Choices
-    seats: list[str] = Field(max_length=len(SEAT_COLOURS))
-    names: dict[str, Name] = {}
-    warm_up: bool = False
 
 
 class SavedRules(BaseModel):
     name: Name
-    choices: Choices | None
+    choices: FormChoices | None
     """None forgets them."""
 
 
@@ -56,7 +52,7 @@ class TakenSeat(BaseModel):
 
 def _correction(record: Json, box: Box) -> Correction:
     try:
-        item = parse_input(record | {"at_ns": box.kit.now_ns})
+        item = parse_input(record | {"at_ns": box.clock.now_ns})
     except (ValidationError, KeyError, TypeError):
         item = None
     if not isinstance(item, Correction):
@@ -65,55 +61,62 @@ def _correction(record: Json, box: Box) -> Correction:
         0 <= count <= MOST_CARDS_IN_A_STACK for _, count in item.stacks
     ):
         raise RefereeError(f"A stack holds from 0 to {MOST_CARDS_IN_A_STACK} cards. Count again.")
-    if not isinstance(box.phase, Playing):
+    if box.phase.game is None:
         raise RefereeError("No game is being played. Start one first.")
+    # The judge checks too, in its own time. This is for an answer at once.
+    state = box.phase.game.state
+    queued = any(
+        isinstance(each, Correction) and not isinstance(each, Pause | Resume)
+        for each in state.waiting
+    )
+    if subjects.is_stale(item, state.cases, state.table) or (item.about and queued):
+        raise RefereeError(
+            "Play has moved on since you looked, so nothing was changed. Look again."
+        )
     return item
-
-
-def _start(new: NewGame, box: Box) -> None:
-    kit = box.kit
-    seats = [one_of(seat, SEAT_COLOURS, "a seat") for seat in new.seats]
-    new.choices.setup(tuple(seats), kit.settings.rules)
-    box.put_away()
-    kit.seats, kit.memory.last = seats, new.choices
-    kit.memory.names = {
-        seat: name for seat, name in new.names.items() if seat in SEAT_COLOURS and name
-    }
-    kit.remember()
-    box.enter(WarmUp(kit) if new.warm_up else get_ready(kit, kit.next_setup()))
 
 
 def _save_rules(saved: SavedRules, box: Box) -> None:
     if saved.choices is None:
-        box.kit.memory.saved_rules.pop(saved.name, None)
+        box.storage.memory.saved_rules.pop(saved.name, None)
     else:
-        box.kit.memory.save_rules(saved.name, saved.choices)
-    box.kit.remember()
+        box.storage.memory.save_rules(saved.name, saved.choices.plain)
+    box.storage.remember()
 
 
 def _press(key: KeyPress, box: Box) -> None:
     ago_ns = min(NS_PER_S, max(0, time.monotonic_ns() - ms(key.at_ms)))
     # A key that took too long to arrive may have missed its race, so it can only tie.
     resolution_ns = ms(KEY_RESOLUTION_MS + key.doubt_ms) + max(0, ago_ns - KEY_DELIVERY_NS)
-    box.press(one_of(key.seat, SEAT_COLOURS, "a seat"), box.kit.now_ns - ago_ns, resolution_ns)
+    box.press(key.seat, box.clock.now_ns - ago_ns, resolution_ns)
 
 
 def _delete(number: int, box: Box) -> None:
-    if isinstance(box.phase, Playing) and box.phase.live.number == number:
-        if not box.phase.over:
+    if (game := box.phase.game) and game.number == number:
+        if not game.table.over:
             raise RefereeError(
                 "That game is still being played. Finish it, or start another, first."
             )
-        box.put_away()
-        box.enter(Lobby(box.kit))
-    box.kit.home.games.delete(number)
+        box.go(ToLobby())
+    box.storage.home.games.delete(number)
 
 
 def _forget_places(box: Box) -> None:
-    if isinstance(box.phase, Playing) and not box.phase.over:
+    if box.phase.game and not box.phase.game.table.over:
         raise RefereeError("The places cannot change during a game. Finish it first.")
-    if box.kit.eyes:
-        box.kit.eyes.forget_places()
+    if box.senses.eyes:
+        box.senses.eyes.forget_places()
+
+
+def _picture_in_play(box: Box, number: int, at_ns: int) -> bytes | None:
+    game = box.phase.game
+    return game.picture(at_ns) if game and game.number == number else None
+
+
+def _preview(box: Box) -> Image | None:
+    if box.senses.eyes:
+        box.senses.eyes.want_preview()
+    return box.senses.preview
 
 
 def controls(display: Display) -> APIRouter:  # noqa: C901 - a flat list of routes
@@ -122,14 +125,14 @@ def controls(display: Display) -> APIRouter:  # noqa: C901 - a flat list of rout
             raise HTTPException(
                 403,
                 "Only an umpire may do that. "
-                "Choose 'Be the umpire', then tap the box's umpire button.",
+                "Choose 'Be the umpire', and have the table let you in.",
             )
 
     router, on_the_box = (
         APIRouter(prefix="/api", dependencies=[Depends(umpires_only)]),
         display.on_the_box,
     )
-    store = display.box.kit.home.games
+    store = display.store
 
     @router.post("/correct")
     async def correct(record: Annotated[dict[str, Any], Body()]) -> None:
@@ -140,22 +143,24 @@ def controls(display: Display) -> APIRouter:  # noqa: C901 - a flat list of rout
         """The page's way to hold a button, or to tap the umpire's, between games."""
 
         def on_its_buttons(box: Box) -> None:
-            if not isinstance(box.phase, Playing):
-                box.enter(
-                    box.phase.on_hold(SEAT_COLOURS[0])
-                    if answer == "yes"
-                    else box.phase.on_umpire_tap()
-                )
+            if box.phase.game is None and answer == "yes":
+                box.hold(SEAT_COLOURS[0])
+            elif box.phase.game is None:
+                box.go(box.phase.on_umpire_tap())
 
         await on_the_box(on_its_buttons)
 
     @router.get("/choices")
     async def choices() -> Json:
-        return await on_the_box(views.choices_view)
+        return await on_the_box(views.choices_view, only_looks=True)
 
     @router.post("/new-game")
-    async def new_game(new: NewGame) -> None:
-        await on_the_box(lambda box: _start(new, box))
+    async def start(new: NewGame) -> None:
+        await on_the_box(lambda box: new_game.start(new, box))
+
+    @router.post("/in-force")
+    def in_force(chosen: FormChoices) -> Json:
+        return new_game.in_force_view(chosen, display.settings.rules)
 
     @router.post("/saved-rules")
     async def save_rules(saved: SavedRules) -> None:
@@ -163,11 +168,7 @@ def controls(display: Display) -> APIRouter:  # noqa: C901 - a flat list of rout
 
     @router.post("/odds")
     def odds(chosen: Choices) -> Json:
-        return asdict(
-            shuffled_odds(
-                house_rules(chosen.rules, SEAT_COLOURS), PAGE_SHUFFLES, PAGE_SHUFFLES // 6
-            )
-        )
+        return new_game.odds_view(house_rules(chosen.rules, SEAT_COLOURS))
 
     @router.post("/seat")
     async def take_seat(wanted: TakenSeat) -> None:
@@ -175,41 +176,59 @@ def controls(display: Display) -> APIRouter:  # noqa: C901 - a flat list of rout
             seat = one_of(wanted.seat, SEAT_COLOURS, "a seat")
             await on_the_box(lambda _: seats.add(seat) if wanted.taken else seats.discard(seat))
 
+    def on_a_key(seat: str, work: Callable[[Box], None]) -> Callable[[Box], None]:
+        def if_it_is_one(box: Box) -> None:
+            keys = display.key_seats
+            if keys is None or (box.storage.simulated and seat not in keys):
+                raise RefereeError("That seat is played by its own button. Use that instead.")
+            one_of(seat, SEAT_COLOURS, "a seat")
+            work(box)
+
+        return if_it_is_one
+
+    @router.post("/hold")
+    async def hold(seat: Annotated[str, Body(embed=True)]) -> None:
+        await on_the_box(on_a_key(seat, lambda box: box.hold(seat)))
+
+    @router.post("/admit")
+    async def admit(request: Request, admit: Annotated[bool, Body(embed=True)]) -> None:
+        """In place of the umpire button, which a laptop does not have."""
+        if not is_the_boxs_own_screen(request):
+            raise HTTPException(403, "Only the referee's own screen may let a phone in.")
+        await on_the_box(lambda box: box.answer_the_phone(admit=admit))
+
     @router.post("/press")
     async def press(key: KeyPress) -> None:
-        if display.key_seats is None or (
-            display.box.kit.simulated and key.seat not in display.key_seats
-        ):
-            raise RefereeError("That seat is played by its own button. Use that instead.")
-        await on_the_box(lambda box: _press(key, box))
+        await on_the_box(on_a_key(key.seat, lambda box: _press(key, box)))
 
     @router.get("/senses")
     async def senses() -> Json:
-        return await on_the_box(views.senses_view)
+        return await on_the_box(views.senses_view, only_looks=True)
 
     @router.post("/forget-places")
     async def forget_places() -> None:
         await on_the_box(_forget_places)
 
     @router.get("/camera.jpg")
-    def camera() -> Response:
+    async def camera() -> Response:
         """Held in memory for the asking, and never stored."""
-        eyes = display.box.kit.eyes
-        if eyes:
-            eyes.want_preview()
-        if eyes is None or eyes.preview is None:
+        if (preview := await on_the_box(_preview, only_looks=True)) is None:
             return Response(status_code=204)
-        return Response(
-            cv2.imencode(".jpg", eyes.preview, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes(),
-            media_type="image/jpeg",
+        _, jpeg = await asyncio.to_thread(
+            cv2.imencode, ".jpg", preview, [cv2.IMWRITE_JPEG_QUALITY, 80]
         )
+        return Response(jpeg.tobytes(), media_type="image/jpeg")
 
     @router.get("/games/{number}/pictures/{at_ns}.jpg")
-    def picture(number: int, at_ns: int) -> Response:
+    async def picture(number: int, at_ns: int) -> Response:
+        """Only a verdict's cards are saved. The others in play are still in memory."""
         try:
-            return Response(store.picture(number, at_ns).read_bytes(), media_type="image/jpeg")
+            jpeg: bytes | None = await asyncio.to_thread(store.picture(number, at_ns).read_bytes)
         except OSError:
-            return Response(status_code=204)
+            jpeg = await on_the_box(
+                lambda box: _picture_in_play(box, number, at_ns), only_looks=True
+            )
+        return Response(jpeg, media_type="image/jpeg") if jpeg else Response(status_code=204)
 
     @router.get("/races.csv")
     def races() -> Response:

@@ -7,12 +7,13 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import TypeVar
 
-from referee.runtime.box import Box, Event, Order
+from referee.runtime.box import Box, Event, LoopTask
 from referee.web.access import Umpires
 from referee.web.views import box_view
 
 Answer = TypeVar("Answer")
-KEEP_ALIVE_S = 10
+HEARTBEAT_S = 1
+"""The page gives the box up after four, so that a silent one is noticed within five."""
 PATIENCE_S = 5
 
 
@@ -22,7 +23,9 @@ class Display:
     """
 
     def __init__(self, box: Box, send: Callable[[Event], None], key_seats: set[str] | None) -> None:
-        self.box, self._send, self.key_seats = box, send, key_seats
+        self._box, self._send, self.key_seats = box, send, key_seats
+        self.store, self.settings = box.storage.home.games, box.storage.settings
+        self._ticks = 0
         self.umpires, self.address = Umpires(), ""
         self.viewers = 0
         self.loop: asyncio.AbstractEventLoop | None = None
@@ -33,12 +36,14 @@ class Display:
 
     def refresh(self) -> None:
         """Called by the game loop after every tick."""
-        box, seats = self.box, self.key_seats
+        box, seats, self._ticks = self._box, self.key_seats, self._ticks + 1
         if box.changes == self._shown:
             return
         self._shown = box.changes
-        box.keys_in_use = seats is not None and (bool(seats) or not box.kit.simulated)
-        keys = None if seats is None else sorted(seats if box.kit.simulated else box.kit.seats)
+        box.keys_in_use = seats is not None and (bool(seats) or not box.storage.simulated)
+        keys = (
+            None if seats is None else sorted(seats if box.storage.simulated else box.joined.seats)
+        )
         self.state = json.dumps(box_view(box) | {"keys": keys, "admitted": self.umpires.admitted})
         self._wake_viewers()
 
@@ -64,14 +69,17 @@ class Display:
                     sent = self.state
                     yield f"data: {sent}\n\n"
                     continue
+                ticks = self._ticks
                 try:
-                    await asyncio.wait_for(self._changed.wait(), KEEP_ALIVE_S)
-                except TimeoutError:
-                    yield ":\n\n"
+                    await asyncio.wait_for(self._changed.wait(), HEARTBEAT_S)
+                except TimeoutError:  # The beat is the game loop's, and stops if that hangs.
+                    yield "event: beat\ndata:\n\n" if self._ticks != ticks else ":\n\n"
         finally:
             self.viewers -= 1
 
-    async def on_the_box(self, work: Callable[[Box], Answer]) -> Answer:
+    async def on_the_box(
+        self, work: Callable[[Box], Answer], *, only_looks: bool = False
+    ) -> Answer:
         """Run something on the game loop's thread, and give its result or its error."""
         done: Future[Answer] = Future()
 
@@ -82,5 +90,5 @@ class Display:
                 except Exception as error:  # noqa: BLE001 - raised again for whoever asked
                     done.set_exception(error)
 
-        self._send(Order(carry_out))
+        self._send(LoopTask(carry_out, only_looks))
         return await asyncio.wait_for(asyncio.wrap_future(done), PATIENCE_S)

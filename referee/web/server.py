@@ -5,6 +5,7 @@ import socket
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from threading import Thread
 from typing import Annotated
@@ -15,8 +16,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, StreamingResponse
 from fastapi.staticfiles import StaticFiles
 
+from referee.core.facts import RACE_OUTCOMES
 from referee.core.units import in_ms
-from referee.core.verdicts import RACE_OUTCOMES
 from referee.errors import RefereeError
 from referee.journal import records
 from referee.journal.format import Json
@@ -35,7 +36,7 @@ GAMES_A_PAGE = 30
 def _explain_mistakes(app: FastAPI) -> None:
     @app.exception_handler(RefereeError)
     def mistake(_: Request, error: RefereeError) -> Response:
-        return JSONResponse({"detail": str(error)}, 400)
+        return JSONResponse({"detail": str(error), "field": getattr(error, "field", None)}, 400)
 
     @app.exception_handler(RequestValidationError)
     def malformed(_: Request, error: RequestValidationError) -> Response:
@@ -48,7 +49,7 @@ def _explain_mistakes(app: FastAPI) -> None:
 
 
 def web_app(display: Display, *, lan: bool) -> Doorkeeper:
-    app, store = FastAPI(openapi_url=None), display.box.kit.home.games
+    app, store = FastAPI(openapi_url=None), display.store
     _explain_mistakes(app)
 
     @app.get("/api/events")
@@ -66,15 +67,21 @@ def web_app(display: Display, *, lan: bool) -> Doorkeeper:
         return {"now_ms": in_ms(time.monotonic_ns()), "umpire": display.umpires.include(request)}
 
     @app.post("/api/knock")
-    async def knock(response: Response) -> None:
+    async def ask_to_be_an_umpire(response: Response) -> None:
         token = secrets.token_urlsafe()
-        await display.on_the_box(lambda box: box.ask_to_admit(lambda: display.umpires.admit(token)))
+        await display.on_the_box(
+            lambda box: box.ask_to_admit(
+                partial(display.umpires.admit, token), aloud=display.key_seats is None
+            )
+        )
         response.set_cookie(COOKIE, token, httponly=True, samesite="strict")
 
     @app.get("/api/games")
     def games(skip: Annotated[int, Query(ge=0)] = 0) -> Json:
-        listed = store.summaries(skip, GAMES_A_PAGE)
+        unreadable: list[str] = []
+        listed = store.summaries(skip, GAMES_A_PAGE, unreadable.append)
         return {
+            "unreadable": [why.removeprefix(f"{store.folder}/") for why in unreadable],
             "games": list(map(views.summary_view, listed)),
             "next": skip + GAMES_A_PAGE,
             "total": len(store.numbers()),
@@ -91,14 +98,13 @@ def web_app(display: Display, *, lan: bool) -> Doorkeeper:
             "races": [
                 views.race_view(number, saved.heading, race) | {"stands": id(race) in stands}
                 for race in races
-            ]
+            ],
+            "summary": views.summary_view(store.summary(number)),
         }
 
     @app.get("/api/evening")
     def evening() -> Json:
-        return {
-            "players": [views.standing_view(*entry) for entry in records.evening(store).items()]
-        }
+        return {"players": [views.standing_view(each) for each in records.evening(store)]}
 
     app.include_router(controls(display))
     app.mount("/", StaticFiles(directory=STATIC, html=True))
@@ -120,8 +126,8 @@ def serve(
     display = Display(box, send, key_seats)
     display.address = f"http://{box_name() if lan else '127.0.0.1'}:{listener.getsockname()[1]}/"
     config = uvicorn.Config(
-        web_app(display, lan=lan), log_level="critical", lifespan="off", ws="none", proxy_headers=False,
-        limit_concurrency=200, timeout_graceful_shutdown=1,
+        web_app(display, lan=lan), log_config=None, log_level="error", lifespan="off",
+        ws="none", proxy_headers=False, limit_concurrency=200, timeout_graceful_shutdown=1,
     )  # fmt: skip
     server = uvicorn.Server(config)
     thread = Thread(target=server.run, args=([listener],), name="web", daemon=True)

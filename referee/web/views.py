@@ -2,19 +2,26 @@
 
 from statistics import median
 
+from referee.core.cards import Rank
+from referee.core.facts import Outcome
 from referee.core.inputs import MIDDLE, Sense
 from referee.core.table import Card
 from referee.core.units import NS_PER_S, in_ms
-from referee.core.verdicts import RACE_OUTCOMES, Verdict
 from referee.core.words import ANIMALS, SEAT_COLOURS
 from referee.home.pins import pin_in_words
 from referee.journal.format import Heading, Json
 from referee.journal.records import Standing, name_of
+from referee.journal.replay import standing as still_standing
 from referee.journal.store import Summary
+from referee.judge import subjects
+from referee.judge.corrections import just_ruled_on
 from referee.rules import GAMES
-from referee.runtime.before_play import WarmUp
 from referee.runtime.box import Box
-from referee.runtime.playing import Playing
+from referee.runtime.live_game import LiveGame
+from referee.wording.grammar import Names
+from referee.wording.house_rules import in_words
+from referee.wording.sentences import meaning
+from referee.wording.verdicts import Verdict
 
 PLOTTED_REACTIONS = 200
 
@@ -22,6 +29,10 @@ PLOTTED_REACTIONS = 200
 def verdict_view(verdict: Verdict) -> Json:
     keys = ("outcome", "reason", "player", "seats", "winners", "margin_ms", "choices", "topic")
     return {key: getattr(verdict, key) for key in keys} | {"id": str(verdict.at_ns)}
+
+
+def _card_view(number: int, pile: str, rank: Rank | None, at_ns: int) -> Json:
+    return {"pile": pile, "rank": rank, "picture": f"/api/games/{number}/pictures/{at_ns}.jpg"}
 
 
 def race_view(number: int, heading: Heading, verdict: Verdict) -> Json:
@@ -42,6 +53,7 @@ def race_view(number: int, heading: Heading, verdict: Verdict) -> Json:
         else "lamps"
         if evidence.slap_off
         else "card shows",
+        "is_a_race": bool(evidence.presses_ns or evidence.slap_off),
         "call": evidence.call and evidence.call.word,
         "call_ms": None if evidence.call_ns is None else in_ms(evidence.call_ns - zero_ns),
         "presses": [
@@ -55,14 +67,7 @@ def race_view(number: int, heading: Heading, verdict: Verdict) -> Json:
             }
             for seat in dict.fromkeys(seats)
         ],
-        "cards": [
-            {
-                "pile": card.pile,
-                "rank": card.rank,
-                "picture": f"/api/games/{number}/pictures/{card.at_ns}.jpg",
-            }
-            for card in evidence.cards
-        ],
+        "cards": [_card_view(number, card.pile, card.rank, card.at_ns) for card in evidence.cards],
     }
 
 
@@ -70,22 +75,47 @@ def _top(cards: tuple[Card, ...]) -> str | None:
     return (cards[-1].rank or "?") if cards else None
 
 
-def _game_view(playing: Playing, now_ns: int) -> Json:
-    live, state = playing.live, playing.live.state
-    table, rules, setup = state.table, state.setup.rules, state.setup
-    count, words = rules.pack.count, state.game.words(setup, None)
-    race = next(
-        (verdict for verdict in reversed(live.verdicts) if verdict.outcome in RACE_OUTCOMES), None
+def _corrections_view(live: LiveGame) -> Json:
+    """What the umpire can correct, and how to name it when they do."""
+    cases, table, names = live.state.cases, live.table, Names(live.heading.names)
+    case, race = cases[-1] if cases else None, just_ruled_on(cases, table)
+    tops = {
+        pile: cards[-1] for pile, cards in (race.at_close if race else table).piles.items() if cards
+    }
+    of_the_case = (
+        verdict
+        for verdict in still_standing(live.verdicts)
+        if case and verdict.evidence.case_ns == case.evidence.case_ns
     )
-    clock_ns = (
-        table.paused_ns
-        if table.paused_ns is not None
-        else table.now_ns
-        if table.over
-        else now_ns + live.shift_ns
-    )
-    case = state.cases[-1] if state.cases else None
     return {
+        "about": {
+            "verdict": subjects.the_verdict(cases),
+            "cards": subjects.the_cards(cases, table),
+        },
+        "overrule": {answer: meaning(choice, names) for answer, choice in case.choices.items()}
+        if case
+        else {},
+        "overrules": next((verdict.reason for verdict in of_the_case), None),
+        "can_undo": bool(case),
+        "correctable": list(tops),
+        "tops": [
+            _card_view(live.number, pile, card.rank, card.at_ns) for pile, card in tops.items()
+        ],
+        "pack": sum(live.state.setup.dealt.values()),
+        "face_up": table.ledger.total - table.ledger.astray - sum(table.stacks.values()),
+    }
+
+
+def _game_view(live: LiveGame, now_ns: int) -> Json:
+    state, table = live.state, live.table
+    rules, setup, clock = state.setup.rules, state.setup, table.clock
+    words, aloud = state.game.words(setup, None), state.game.counted and not rules.silent
+    races = [each for each in still_standing(live.verdicts) if each.evidence.presses_ns]
+    latest = live.verdicts[-1] if live.verdicts else None
+    running_ns = table.now_ns if table.over else now_ns + live.shift_ns
+    clock_ns = table.pause.since_ns if table.pause else running_ns
+    on_offer = [latest] if latest and latest.outcome is Outcome.CLOCK_OFFER else []
+    return _corrections_view(live) | {
         "number": live.number,
         "title": state.game.title,
         "own_piles": state.game.own_piles,
@@ -102,55 +132,46 @@ def _game_view(playing: Playing, now_ns: int) -> Json:
             }
             for seat in setup.seats
         ],
-        "due": table.due if state.game.counted else table.first_with_cards(table.due),
-        "middle": table.middle,
+        "due": table.rota.due if state.game.counted else table.next_player,
+        "middle": table.ledger.middle,
         "middle_top": _top(table.piles[MIDDLE]),
-        "call": count[(table.calls_made - 1) % len(count)].word
-        if state.game.counted and table.calls_made and not rules.silent
-        else None,
+        "call": table.count.due(-1).word if aloud and table.count.made else None,
+        "next_call": table.count.due().word if aloud else None,
         "seconds_left": None
-        if table.time_up_ns is None
-        else max(0, (table.time_up_ns - clock_ns) / NS_PER_S),
-        "paused": playing.paused,
+        if clock.time_up_ns is None
+        else max(0, (clock.time_up_ns - clock_ns) / NS_PER_S),
+        "paused": table.pause is not None,
         "over": table.over,
-        "blind": table.blind,
+        "blind": table.senses.blind,
         "quiet": not table.slap_off and bool(table.turns and table.turns[-1].seat),
-        "latest": verdict_view(live.verdicts[-1]) if live.verdicts else None,
-        "question": playing.question and verdict_view(playing.question),
-        "race": race and race_view(live.number, live.heading, race),
-        "overrule": {answer: choice.meaning for answer, choice in case.choices.items()}
-        if case
-        else {},
-        "can_undo": bool(case),
-        "correctable": [
-            pile
-            for pile, cards in (
-                case.at_close
-                if case and case.race and case.at_close.turn_number == table.turn_number
-                else table
-            ).piles.items()
-            if cards
-        ],
+        "latest": latest and verdict_view(latest),
+        "news": [verdict_view(verdict) for verdict in live.news or on_offer],
+        "question": live.question and verdict_view(live.question),
+        "race": race_view(live.number, live.heading, races[-1]) if races else None,
+        "name": state.game.name,
+        "rules": list(in_words(state.game, rules, Names(live.heading.names)).values()),
     }
 
 
 def box_view(box: Box) -> Json:
-    kit, phase = box.kit, box.phase
+    phase = box.phase
     return {
         "phase": phase.name,
-        "prompt": kit.prompt,
-        "simulated": kit.simulated,
-        "recording": kit.recorder is not None,
-        "joined": kit.seats,
-        "lit": sorted(box.lit),
-        "warnings": [*kit.trouble.values(), *kit.warnings.values()],
-        "handicaps": phase.offer if isinstance(phase, WarmUp) else None,
-        "game": _game_view(phase, kit.now_ns) if isinstance(phase, Playing) else None,
+        "prompt": box.announcer.prompt,
+        "simulated": box.storage.simulated,
+        "recording": box.senses.recorder is not None,
+        "joined": box.joined.seats,
+        "lit": sorted(box.announcer.lit),
+        "warnings": [*box.senses.trouble.values(), *box.announcer.warnings.values()],
+        "handicaps": phase.handicaps_on_offer,
+        "next_game": GAMES[box.storage.memory.last.game].title,
+        "phone_waiting": box.waiting_phone is not None,
+        "game": phase.game and _game_view(phase.game, box.clock.now_ns),
     }
 
 
 def choices_view(box: Box) -> Json:
-    memory = box.kit.memory
+    memory = box.storage.memory
     return {
         "games": [
             {"name": g.name, "title": g.title, "settings": g.settings, "claims": g.claims}
@@ -158,7 +179,7 @@ def choices_view(box: Box) -> Json:
         ],
         "seats": SEAT_COLOURS,
         "animals": ANIMALS,
-        "joined": box.kit.seats,
+        "joined": box.joined.seats,
         "names": memory.names,
         "last": memory.last.model_dump(),
         "saved": {name: choices.model_dump() for name, choices in memory.saved_rules.items()},
@@ -166,21 +187,23 @@ def choices_view(box: Box) -> Json:
 
 
 def senses_view(box: Box) -> Json:
-    kit = box.kit
-    layout = kit.view.layout if kit.view else None
+    layout = box.senses.layout
     return {
-        "health": {sense: kit.trouble.get(sense) or kit.warnings.get(sense) for sense in Sense},
+        "health": {
+            sense: box.senses.trouble.get(sense) or box.announcer.warnings.get(sense)
+            for sense in Sense
+        },
         "frame_px": layout and layout.size_px,
         "on_mat": bool(layout and layout.on_mat),
         "places": {pile: at.round().tolist() for pile, at in layout.places.items()}
         if layout
         else {},
-        "faults": [fault.value for fault in kit.view.faults] if kit.view else [],
-        "level_db": kit.ears.level_db if kit.ears else None,
-        "channels": kit.ears.channels if kit.ears else 0,
+        "faults": [fault.value for fault in box.senses.view.faults] if box.senses.view else [],
+        "level_db": box.senses.listening.level_db if box.senses.ears else None,
+        "channels": box.senses.listening.channels,
         "buttons": [
-            {"button": name, "pin": pin_in_words(bcm), "presses": box.tested.get(name, 0)}
-            for name, bcm in kit.settings.button_pins.items()
+            {"button": name, "pin": pin_in_words(bcm), "presses": box.presses.get(name, 0)}
+            for name, bcm in box.storage.settings.button_pins.items()
         ],
     }
 
@@ -198,10 +221,10 @@ def summary_view(summary: Summary) -> Json:
     }
 
 
-def standing_view(name: str, standing: Standing) -> Json:
+def standing_view(standing: Standing) -> Json:
     times_ms = standing.reactions_ms
     return {
-        "name": name,
+        "name": standing.name,
         "seat": standing.seat,
         "games": standing.games,
         "wins": standing.wins,

@@ -16,7 +16,6 @@ import soxr
 
 from referee.bench import labelled, voices
 from referee.core.cards import COUNT
-from referee.core.house_rules import house_rules
 from referee.core.inputs import Call
 from referee.core.setup import Setup
 from referee.core.units import ms, seconds
@@ -25,6 +24,7 @@ from referee.errors import RefereeError
 from referee.hearing import model
 from referee.hearing.listener import Listener
 from referee.hearing.sound import read_blocks
+from referee.notation.house_rules import house_rules
 from referee.runtime.ears import Ears
 from referee.sim.room import Room, clip
 from tests.conftest import shared
@@ -74,7 +74,7 @@ def test_talk_clicks_and_unseated_animals_are_not_calls(table):
     ears, room = table
     ears.follow(Setup("menagerie", ("red", "blue")))
     room.say("red", "chatter-0", seconds(1))
-    room.knock("blue", seconds(7), 0.3)
+    room.thud("blue", seconds(7), 0.3)
     room.say("blue", "frog", seconds(8))
     room.say("blue", "cat", seconds(9.5))
     assert [call.word for call in heard(ears, room, 0, 11)] == ["cat"]
@@ -83,7 +83,7 @@ def test_talk_clicks_and_unseated_animals_are_not_calls(table):
 def after_the_roll_call(speech_model, channels=4):
     ears, room = Ears(speech_model), Room(Random(0), 0, channels)
     for place, seat in enumerate(SEAT_COLOURS):
-        ears.learn(seat, lambda _: False)
+        ears.learn(seat)
         room.say(seat, "snap", seconds(2 * place + 0.5))
         heard(ears, room, 2 * place, 2 * place + 2)
     ears.follow(Setup("snap", SEAT_COLOURS, house_rules(["claim voice"])))

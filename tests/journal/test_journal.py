@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from referee.errors import RefereeError
 from referee.journal import records
-from referee.journal.format import INPUT_NAMES
 from referee.journal.replay import open_journal, rejudge, ruling_of, standing
 from tests.conftest import PROJECT
 
@@ -26,8 +25,7 @@ def save(home, number, content=WHOLE):
 
 def test_a_version_1_journal_opens_whole():
     game = open_journal(FROZEN)
-    assert (game.damaged_line, game.whole_bytes) == (None, FROZEN.stat().st_size)
-    assert {type(item) for item in game.inputs} >= set(INPUT_NAMES.values())
+    assert (game.damaged_lines, game.whole_bytes) == ([], FROZEN.stat().st_size)
     assert (game.heading.setup.game, game.heading.names) == (
         "irish",
         {"red": "=Équipe <b>rouge</b>"},
@@ -42,7 +40,7 @@ def test_a_version_1_journal_opens_whole():
 
 def test_a_journal_from_a_newer_referee_is_refused(home):
     with pytest.raises(RefereeError, match="line 1: A newer referee"):
-        open_journal(save(home, 1, LINES[0].replace(b'"journal":1', b'"journal":2')))
+        open_journal(save(home, 1, LINES[0].replace(b'"journal":1', b'"journal":3')))
 
 
 ODD = st.sampled_from(
@@ -67,8 +65,8 @@ def test_a_damaged_journal_opens_up_to_the_damage_or_is_refused(home, line, key,
     except RefereeError:
         assert line == 0
         return
-    assert game.damaged_line in (None, line + 1)
-    assert rejudge(game)[0].table.total >= 0
+    assert game.damaged_lines[:1] in ([], [line + 1])
+    assert rejudge(game)[0].table.ledger.total >= 0
     assert records.races_csv(home.games)
 
 
@@ -87,7 +85,7 @@ def test_the_evening_follows_names_across_games_and_ends_at_a_long_break(home):
     save(home, 1, WHOLE.replace(b"T19:", b"T09:"))
     save(home, 2)
     save(home, 3, WHOLE.replace(b'"names":{"red"', b'"names":{"blue"'))
-    board = records.evening(home.games)
+    board = {each.name: each for each in records.evening(home.games)}
     assert [(each.games, each.wins) for each in (board["=Équipe <b>rouge</b>"], board["Red"])] == [
         (2, 1),
         (1, 1),

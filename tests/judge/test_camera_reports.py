@@ -6,17 +6,24 @@ from referee.core.inputs import (
     Answer,
     Blocked,
     Cleared,
+    CorrectCard,
     Flip,
+    InView,
+    Pause,
     Press,
     Progress,
+    Recount,
+    Resume,
     Sense,
     SenseBack,
     SenseLost,
     Showing,
+    Undo,
 )
 from referee.core.setup import Setup
 from referee.core.units import ms
 from referee.core.units import seconds as s
+from referee.judge import subjects
 from referee.judge.step import begin, step
 from tests.judge.test_properties import judged
 
@@ -73,7 +80,7 @@ def test_a_card_played_before_the_pile_was_picked_up_goes_with_it():
     state, _ = judged(
         IRISH, [NINE, Press(s(1.4), "blue"), Flip(s(2.2), MIDDLE, Rank.KING), Cleared(s(3), MIDDLE)]
     )
-    assert (state.table.cards, state.table.calls_made) == ({"red": 25, "blue": 27}, 0)
+    assert (state.table.cards, state.table.count.made) == ({"red": 25, "blue": 27}, 0)
 
 
 def test_with_no_camera_there_is_only_the_order_and_then_doubt():
@@ -143,4 +150,97 @@ def test_the_table_can_vouch_for_a_snap_that_the_camera_missed():
 def test_a_tie_on_a_snap_that_the_camera_missed_goes_to_the_pool():
     race = [Press(s(3.4), "red"), Press(s(3.405), "blue"), Answer(s(5), "yes")]
     state, _ = judged(SNAP, [*MISREAD, *race, Cleared(s(6), "blue"), Cleared(s(6.3), "green")])
-    assert (state.table.cards, state.table.middle) == ({"red": 18, "blue": 16, "green": 16}, 2)
+    assert (state.table.cards, state.table.ledger.middle) == (
+        {"red": 18, "blue": 16, "green": 16},
+        2,
+    )
+
+
+def test_a_lone_press_is_false_only_while_the_camera_vouches_for_every_pile():
+    start = [own(1, "red", Rank.NINE), Blocked(s(1.5), "green")]
+    assert outcomes(SNAP, *start, Press(s(2), "blue")) == [("unsure", None)]
+    assert outcomes(SNAP, *start, InView(s(1.8), "green"), Press(s(2), "blue")) == [
+        ("false-snap", "blue")
+    ]
+
+
+def test_a_block_outlasts_a_pause():
+    paused = [NINE, Pause(s(2)), Blocked(s(3), MIDDLE), Resume(s(4)), Flip(s(5), MIDDLE, Rank.FOUR)]
+    assert judged(IRISH, paused[:-1])[0].table.senses.blocked == {MIDDLE}
+
+
+def test_after_what_may_have_been_a_card_a_press_that_it_would_explain_is_unsure():
+    after_a_gap = Flip(s(3), MIDDLE, Rank.FIVE, gap=True)
+    assert outcomes(IRISH, NINE, after_a_gap, Press(s(3.4), "red")) == [("unsure", None)]
+
+
+FOUR_SEATS = Setup("irish", ("red", "blue", "green", "yellow"), watched=True)
+
+
+def laid_by(*arms, gap_at=None):
+    ranks = (Rank.KING, Rank.QUEEN)
+    return [
+        Flip(s(n + 1), MIDDLE, ranks[n % 2], arm=arm, gap=n == gap_at) for n, arm in enumerate(arms)
+    ]
+
+
+def test_an_arm_catches_a_card_out_of_turn_on_a_shared_pile():
+    (verdict,) = judged(FOUR_SEATS, laid_by(*FOUR_SEATS.seats, "green"))[1]
+    assert verdict.reason == "It is Red's turn, so Green takes that card back."
+
+
+def test_people_who_do_not_sit_at_their_colours_are_never_accused():
+    assert outcomes(FOUR_SEATS, *laid_by(*["blue", "green", "yellow", "red"] * 3)) == []
+
+
+def test_an_arm_shows_that_a_glimpse_was_a_card_and_so_mends_the_count():
+    state, verdicts = judged(FOUR_SEATS, laid_by(*FOUR_SEATS.seats, "blue", gap_at=4))
+    table = state.table
+    assert (verdicts, table.count.made, table.rota.due, table.ledger.doubted) == (
+        [],
+        6,
+        "green",
+        False,
+    )
+
+
+def test_an_arm_shows_that_a_glimpse_was_no_card():
+    table = judged(FOUR_SEATS, laid_by(*FOUR_SEATS.seats, "red", gap_at=4))[0].table
+    assert (table.count.made, table.count.rival, table.ledger.doubted) == (5, 0, False)
+
+
+def test_a_card_that_lands_as_play_is_paused_is_not_lost():
+    table = judged(IRISH, [NINE, Pause(s(2)), Flip(s(2.1), MIDDLE, Rank.FOUR), Resume(s(5))])[
+        0
+    ].table
+    assert (table.cards, table.rota.due) == ({"red": 25, "blue": 25}, "red")
+
+
+def test_cards_that_are_being_put_back_are_not_played():
+    tidying = [NINE, Pause(s(2), tidying=True), Flip(s(3), MIDDLE, Rank.FOUR), Resume(s(5))]
+    assert judged(IRISH, tidying)[0].table.ledger.middle == 1
+
+
+def test_the_camera_cannot_override_a_card_that_the_umpire_corrected():
+    corrected = [NINE, Pause(s(2)), CorrectCard(s(3), MIDDLE, Rank.SIX), Resume(s(4))]
+    table = judged(IRISH, [*corrected, Showing(s(4.1), MIDDLE, Rank.NINE)])[0].table
+    assert table.piles[MIDDLE][-1].rank is Rank.SIX
+
+
+def test_a_correction_of_something_that_has_since_changed_is_refused():
+    first = [
+        Flip(s(1), MIDDLE, Rank.ACE),
+        Press(s(1.3), "red"),
+        Press(s(1.4), "blue"),
+        Cleared(s(2), MIDDLE),
+    ]
+    state, _ = judged(IRISH, first, s(2.5))
+    verdict, cards = subjects.the_verdict(state.cases), subjects.the_cards(state.cases, state.table)
+    played_on = [*first, Flip(s(3), MIDDLE, Rank.NINE)]
+    assert outcomes(IRISH, *played_on, Recount(s(4), (), about=cards))[-1] == ("warning", None)
+    twice = [Undo(s(4), about=verdict), Undo(s(4.1), about=verdict)]
+    assert [outcome for outcome, _ in outcomes(IRISH, *played_on, *twice)] == [
+        "snap",
+        "undo",
+        "warning",
+    ]

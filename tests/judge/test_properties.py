@@ -1,5 +1,6 @@
 """What must hold in every game, whatever the players do."""
 
+import re
 from dataclasses import replace
 from random import Random
 
@@ -9,21 +10,25 @@ from hypothesis import strategies as st
 
 from referee.core import inputs
 from referee.core.cards import Rank
-from referee.core.house_rules import house_rules
+from referee.core.facts import RACE_OUTCOMES
 from referee.core.inputs import MIDDLE, Call, Flip, Press, Progress, Sense
 from referee.core.setup import Setup
 from referee.core.units import ms, seconds
-from referee.core.verdicts import RACE_OUTCOMES
 from referee.core.words import CALLS, SEAT_COLOURS
 from referee.journal.format import Heading
 from referee.journal.replay import open_journal, rejudge, ruling_of
 from referee.judge.step import begin, run_until, step
+from referee.notation.house_rules import house_rules
 from referee.rules import GAMES
 from referee.runtime.live_game import LiveGame
 from referee.sim.quick_game import play_quickly
+from referee.wording import speech
+from referee.wording.phrases import every_phrase
+from referee.wording.verdicts import written
 
 every_game = pytest.mark.parametrize("game", GAMES)
 seeds = given(st.integers(0, 10**6))
+PHRASES = set(every_phrase())
 RANKS = (Rank.ACE, Rank.TWO, Rank.THREE, Rank.JACK)
 HOUSE_RULES = {
     "irish": [
@@ -39,7 +44,7 @@ HOUSE_RULES = {
 }
 
 
-def chaos(game, seed, *, corrections=True, watched=None):
+def chaos(game, seed, *, corrections=True, watched=None, faults=False):
     """A short pack, and everything that can happen in any order."""
     rng = Random(seed)
     seats = SEAT_COLOURS[: rng.randint(2, 4)]
@@ -59,7 +64,15 @@ def chaos(game, seed, *, corrections=True, watched=None):
         player = seats[turn % len(seats)] if GAMES[game].own_piles else None
         pile = rng.choice((seat, MIDDLE)) if player else MIDDLE
         plays = [
-            Flip(at_ns, player or MIDDLE, rank, player),
+            Flip(
+                at_ns,
+                player or MIDDLE,
+                rank,
+                player,
+                0,
+                seats[turn % len(seats)],
+                rng.random() < 0.05 and corrections,
+            ),
             Press(at_ns, seat),
             Call(at_ns, rng.choice((*CALLS[:4], "snap", "cat")), rng.choice((seat, None))),
         ]
@@ -68,6 +81,8 @@ def chaos(game, seed, *, corrections=True, watched=None):
             inputs.Cleared(at_ns, pile),
             inputs.Showing(at_ns, pile, rank),
             inputs.Blocked(at_ns, pile),
+            inputs.InView(at_ns, pile),
+            rng.choice((inputs.Held, inputs.Released))(at_ns, seat),
         ]
         if corrections:
             others += [
@@ -79,6 +94,16 @@ def chaos(game, seed, *, corrections=True, watched=None):
                 *[inputs.Resume(at_ns)] * 3,
                 inputs.Leave(at_ns, seat),
             ]
+        if faults:
+            sense = rng.choice(list(Sense))
+            others += [
+                inputs.SenseLost(at_ns, sense),
+                *[inputs.SenseBack(at_ns, sense)] * 2,
+                inputs.Stuck(at_ns, seat),
+                inputs.Leave(at_ns, seat),
+                rng.choice((inputs.PowerCut, inputs.JudgeFailed))(at_ns),
+                *[inputs.Resume(at_ns)] * 3,
+            ]
         items.append(
             rng.choice(others) if rng.random() < 0.25 else rng.choices(plays, (3, 3, 1))[0]
         )
@@ -87,11 +112,11 @@ def chaos(game, seed, *, corrections=True, watched=None):
 
 
 def judged(setup, items, until_ns=None):
-    state, verdicts = begin(setup), []
+    state = begin(setup)
     for item in items:
         state, _ = step(state, item)
-    state, verdicts = run_until(state, until_ns or items[-1].at_ns + seconds(10))
-    return state, verdicts
+    state, rulings = run_until(state, until_ns or items[-1].at_ns + seconds(10))
+    return state, [*map(written, rulings)]
 
 
 def as_they_might_arrive(items, rng):
@@ -108,13 +133,84 @@ def as_they_might_arrive(items, rng):
 
 @every_game
 @seeds
-def test_cards_are_conserved(game, seed):
-    setup, items = chaos(game, seed)
+def test_cards_are_conserved_and_a_seat_that_is_out_has_none(game, seed):
+    setup, items = chaos(game, seed, faults=True)
     state = begin(setup)
     for item in items:
         state, _ = run_until(step(state, item)[0], item.at_ns)
-        assert state.table.total == sum(setup.stacks)
-        assert min(*state.table.stacks.values(), state.table.astray) >= 0
+        table = state.table
+        assert table.ledger.total == sum(setup.stacks)
+        assert min(*table.stacks.values(), table.ledger.astray) >= 0
+        assert [seat for seat in setup.seats if seat not in table.seats and table.held(seat)] == []
+
+
+def _a_sensible_next_input(state, now_ns, rng):
+    """What a table that wants to finish would do: one seat wins every race that it can."""
+    table, game = state.table, state.game
+    if table.pause:
+        return [inputs.Resume(now_ns)]
+    if table.asking:
+        offered = state.cases[-1].choices
+        richest = sorted(table.seats, key=table.held)[-1]
+        return [
+            inputs.Answer(
+                now_ns, next(each for each in ("yes", richest, "play-on") if each in offered)
+            )
+        ]
+    if table.slap_off:
+        return [inputs.Cue(now_ns)]
+    seats = sorted(table.seats, key=table.held, reverse=not game.last_collects)
+    cleared = [inputs.Cleared(now_ns, pile) for pile in table.loose_ends.pick_ups]
+    if (seat := table.next_player) is None:
+        return cleared
+    flip = Flip(
+        now_ns + 1, seat if game.own_piles else MIDDLE, rng.choice((Rank.JACK, Rank.TWO)), seat
+    )
+    shown = run_until(step(state, flip)[0], flip.at_ns)[0].table.turns[-1:]
+    match = next((match for turn in shown for match in game.matches(turn, state.setup.rules)), None)
+    if match is None:
+        return [*cleared, flip]
+    word = game.words(state.setup, match)[-1]
+    presses = [Press(now_ns + ms(300 + 30 * place), each) for place, each in enumerate(seats)]
+    return [*cleared, flip, *presses, Call(now_ns + ms(300), word, seats[0])]
+
+
+@every_game
+@settings(max_examples=20)
+@seeds
+def test_whatever_has_happened_the_game_can_still_end(game, seed):
+    setup, items = chaos(game, seed, faults=True)
+    state, now_ns, rng = begin(setup), items[-1].at_ns + 1, Random(seed)
+    back = [inputs.SenseBack(now_ns, sense) for sense in Sense]
+    for item in (*items, *back, *(inputs.Released(now_ns, seat) for seat in setup.seats)):
+        state, _ = run_until(step(state, item)[0], item.at_ns)
+    for _ in range(400):
+        if state.table.over:
+            break
+        for item in _a_sensible_next_input(state, now_ns + 1, rng):
+            state, _ = step(state, item)
+        now_ns += seconds(2.6)
+        state, _ = run_until(state, now_ns)
+    assert state.table.over
+
+
+@every_game
+@seeds
+def test_every_ruling_is_a_sentence_that_a_person_would_say(game, seed):
+    setup, items = chaos(game, seed, faults=True)
+    state, odd = (
+        begin(setup),
+        r"nobody(?! to pay)|\b0 cards|\b1 cards|None|[{}]|  | ,|,,|from (.+?) to \1[ .,]",
+    )
+    for item in items:
+        state, rulings = step(state, item)
+        state, more = run_until(state, item.at_ns)
+        for ruling in rulings + more:
+            verdict, spoken = written(ruling), speech.announcement(ruling)
+            assert re.fullmatch(r"[A-Z].*[.?]", verdict.reason)
+            assert not re.search(odd, " | ".join([verdict.reason, *verdict.choices.values()]))
+            assert set(spoken) <= PHRASES
+            assert "the middle. to the middle." not in " ".join(spoken)
 
 
 @every_game
@@ -124,7 +220,7 @@ def test_verdicts_do_not_depend_on_the_order_of_arrival(game, seed):
     state, verdicts = begin(setup), []
     for item in as_they_might_arrive(items, Random(seed)):
         state, more = step(state, item)
-        verdicts += more
+        verdicts += map(written, more)
     assert verdicts == judged(setup, items)[1]
 
 
@@ -236,16 +332,16 @@ def test_undo_restores_the_table(game, seed):
         assert [
             after.stacks,
             after.piles,
-            after.due,
+            after.rota.due,
             after.seats,
-            after.calls_made,
+            after.count.made,
             after.over,
         ] == [
             before.stacks,
             before.piles,
-            before.due,
+            before.rota.due,
             before.seats,
-            before.calls_made,
+            before.count.made,
             False,
         ]
 
@@ -256,7 +352,9 @@ def test_replay_equals_live_play(game, seed, home):
     setup, items = chaos(game, seed)
     live = LiveGame.new(home.games, 1, Heading(setup, "today", "boot"), pytest.fail)
     announced = [
-        verdict for item in as_they_might_arrive(items, Random(seed)) for verdict in live.feed(item)
+        live.written(ruling)
+        for item in as_they_might_arrive(items, Random(seed))
+        for ruling in live.feed(item)
     ]
     saved = open_journal(home.games.journal(1))
     assert announced

@@ -1,12 +1,20 @@
 """Each ``##`` heading starts a game, and each ``#=>`` gives part of the next verdict."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from referee import judge_script
+from referee.core.facts import Stoppage
+from referee.core.inputs import Cleared, Progress, Resume, Seen, Sense, Showing
+from referee.core.units import ms
 from referee.journal.format import verdict_json
+from referee.judge.step import begin, step
+from referee.judge.timeline import place_in_line
+from referee.notation.script import RUNS_ON_NS, parse_script
+from referee.wording.verdicts import written
 from tests.conftest import shared
 
 GAMES = [
@@ -29,6 +37,70 @@ def check(script):
 @pytest.mark.parametrize("script", GAMES)
 def test_the_rule_book(script):
     check(script)
+
+
+def as_the_camera_reports(script):
+    """Through a watched game, in which each pick-up and take-back has to be seen."""
+    written_down = parse_script(script)
+    state, verdicts = begin(replace(written_down.setup, watched=True)), []
+
+    def feed(*items):
+        nonlocal state
+        for item in items:
+            state, rulings = step(state, item)
+            verdicts.extend(rulings)
+
+    def until(at_ns, *, to_play=False):
+        nonlocal state
+        while state.reported_ns[Sense.BUTTONS] < at_ns:
+            now_ns = min(at_ns, max(0, state.reported_ns[Sense.BUTTONS]) + ms(100))
+            feed(*(Progress(now_ns, sense) for sense in Sense))
+            if (
+                state.table.pause
+                and state.table.pause.why is Stoppage.TIDYING
+                and not state.waiting
+            ):
+                feed(Resume(now_ns))
+            told_ns = verdicts[-1].at_ns if verdicts else 0
+            if not state.waiting and (now_ns > told_ns + ms(900) or (now_ns == at_ns and to_play)):
+                feed(*_what_the_players_move(state.table, now_ns))
+
+    items = sorted(written_down.inputs, key=place_in_line)
+    for item in items:
+        until(item.at_ns - 1, to_play=isinstance(item, Seen))
+        feed(item)
+    until(items[-1].at_ns + RUNS_ON_NS)
+    return [verdict_json(written(ruling)) for ruling in verdicts]
+
+
+def _what_the_players_move(table, now_ns):
+    for pile in table.loose_ends.pick_ups:
+        yield Cleared(now_ns, pile)
+    for pile in {extra.pile for extra in table.loose_ends.extras}:
+        cards = table.piles[pile]
+        yield Showing(now_ns, pile, cards[-1].rank) if cards else Cleared(now_ns, pile)
+
+
+def _decided(verdicts):
+    """A watched game also pauses while cards are put back."""
+    keys = ("outcome", "player", "cards", "middle", "winners")
+    return [
+        [each[key] for key in keys]
+        for each in verdicts
+        if each["outcome"] not in ("paused", "resumed")
+    ]
+
+
+@pytest.mark.parametrize("script", GAMES)
+def test_the_rule_book_as_the_camera_reports_it(script):
+    by_script = [verdict_json(verdict) for verdict in judge_script(script)]
+    watched = as_the_camera_reports(script)
+    # Where most of the table presses on no match, a camera doubts itself. A script cannot be wrong.
+    asked = [place for place, each in enumerate(watched) if "most of you" in each["reason"]]
+    if asked:
+        by_script, watched = by_script[: asked[0] + 1], watched[: asked[0]]
+        assert by_script.pop()["outcome"] in ("false-snap", "unsure")
+    assert _decided(watched) == _decided(by_script)
 
 
 def test_the_published_examples():

@@ -3,9 +3,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from referee import RefereeError, judge_script
-from referee.core.house_rules import SETTING_NAMES
 from referee.files import read_text
-from referee.judge.script import VERBS
+from referee.notation.house_rules import SETTING_NAMES
+from referee.notation.script import VERBS
 
 CLEAN = (
     "game irish\nplayers zoë blue\nset always Q\nstacks 5 6\n1.0 flip zoë QH\n1.25 press "

@@ -1,6 +1,6 @@
 import pytest
 
-from referee.core.house_rules import house_rules
+from referee.notation.house_rules import house_rules
 from referee.shuffles import shuffled_odds
 
 FOUND = {

@@ -2,11 +2,11 @@
 
 from referee import app
 from referee.announce.clips import CLIPS
-from referee.announce.phrases import clip_name
 from referee.core.inputs import Sense
 from referee.core.units import seconds
 from referee.runtime.ports import Outputs
 from referee.sim.world import World
+from referee.wording.phrases import clip_name
 
 
 class NoteTaker:
@@ -30,16 +30,16 @@ class Table:
             on_notice=self.notices.append,
         )
         self.box = app.new_box(home, out)
-        self.kit, self.said = self.box.kit, self.speaker.said
-        self.kit.now_ns, self.kit.keeps_calibration = seconds(now_s), True
-        self.kit.rng.seed(seed)
+        self.said = self.speaker.said
+        self.box.clock.now_ns, self.box.storage.keeps_calibration = seconds(now_s), True
+        self.box.phases.rng.seed(seed)
         app.give_eyes(self.box, home.calibration) if camera else app.go_without(
             self.box, Sense.CAMERA, "No camera."
         )
         app.give_ears(self.box, None) if model else app.go_without(
             self.box, Sense.MICROPHONE, "No microphone."
         )
-        self.world = World(self.box, seed, self.kit.now_ns, **world)
+        self.world = World(self.box, seed, self.box.clock.now_ns, **world)
         self.box.wake()
 
     def wait(self, for_s, until=lambda: False):
@@ -48,7 +48,9 @@ class Table:
             self.world.step()
             if self.lamps[-1:] != [self.world.switches.lit]:
                 self.lamps.append(self.world.switches.lit)
-        assert not {"handler", "judge"} & set(self.kit.warnings), self.kit.warnings
+        assert not {"handler", "judge"} & set(self.box.announcer.warnings), (
+            self.box.announcer.warnings
+        )
 
     def press(self, button, for_ms=80, then_s=0.6):
         self.world.switches.press(button, self.world.now_ns + 1, for_ms)

@@ -53,8 +53,8 @@ def test_chatter_is_reported_once_and_silences_the_button():
     touches = [
         touch for touch, _ in gestures(*((n * 25, n % 2 == 0) for n in range(200)), until_ms=5000)
     ]
-    assert touches[-1] is Touch.CHATTER
-    assert touches.count(Touch.CHATTER) == 1
+    assert touches[-1] is Touch.JAMMED
+    assert touches.count(Touch.JAMMED) == 1
 
 
 def test_progress_waits_for_a_press_that_is_not_yet_confirmed():

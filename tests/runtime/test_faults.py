@@ -10,20 +10,23 @@ import numpy as np
 import pytest
 
 from referee import app
-from referee.announce.phrases import Say
 from referee.bench import kills
 from referee.core.cards import Rank
-from referee.core.inputs import Progress, Sense
+from referee.core.inputs import MIDDLE, CorrectCard, Leave, Progress, Sense
 from referee.core.setup import Setup
 from referee.core.units import ms
 from referee.errors import RefereeError
-from referee.journal.replay import open_journal
+from referee.home.remembered import Memory
+from referee.journal.replay import open_journal, rejudge
+from referee.judge import slap_offs
 from referee.runtime import live_game, supervisor
-from referee.runtime.box import Order
+from referee.runtime.box import LoopTask
 from referee.runtime.loop import Inbox, run_live
-from referee.runtime.playing import Playing
+from referee.runtime.phases import lobby, playing, warm_up
+from referee.runtime.phases.phase import Start, ToLobby, ToWarmUp
 from referee.runtime.ports import Edge, Outputs
 from referee.vision.layout import Frame
+from referee.wording.phrases import Say
 from tests.runtime.box_rig import Table
 from tests.runtime.test_screenless import by_hand, lay
 
@@ -64,7 +67,7 @@ def test_after_a_power_cut_the_game_resumes_on_a_new_clock_and_the_open_race_is_
     table.hold("red")
     saved = open_journal(home.games.journal(1))
     assert [verdict.outcome for verdict in saved.verdicts][:3] == ["snap", "paused", "resumed"]
-    assert saved.damaged_line is None
+    assert (saved.damaged_lines, saved.torn_line) == ([], None)
 
 
 def test_a_resumed_game_stands_by_what_was_announced(home):
@@ -73,7 +76,7 @@ def test_a_resumed_game_stands_by_what_was_announced(home):
     journal.write_text(journal.read_text().replace('"red":25,"blue":27', '"red":26,"blue":26'))
     table = Table(home, now_s=2)
     table.hold("red")
-    assert table.box.phase.live.state.table.cards == {"red": 26, "blue": 26}
+    assert table.box.phase.game.table.cards == {"red": 26, "blue": 26}
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*")
@@ -98,7 +101,7 @@ def test_play_goes_on_with_a_full_or_read_only_disk_and_catches_up_later(home, m
     assert table.said.count(Say.NOT_SAVING) == 1
     assert table.said[-1] == "Blue picks up."
     table.hold("umpire")
-    assert "disk" not in table.kit.warnings
+    assert "disk" not in table.box.announcer.warnings
     assert open_journal(home.games.journal(1)).verdicts == table.verdicts
 
 
@@ -117,10 +120,13 @@ def test_a_stuck_button_pauses_play_until_it_is_freed(home):
     table.world.switches.press("blue", table.world.now_ns + 1, 9000)
     table.wait(5.5)
     table.hold("red")
-    assert (table.said[-1], table.box.phase.paused) == ("The Blue button is stuck.", True)
+    assert (table.said[-1], bool(table.box.phase.game.table.pause)) == (
+        "The Blue button is stuck.",
+        True,
+    )
     table.wait(3)
     table.hold("red")
-    assert not table.box.phase.paused
+    assert not table.box.phase.game.table.pause
 
 
 def test_a_chattering_button_pauses_play(home):
@@ -135,8 +141,8 @@ def test_a_chattering_button_pauses_play(home):
 
 def test_a_handler_that_raises_is_reported_and_play_goes_on(home):
     table = by_hand(home)
-    table.box.handle(Order(lambda _: 1 / 0), table.world.now_ns)
-    assert "ZeroDivisionError" in table.kit.warnings.pop("handler")
+    table.box.handle(LoopTask(lambda _: 1 / 0), table.world.now_ns)
+    assert "ZeroDivisionError" in table.box.announcer.warnings.pop("handler")
     race(table)
     assert table.verdicts[-1].player == "blue"
 
@@ -171,7 +177,7 @@ def test_a_sense_that_dies_is_announced_done_without_and_taken_back(
 
     app.go_without(box, ({Sense.CAMERA, Sense.MICROPHONE} - {sense}).pop(), "Off.")
     heard.get()
-    box.enter(Playing.start(box.kit, Setup("irish", ("red", "blue"), watched=True)))
+    box.go(Start(Setup("irish", ("red", "blue"), watched=True)))
     watcher = supervisor.Supervisor(
         sense, capture, lambda frame: [Progress(frame.at_ns, sense)], inbox.send
     )
@@ -187,7 +193,7 @@ def test_a_sense_that_dies_is_announced_done_without_and_taken_back(
         }[fault] in heard.get(timeout=20)
         now_ns = time.monotonic_ns()
         inbox.send(
-            Order(lambda box: [box.press("red", now_ns), box.press("blue", now_ns + ms(30))])
+            LoopTask(lambda box: [box.press("red", now_ns), box.press("blue", now_ns + ms(30))])
         )
         verdict = heard.get(timeout=20)
         assert (verdict.outcome, verdict.player) == ("order", "blue")
@@ -197,3 +203,132 @@ def test_a_sense_that_dies_is_announced_done_without_and_taken_back(
         broken.clear()
         stop.set()
         loop.join()
+
+
+def test_a_judge_that_always_raises_on_a_slap_off_cannot_trap_the_game(home, monkeypatch, caplog):
+    table = by_hand(home)
+    monkeypatch.setattr(slap_offs, "on_cue", lambda *_: 1 / 0)
+    lay(table, Rank.ACE)
+    for seat in ("red", "blue"):
+        table.box.press(seat, table.world.now_ns)
+    with pytest.raises(AssertionError, match="judge"):
+        table.wait(4)
+    table.hold("red")
+    lay(table, Rank.TWO)
+    table.press("red", then_s=0.1)
+    table.press("blue")
+    assert [each.outcome for each in table.verdicts] == ["tie", "paused", "resumed", "snap"]
+    assert "Traceback" in caplog.text
+    assert rejudge(open_journal(home.games.journal(1)))[1] == table.verdicts
+
+
+def test_a_bad_byte_early_in_a_journal_loses_nothing_after_it(home):
+    table = by_hand(home)
+    for _ in range(3):
+        race(table)
+        table.wait(1)
+    journal = home.games.journal(1)
+    damaged = journal.read_bytes().replace(b'"flip"', b'"fl\xffp"', 1)
+    journal.write_bytes(damaged)
+    again = Table(home, now_s=2)
+    again.hold("red")
+    assert journal.read_bytes().startswith(damaged)
+    assert home.games.original(1).read_bytes() == damaged
+    assert open_journal(journal).verdicts[:3] == table.verdicts
+    assert again.box.phase.game.table.cards == table.verdicts[-1].cards
+    assert "damaged at line" in again.box.announcer.warnings["damage"]
+
+
+def test_a_game_stays_won_when_a_card_is_corrected_afterwards(home):
+    table = by_hand(home)
+    lay(table, Rank.NINE)
+    table.box.handle(Leave(table.world.now_ns, "red"), table.world.now_ns)
+    table.wait(0.4)
+    table.box.handle(CorrectCard(table.world.now_ns, MIDDLE, Rank.TEN), table.world.now_ns)
+    table.wait(0.4)
+    assert [each.outcome for each in table.verdicts[-2:]] == ["game-over", "correction"]
+    assert home.games.summary(1).winners == ("blue",)
+    assert Table(home).box.phase.name == "lobby"
+
+
+def test_a_game_that_takes_the_number_of_one_given_up_is_still_offered(home):
+    by_hand(home).box.go(ToLobby())
+    home.games.delete(1)
+    table = Table(home)
+    table.start("red", "blue")
+    assert (home.games.numbers(), Table(home).said[-1]) == ([1], Say.UNFINISHED)
+
+
+def test_every_phase_that_is_entered_is_left(home, monkeypatch):
+    calls = []
+    for kind in (lobby.Lobby, warm_up.WarmUp, playing.Playing):
+        for name in ("enter", "leave"):
+            real = getattr(kind, name)
+
+            def noted(phase, name=name, real=real):
+                calls.append(f"{name} {phase.name}")
+                real(phase)
+
+            monkeypatch.setattr(kind, name, noted)
+    table = Table(home, camera=False)
+    table.box.go(ToWarmUp())
+    table.box.go(Start(Setup("irish", ("red", "blue"))))
+    table.box.phases.close()
+    assert calls == [
+        f"{name} {phase}"
+        for phase in ("lobby", "warm-up", "playing")
+        for name in ("enter", "leave")
+    ]
+
+
+def test_written_verdicts_use_the_typed_names_and_the_voice_uses_colours(home):
+    Memory(names={"blue": "Sample B"}).save(home.memory)
+    table = Table(home)
+    table.box.go(Start(Setup("irish", ("red", "blue"), watched=True)))
+    table.wait(0.1)
+    table.world.players.done, table.world.players.hear = True, lambda *_: None
+    race(table)
+    verdict = table.verdicts[-1]
+    assert verdict.reason.startswith("Sample B slapped last")
+    assert (verdict.player, verdict.moves[0].target, table.said[-1]) == (
+        "blue",
+        "Blue's stack",
+        "Blue picks up.",
+    )
+
+
+def test_a_bug_in_vision_is_logged_and_is_not_blamed_on_the_cable(caplog):
+    sent = queue.Queue()
+    watcher = supervisor.Supervisor(
+        Sense.CAMERA, lambda: (n for n in [1]), lambda _: 1 / 0, sent.put
+    )
+    watcher.start()
+    trouble = sent.get(timeout=20).trouble
+    watcher.stop()
+    assert "ZeroDivisionError" in trouble
+    assert "cable" not in trouble
+    assert "Traceback" in caplog.text
+
+
+def test_a_new_thread_stays_out_of_a_handler_in_which_the_old_one_has_stalled():
+    inside, most, entered, woken, sent = [], [], Event(), Event(), queue.Queue()
+
+    def understand(number):
+        inside.append(number)
+        most.append(len(inside))
+        entered.set()
+        woken.wait(20)
+        return [inside.pop()]
+
+    opened = iter(range(100))
+    watcher = supervisor.Supervisor(
+        Sense.CAMERA, lambda: (n for n in [next(opened)]), understand, sent.put
+    )
+    watcher.start()
+    entered.wait(20)
+    assert "fell behind" in watcher.check(time.monotonic_ns() + 2 * supervisor.OPENING_NS).trouble
+    time.sleep(0.1)
+    woken.set()
+    events = [sent.get(timeout=20) for _ in range(2)]
+    watcher.stop()
+    assert (most, events[1]) == ([1, 1], 1)

@@ -5,17 +5,17 @@ from random import Random
 import soundfile
 
 from referee.announce.clips import CLIPS
-from referee.announce.phrases import Say, clip_name, every_phrase, longest_clip_s
 from referee.core.cards import Rank
-from referee.core.house_rules import house_rules
 from referee.core.inputs import MIDDLE, Call, Flip, Press
 from referee.core.setup import Setup
 from referee.core.units import in_ms, seconds
 from referee.home.remembered import Choices, Memory
+from referee.notation.house_rules import house_rules
 from referee.runtime import warm_up
-from referee.runtime.before_play import get_ready
+from referee.runtime.phases.phase import GetReady, ToLobby
 from referee.sim import motions
 from referee.sim.players import reaction_ns
+from referee.wording.phrases import Say, clip_name, every_phrase, longest_clip_s
 from tests.judge.test_properties import judged
 from tests.runtime.box_rig import Table
 
@@ -128,13 +128,13 @@ def test_the_boxs_own_voice_is_not_a_call(home):
     table = by_hand(home)
     table.speaker.speaking = True
     table.box.handle(Call(table.world.now_ns, "five"), table.world.now_ns)
-    table.box.phase.leave()
+    table.box.phases.close()
     assert '"call"' not in home.games.journal(1).read_text()
 
 
 def test_a_long_press_shuts_down_and_keeps_the_game(home):
     table, asked = by_hand(home), []
-    table.kit.out.shut_down = lambda: asked.append(True)
+    table.box.announcer.out.shut_down = lambda: asked.append(True)
     table.press("umpire", 5200)
     assert (asked, table.said[-1]) == ([True], Say.GOODBYE)
     assert Table(home).said[-1] == Say.UNFINISHED
@@ -156,13 +156,13 @@ def test_with_no_mat_a_card_at_each_seat_teaches_the_places_for_good(home):
     assert table.world.players.score.mistakes == []
     again = Table(home, with_mat=False)
     again.wait(0.2)
-    assert set(again.kit.view.layout.places) == {"red", "green", MIDDLE}
+    assert set(again.box.senses.view.layout.places) == {"red", "green", MIDDLE}
 
 
 def test_an_array_is_not_written_off_before_its_first_sound_has_come(home, speech_model):
     table = Table(home, model=speech_model, camera=False, channels=4)
     setup = Setup("snap", ("red", "blue"), house_rules(["claim voice"]), watched=True)
-    table.box.enter(get_ready(table.kit, setup))
+    table.box.go(GetReady(setup))
     table.wait(0.3)
     assert Say.ROLL_CALL in table.said
     assert Say.NEEDS_ARRAY not in table.said
@@ -173,7 +173,7 @@ def test_voice_claims_start_with_a_roll_call_or_fall_back_to_buttons(home, speec
     one_microphone = Table(home, model=speech_model)
     one_microphone.start("red", "blue")
     assert Say.NEEDS_ARRAY in one_microphone.said
-    one_microphone.box.put_away()
+    one_microphone.box.go(ToLobby())
     table = Table(home, model=speech_model, channels=4)
     table.start("red", "blue", "green")
     assert "shouted first" in table.until_a_verdict("snap").reason
@@ -189,7 +189,7 @@ def test_the_warm_up_offers_handicaps(home):
     table.press("umpire")
     table.wait(40, lambda: table.said[-1] == Say.WARMED_UP)
     table.hold("pink")
-    ((seat, handicap_ms),) = table.kit.next_setup().rules.handicap_ms
+    ((seat, handicap_ms),) = table.box.joined.next_setup().rules.handicap_ms
     assert seat == "pink"
     assert 150 < handicap_ms < 350
 

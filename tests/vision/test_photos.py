@@ -1,5 +1,8 @@
+import json
+import resource
 import struct
 import zlib
+from functools import partial
 from random import Random
 
 import cv2
@@ -15,7 +18,7 @@ from referee.sim.motions import RealCard
 from referee.sim.tabletop import Tabletop
 from referee.vision.photos import open_photo
 from referee.vision.stills import read_cards
-from tests.conftest import shared
+from tests.conftest import referee, shared
 
 
 def table_photo(piles):
@@ -58,7 +61,7 @@ def test_only_uncovered_cards_are_named_however_the_photo_was_saved(name, tmp_pa
         }
     )
     SAVED_AS[name](photo, tmp_path / name)
-    pixels = open_photo(tmp_path / name)
+    pixels, _ = open_photo(tmp_path / name)
     cards = read_cards(recogniser, pixels)
     assert [card.rank for card in cards] == ["Q", "8"]
     assert cards[1].corners.mean(axis=0) / pixels.shape[1::-1] == pytest.approx(
@@ -84,6 +87,20 @@ def test_a_huge_photo_is_refused_before_it_is_decoded(tmp_path):
     )
     with pytest.raises(RefereeError, match="over 150 megapixels"):
         open_photo(tmp_path / "huge.png")
+
+
+@pytest.mark.parametrize("name", ["huge.jpg", "huge.png"])
+def test_a_108_megapixel_photo_opens_within_2_gb(name, tmp_path):
+    Image.new("RGB", (12_000, 9000), "green").save(tmp_path / name, compress_level=1)
+    limit = partial(resource.setrlimit, resource.RLIMIT_AS, (2**31, 2**31))
+    done = referee("read", tmp_path / name, "--json", preexec_fn=limit)
+    assert (done.returncode, done.stderr, json.loads(done.stdout)["cards"]) == (0, "", [])
+
+
+def test_corners_are_in_the_photos_own_pixels_though_it_is_shrunk_to_be_read(tmp_path):
+    table_photo({"red": [RealCard(Rank.EIGHT, 3)]}).resize((6400, 3600)).save(tmp_path / "big.jpg")
+    (card,) = json.loads(referee("read", tmp_path / "big.jpg", "--json").stdout)["cards"]
+    assert np.mean(card["corners"], axis=0) / (6400, 3600) == pytest.approx([0.5, 0.79], abs=0.04)
 
 
 def test_a_sample_of_the_real_photos():

@@ -26,6 +26,9 @@ CONTROLS = [
             "seat",
             "press",
             "forget-places",
+            "in-force",
+            "hold",
+            "admit",
         )
     ),
     *(

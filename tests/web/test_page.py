@@ -117,7 +117,7 @@ def test_keys_are_buttons_and_ties_widen_to_what_they_can_resolve(page, home):
     verdicts = []
     with running_box(home, Outputs(verdict_listeners=[verdicts.append]), keys=set()) as rig:
         rig.inbox.send(View(Layout.of_mat(np.eye(3), (1, 1)), ()))
-        rig.order(lambda box: setattr(box.kit.memory.last, "game", "irish"))
+        rig.order(lambda box: setattr(box.storage.memory.last, "game", "irish"))
         page.goto(rig.address)
         expect(page.get_by_role("button", name="Blue P")).to_be_visible()
         for key in "qp":

@@ -1,20 +1,31 @@
 import { toast } from "./dom.js";
 
+const PATIENCE_MS = 8000;
+
 /** Resolves to the reply, or to undefined once the box's refusal has been shown. */
-export async function api(path, body, method = body ? "POST" : "GET") {
+export async function api(
+  path,
+  body,
+  { method = body ? "POST" : "GET", onRefusal = ({ detail }) => toast(detail) } = {},
+) {
   try {
     const headers = { "Content-Type": "application/json" };
-    const reply = await fetch(`/api/${path}`, { method, headers, body: body && JSON.stringify(body) });
+    const reply = await fetch(`/api/${path}`, {
+      method,
+      headers,
+      body: body && JSON.stringify(body),
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
     const answer = await reply.json();
     if (reply.ok) return answer ?? true;
-    toast(answer.detail);
+    onRefusal(answer);
   } catch {
-    if (method !== "GET") toast("The box did not answer, so nothing was changed.");
+    if (method !== "GET") toast("The box did not answer, so check that this was done.");
   }
   return undefined;
 }
 
-export const session = { umpire: false, aheadMs: 0, doubtMs: 0, mySeat: null };
+export const session = { umpire: false, aheadMs: 0, doubtMs: 0, mySeat: null, state: null };
 
 /** Finds how far the box's clock is ahead of this page's, from the quickest of a few round trips. */
 export async function setClock() {

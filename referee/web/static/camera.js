@@ -5,7 +5,9 @@ export function cameraView(everyMs) {
   const picture = h("img", { class: "camera", alt: "What the camera sees", hidden: true });
   const next = (shown, waitMs) => () => {
     picture.hidden = !shown;
-    setTimeout(() => picture.isConnected && (picture.src = `/api/camera.jpg?${Date.now()}`), waitMs);
+    setTimeout(() => {
+      if (picture.isConnected) picture.src = `/api/camera.jpg?${Date.now()}`;
+    }, waitMs);
   };
   picture.addEventListener("load", next(true, everyMs));
   picture.addEventListener("error", next(false, 500));

@@ -13,7 +13,20 @@ function fill(element, attributes, children) {
 export const h = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
 export const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-export const button = (label, onclick, attributes) => h("button", { type: "button", onclick, ...attributes }, label);
+
+/** It acts once for a double click, and a click leaves it without the focus, so that Space stays a slap. */
+export function button(label, act, attributes) {
+  function onclick(event) {
+    if (event.detail > 0) event.currentTarget.blur();
+    if (event.detail < 2) act();
+  }
+  return h(
+    "button",
+    { type: "button", onclick, onkeydown: (event) => event.repeat && event.preventDefault(), ...attributes },
+    label,
+  );
+}
+
 export const panel = (title, ...children) => h("section", { class: "panel" }, h("h2", {}, title), children);
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
@@ -32,14 +45,34 @@ export function slot(element, draw) {
   return element;
 }
 
-export function ask(title, ...children) {
-  const dialog = document.querySelector("dialog");
-  dialog.replaceChildren();
-  fill(dialog, {}, [h("h2", { id: "dialog-title" }, title), children, button("Cancel", () => dialog.close())]);
-  dialog.showModal();
+/** Resolves to whatever `draw` passes to its argument, or to undefined if the question is cancelled. */
+export function ask(title, draw) {
+  return new Promise((resolve) => {
+    let answer;
+    function answerWith(given) {
+      answer = given;
+      dialog.close();
+    }
+    function onclose() {
+      dialog.remove();
+      resolve(answer);
+    }
+    const cancel = button("Cancel", () => dialog.close(), { autofocus: true });
+    const dialog = h(
+      "dialog",
+      { "aria-label": title, onclose },
+      h("h2", {}, title),
+      draw(answerWith),
+      cancel,
+    );
+    document.body.append(dialog);
+    dialog.showModal();
+    dialog.scrollTop = 0;
+  });
 }
 
-export const closeDialog = () => document.querySelector("dialog").close();
+export const confirmed = (question, yes) =>
+  ask(question, (answer) => button(yes, () => answer(true), { class: "primary" }));
 
 let toastTimer;
 export function toast(message) {
@@ -47,5 +80,7 @@ export function toast(message) {
   place.textContent = message;
   place.hidden = false;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (place.hidden = true), 7000);
+  toastTimer = setTimeout(() => {
+    place.hidden = true;
+  }, 7000);
 }

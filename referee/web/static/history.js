@@ -1,6 +1,6 @@
 import { api, session } from "./api.js";
-import { ask, button, closeDialog, h, panel, slot } from "./dom.js";
-import { inMs, seatColour, seatMark } from "./marks.js";
+import { button, confirmed, h, panel, slot } from "./dom.js";
+import { inMs, result, seatColour, seatMark, when } from "./marks.js";
 
 const PLOT_MS = 1000;
 
@@ -12,11 +12,18 @@ function leaderboard(players) {
       "tr",
       {},
       h("th", { scope: "row" }, seatMark(player.seat), player.name),
-      h("td", {}, `${player.wins} of ${player.games}`),
+      h("td", {}, player.games ? `${player.wins} of ${player.games}` : "–"),
       h("td", {}, player.false_snaps),
-      h("td", { class: player.fastest_ms === fastestMs ? "record" : null }, player.fastest_ms === fastestMs && "★ ", player.fastest_ms ? inMs(player.fastest_ms) : "–"),
+      h(
+        "td",
+        { class: player.fastest_ms === fastestMs ? "record" : null },
+        player.fastest_ms === fastestMs && "★ ",
+        player.fastest_ms ? inMs(player.fastest_ms) : "–",
+      ),
     );
-  const heads = ["Player", "Wins", "False snaps", "Fastest hand"].map((head) => h("th", { scope: "col" }, head));
+  const heads = ["Player", "Wins", "False snaps", "Fastest hand"].map((head) =>
+    h("th", { scope: "col" }, head),
+  );
   return h("table", {}, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, players.map(row)));
 }
 
@@ -28,14 +35,30 @@ function plot(players) {
     h(
       "li",
       seatColour(player.seat),
-      h("span", { class: "who" }, player.name),
-      h("span", { class: "track", "aria-hidden": "true" }, player.reactions_ms.map((ms) => h("i", { class: "dot", "--at": at(ms) })), h("i", { class: "typical", "--at": at(player.typical_ms) })),
+      h("span", { class: "who" }, seatMark(player.seat), player.name),
+      h(
+        "span",
+        { class: "track", "aria-hidden": "true" },
+        player.reactions_ms.map((ms) => h("i", { class: "dot", "--at": at(ms) })),
+        h("i", { class: "typical", "--at": at(player.typical_ms) }),
+      ),
       h("span", { class: "time" }, inMs(player.typical_ms)),
     );
-  const ticks = [0, 250, 500, 750, 1000].map((ms) => h("i", { class: "tick", "--at": at(ms) }, h("span", {}, ms)));
+  const ticks = [0, 250, 500, 750, 1000].map((ms) =>
+    h("i", { class: "tick", "--at": at(ms) }, h("span", {}, ms)),
+  );
   return [
-    h("div", { class: "timeline plain" }, h("div", { class: "lines", "aria-hidden": "true" }, ticks), h("ol", { "aria-label": "Median reaction times" }, timed.map(lane))),
-    h("p", { class: "quiet" }, "Milliseconds from the card showing. A dot is one slap, and the bar is the median."),
+    h(
+      "div",
+      { class: "timeline plain" },
+      h("div", { class: "lines", "aria-hidden": "true" }, ticks),
+      h("ol", { "aria-label": "Median reaction times" }, timed.map(lane)),
+    ),
+    h(
+      "p",
+      { class: "quiet" },
+      "Milliseconds from the card showing. A dot is one slap, and the bar is the median.",
+    ),
   ];
 }
 
@@ -43,8 +66,8 @@ export function historyScreen() {
   const board = slot(h("div"), leaderboard);
   const times = slot(h("div"), plot);
   const remove = (game) => async () => {
-    closeDialog();
-    if (await api(`games/${game.number}`, undefined, "DELETE")) load(0);
+    const sure = await confirmed(`Delete game ${game.number} and its pictures?`, "Delete for good");
+    if (sure && (await api(`games/${game.number}`, undefined, { method: "DELETE" }))) load(0);
   };
   const entry = (game) =>
     h(
@@ -54,13 +77,14 @@ export function historyScreen() {
         "a",
         { href: `#finish/${game.number}` },
         h("strong", {}, `${game.title}, game ${game.number}`),
-        h("span", {}, game.winners === null ? "Unfinished" : game.winners.length ? `★ ${game.winners.join(", ")}` : "A draw"),
-        h("small", { class: "quiet" }, `${new Date(game.started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })} · ${game.players.join(", ")}`),
+        h("span", {}, result(game.winners)),
+        h("small", { class: "quiet" }, `${when(game.started)} · ${game.players.join(", ")}`),
       ),
-      session.umpire && button("Delete", () => ask(`Delete game ${game.number} and its pictures?`, button("Delete for good", remove(game), { class: "primary" })), { "aria-label": `Delete game ${game.number}` }),
+      session.umpire && button("Delete", remove(game), { "aria-label": `Delete game ${game.number}` }),
     );
   const games = slot(h("div"), (page) => [
     h("ul", { class: "past" }, page.games.map(entry)),
+    page.unreadable.map((why) => h("p", { class: "trouble" }, why)),
     h(
       "div",
       { class: "choices" },
@@ -80,5 +104,13 @@ export function historyScreen() {
     if (key !== seen) load(0);
     seen = key;
   }
-  return { update, element: h("div", { class: "halves" }, h("div", { class: "column" }, panel("This evening", board), panel("Reaction times", times)), panel("Past games", games)) };
+  return {
+    update,
+    element: h(
+      "div",
+      { class: "halves" },
+      h("div", { class: "column" }, panel("This evening", board), panel("Reaction times", times)),
+      panel("Past games", games),
+    ),
+  };
 }

@@ -1,5 +1,5 @@
 // Seats and verdicts each have a shape and a word, so nothing depends on telling colours apart.
-import { h, svg } from "./dom.js";
+import { capital, h, svg } from "./dom.js";
 
 const SEAT_SHAPES = {
   red: "M0-9A9 9 0 1 0 0 9 9 9 0 1 0 0-9z",
@@ -23,6 +23,7 @@ const OUTCOMES = {
   order: ["≡", "Order"],
   takes: ["✔", "Taken"],
   paused: ["‖", "Paused"],
+  resumed: ["▶", "Play on"],
   undo: ["↶", "Undone"],
   correction: ["✎", "Corrected"],
   "take-back": ["↶", "Take it back"],
@@ -51,3 +52,10 @@ export function cardFace(rank) {
 
 export const inMs = (ms) => `${Math.abs(ms) < 10 && ms % 1 ? ms.toFixed(1) : Math.round(ms)} ms`;
 export const cardCount = (count) => `${count} card${count === 1 ? "" : "s"}`;
+
+/** A typed name comes with its colour, which is what the box says aloud. */
+export const withColour = (seat, name) => (name.toLowerCase() === seat ? name : `${name} (${capital(seat)})`);
+export const when = (started) =>
+  new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+export const result = (winners) =>
+  winners === null ? "Unfinished" : winners.length ? `★ ${winners.join(", ")}` : "A draw";

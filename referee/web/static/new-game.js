@@ -1,5 +1,6 @@
-import { api } from "./api.js";
-import { button, capital, h, panel, slot, toast } from "./dom.js";
+import { api, session } from "./api.js";
+import { button, capital, confirmed, h, panel, slot } from "./dom.js";
+import { forgetDraft, openDraft } from "./draft.js";
 import { seatColour, seatMark } from "./marks.js";
 
 const ABOUT = {
@@ -10,118 +11,331 @@ const ABOUT = {
   slapjack: "First hand on a jack takes the pile.",
   "rat-screw": "Slap pairs and sandwiches, and pay for court cards.",
 };
-// Each menu: the setting, its label, and its values with the default first.
-const MENUS = [
-  ["ending", "Ending", { "": "First out wins", "one-more-snap": "Out, then one more snap", "play-to-end": "Play to the end", clock: "Against the clock" }],
-  ["claim", "Claim by", { "": "The game's usual way", "button-and-voice": "Button and voice", voice: "Voice alone (needs an array)" }],
-  ["clock", "Time limit", { "": "None", 120: "2 minutes", 300: "5 minutes", 600: "10 minutes", 1200: "20 minutes" }],
-  ["jokers", "Jokers", { "": "None", 1: "One", 2: "Two" }],
-  ["packs", "Packs", { "": "One", 2: "Two" }],
-];
-const SWITCHES = {
-  "always q": "Queens always snap",
-  "always j": "Jacks always snap",
-  "always joker": "Jokers always snap",
-  "pairs off": "Count only: pairs do not snap",
-  "sandwich on": "Sandwiches snap",
-  "top-bottom on": "Matching the first card snaps",
-  "tens on": "Two cards that make ten snap",
-  "run on": "Three in a row snap",
-  "reverse j": "“Jack” reverses play",
-  "restart next": "The next player restarts",
-  "silent on": "Count in your heads",
-  "strict on": "A wrong call or turn picks up",
-  "strict-calls on": "“Snap pool” must be said",
+const ENDINGS = {
+  "first-out": "First out wins",
+  "one-more-snap": "Out, then one more snap",
+  "play-to-end": "Play to the end",
+  clock: "Against the clock",
 };
-const FOR_EVERY_GAME = ["clock", "jokers", "packs"];
+const CLAIMS = {
+  button: "Button",
+  "button-and-voice": "Button and voice",
+  voice: "Voice alone (needs an array)",
+};
+const counts = (least, most) =>
+  Object.fromEntries(
+    Array.from({ length: most - least + 1 }, (_, n) => [least + n, `${least + n || "None"}`]),
+  );
+// Each switch: the setting, the value that it stands for, and its label.
+const SWITCHES = [
+  ["always", "q", "Queens always snap"],
+  ["always", "j", "Jacks always snap"],
+  ["always", "joker", "Jokers always snap"],
+  ["pairs", "off", "Count only: pairs do not snap"],
+  ["sandwich", "on", "Sandwiches snap"],
+  ["top-bottom", "on", "Matching the first card snaps"],
+  ["tens", "on", "Two cards that make ten snap"],
+  ["run", "on", "Three in a row snap"],
+  ["reverse", "j", "“Jack” reverses play"],
+  ["restart", "next", "The next player restarts"],
+  ["silent", "on", "Count in your heads"],
+  ["strict", "on", "A wrong call or turn picks up"],
+  ["strict-calls", "on", "“Snap pool” must be said"],
+];
+const LISTS = ["always", "reverse"];
+const WITH_A_FIELD = ["ending", "claim", "clock", "jokers", "packs", "handicap"];
 
-function form(choices) {
-  let { game } = choices.last;
-  let rules = choices.last.rules.map((rule) => rule.toLowerCase());
-  const seats = new Set(choices.joined.length > 1 ? choices.joined : choices.seats.slice(0, 2));
-  const names = { ...choices.names };
-  const applies = (rule) => [...FOR_EVERY_GAME, ...choices.games.find(({ name }) => name === game).settings].includes(rule.split(" ")[0]);
-  const valueOf = (name) => rules.find((rule) => rule.startsWith(`${name} `))?.slice(name.length + 1) ?? "";
-
-  function set(name, value) {
-    rules = [...rules.filter((rule) => rule !== name && !rule.startsWith(`${name} `)), ...(value === "" ? [] : [`${name} ${value}`.trim()])];
-    showOdds();
+/** Controls are drawn once for each game, and afterwards only told what is in force, so typing is never disturbed. */
+function form(draft) {
+  let fields = [];
+  function field(name, element, show) {
+    element.dataset.field = name;
+    fields.push(() => show(element));
+    return element;
   }
-  const menu = (name, values, attributes) =>
-    h("select", { onchange: (event) => set(name, event.target.value), ...attributes }, [["", values[""]], ...Object.entries(values).filter(([value]) => value)].map(([value, label]) => h("option", { value, selected: value === valueOf(name) }, label)));
+  const unlessTyping = (text) => (input) => {
+    if (input !== document.activeElement) input.value = text();
+  };
 
-  const odds = h("p", { class: "odds", "aria-live": "polite" });
-  let asked = 0;
-  async function showOdds() {
-    const ticket = (asked += 1);
-    const found = game === "irish" && (await api("odds", { game, rules }));
-    if (ticket !== asked) return;
-    odds.textContent = found ? `About ${Math.round(found.later_card * 100)}% of cards snap, and a round lasts about ${Math.round(found.mean_round)} cards.` : "";
+  const mistake = h("p", { class: "mistake", role: "alert" });
+  function onRefusal({ detail, field: name }) {
+    const control = name && document.querySelector(`[data-field="${CSS.escape(name)}"]`);
+    mistake.textContent = detail;
+    control?.setAttribute("aria-invalid", "true");
+  }
+  function clearMistake() {
+    mistake.textContent = "";
+    for (const control of document.querySelectorAll("[aria-invalid]"))
+      control.removeAttribute("aria-invalid");
+  }
+  function showInForce() {
+    for (const show of fields) show();
+    inForce.show({ words: draft.inForce.words, values: draft.inForce.values });
+    const found = draft.inForce.odds;
+    odds.textContent = found
+      ? `About ${Math.round(found.later_card * 100)}% of cards snap, and a round lasts about ${Math.round(found.mean_round)} cards.`
+      : "";
+  }
+  async function set(name, value) {
+    draft.set(name, value);
+    clearMistake();
+    if (await draft.check(onRefusal)) showInForce();
   }
 
-  const house = slot(h("div"), () => [
-    h("div", { class: "fields" }, MENUS.filter(([name]) => applies(name)).map(([name, label, values]) => h("label", { class: "field" }, label, menu(name, values)))),
+  const menu = (name, options, attributes) =>
+    field(
+      name,
+      h(
+        "select",
+        { onchange: (event) => set(name, event.target.value), ...attributes },
+        Object.entries(options).map(([value, label]) => h("option", { value }, label)),
+      ),
+      (select) => {
+        select.value = draft.value(name);
+      },
+    );
+  const labelled = (label, control) => h("label", { class: "field" }, label, control);
+
+  function timeLimit() {
+    function oninput({ target }) {
+      // With a time limit and no ending of its own, a game is played against the clock.
+      if (draft.applies("ending")) draft.set("ending", draft.value("ending"));
+      set("clock", target.value && Math.round(Number(target.value) * 60));
+    }
+    const show = unlessTyping(() => draft.value("clock") && Number((draft.value("clock") / 60).toFixed(2)));
+    return field(
+      "clock",
+      h("input", {
+        type: "number",
+        min: 0,
+        step: "any",
+        placeholder: "None",
+        oninput,
+        onblur: ({ target }) => mistake.textContent || show(target),
+      }),
+      show,
+    );
+  }
+
+  function tickBox([name, value, label]) {
+    const values = () => draft.value(name).split(" ");
+    function onchange({ target }) {
+      const others = LISTS.includes(name) ? values().filter((each) => each !== value && each !== "off") : [];
+      const chosen = [...others, ...(target.checked ? [value] : [])].join(" ");
+      draft.inForce.values[name] = chosen;
+      set(name, chosen);
+    }
+    return h(
+      "label",
+      {},
+      field(name, h("input", { type: "checkbox", onchange }), (box) => {
+        box.checked = values().includes(value);
+      }),
+      label,
+    );
+  }
+
+  const houseRules = () => [
     h(
       "div",
-      { class: "switches" },
-      Object.entries(SWITCHES).filter(([rule]) => applies(rule)).map(([rule, label]) =>
-        h("label", {}, h("input", { type: "checkbox", checked: rules.includes(rule), onchange: (event) => set(rule, event.target.checked ? " " : "") }), label),
+      { class: "fields" },
+      draft.applies("ending") && labelled("Ending", menu("ending", ENDINGS)),
+      draft.applies("claim") &&
+        labelled(
+          "Claim by",
+          menu("claim", Object.fromEntries(draft.kind.claims.map((way) => [way, CLAIMS[way]]))),
+        ),
+      labelled("Time limit in minutes", timeLimit()),
+      labelled("Jokers", menu("jokers", counts(0, 8))),
+      labelled("Packs", menu("packs", counts(1, 4))),
+    ),
+    h("div", { class: "switches" }, SWITCHES.filter(([name]) => draft.applies(name)).map(tickBox)),
+  ];
+
+  function player(seat) {
+    const whose = `${capital(seat)}'s`;
+    function sit(seated) {
+      draft.seats[seated ? "add" : "delete"](seat);
+      draft.changed = true;
+      box.checked = seated;
+      clearMistake();
+    }
+    function onName({ target }) {
+      draft.names[seat] = target.value;
+      sit(draft.seats.has(seat) || target.value.trim() !== "");
+    }
+    const box = h("input", {
+      type: "checkbox",
+      checked: draft.seats.has(seat),
+      onchange: () => sit(box.checked),
+    });
+    const animals = Object.fromEntries([
+      ["", "Any animal"],
+      ...draft.choices.animals.map((animal) => [animal, capital(animal)]),
+    ]);
+    const handicap = h("input", {
+      type: "number",
+      min: 0,
+      max: 2000,
+      placeholder: "0 ms",
+      "aria-label": `${whose} handicap in milliseconds`,
+      oninput: (event) => set(`handicap ${seat}`, event.target.value),
+    });
+    return h(
+      "div",
+      seatColour(seat),
+      h("label", {}, box, seatMark(seat), capital(seat)),
+      h("input", {
+        type: "text",
+        maxlength: 40,
+        placeholder: "Name",
+        value: draft.names[seat],
+        "aria-label": `${whose} name`,
+        "data-field": `name ${seat}`,
+        oninput: onName,
+      }),
+      field(
+        `handicap ${seat}`,
+        handicap,
+        unlessTyping(() => Number(draft.value(`handicap ${seat}`)) || ""),
       ),
-    ),
-  ]);
-  const players = slot(h("div", { class: "players" }), () =>
-    choices.seats.map((seat) =>
-      h(
-        "div",
-        seatColour(seat),
-        h("label", {}, h("input", { type: "checkbox", checked: seats.has(seat), onchange: (event) => (event.target.checked ? seats.add(seat) : seats.delete(seat)) }), seatMark(seat), capital(seat)),
-        h("input", { type: "text", maxlength: 40, placeholder: "Name", value: names[seat], "aria-label": `${capital(seat)}'s name`, oninput: (event) => (names[seat] = event.target.value) }),
-        game === "menagerie" && menu(`animal ${seat}`, Object.fromEntries([["", "Any animal"], ...choices.animals.map((a) => [a, capital(a)])]), { "aria-label": `${capital(seat)}'s animal` }),
-        h("input", { type: "number", min: 0, max: 2000, placeholder: "0 ms", value: valueOf(`handicap ${seat}`), "aria-label": `${capital(seat)}'s handicap in milliseconds`, oninput: (event) => set(`handicap ${seat}`, event.target.value) }),
-      ),
-    ),
-  );
-  const games = slot(h("div", { class: "games", role: "radiogroup", "aria-label": "Game" }), () =>
-    choices.games.map(({ name, title }) =>
-      h("label", {}, h("input", { type: "radio", name: "game", checked: name === game, "data-keep": name, onchange: () => choose({ game: name, rules }) }), h("span", {}, h("strong", {}, title), ABOUT[name])),
-    ),
-  );
-  const title = h("input", { type: "text", maxlength: 40, placeholder: "Name these rules", "aria-label": "A name for these rules" });
-  async function save(name, saved) {
-    if (!name) return toast("Type a name for these rules first.");
-    if (await api("saved-rules", { name, choices: saved })) choices.saved = (await api("choices")).saved;
-    return shelf.show(choices.saved);
+      draft.applies("animal") && menu(`animal ${seat}`, animals, { "aria-label": `${whose} animal` }),
+    );
   }
+
+  const odds = h("p", { class: "odds", "aria-live": "polite" });
+  const inForce = slot(h("ul", { class: "rules", "aria-label": "Rules in force" }), ({ words }) =>
+    Object.entries(words).map(([name, text]) =>
+      h(
+        "li",
+        {},
+        text,
+        !WITH_A_FIELD.includes(name.split(" ")[0]) &&
+          button("✘", () => set(name, ""), { "aria-label": `Turn off: ${text}` }),
+      ),
+    ),
+  );
+  const house = slot(h("div"), houseRules);
+  const players = slot(h("div", { class: "players" }), () => draft.choices.seats.map(player));
+  const games = slot(h("div", { class: "games", role: "radiogroup", "aria-label": "Game" }), () =>
+    draft.choices.games.map(({ name, title }) =>
+      h(
+        "label",
+        {},
+        h("input", {
+          type: "radio",
+          name: "game",
+          checked: name === draft.game,
+          "data-keep": name,
+          onchange: () => choose({ game: name, rules: draft.rules }),
+        }),
+        h("span", {}, h("strong", {}, title), ABOUT[name]),
+      ),
+    ),
+  );
+
+  const title = h("input", {
+    type: "text",
+    maxlength: 40,
+    placeholder: "Name these rules",
+    "aria-label": "A name for these rules",
+    "data-field": "title",
+  });
+  async function store(name, choices) {
+    if (await api("saved-rules", { name, choices }, { onRefusal }))
+      draft.choices = (await api("choices")) ?? draft.choices;
+    shelf.show(draft.choices.saved);
+  }
+  async function save() {
+    const name = title.value.trim();
+    clearMistake();
+    if (!name) onRefusal({ detail: "Name these rules: type a name first.", field: "title" });
+    else if (
+      !Object.hasOwn(draft.choices.saved, name) ||
+      (await confirmed(`Replace the rules saved as “${name}”?`, "Replace them"))
+    )
+      store(name, draft.chosen);
+  }
+  const forget = (name) => async () =>
+    (await confirmed(`Delete the rules saved as “${name}”?`, "Delete them")) && store(name, null);
   const shelf = slot(h("div", { class: "choices" }), (saved) =>
-    Object.entries(saved).map(([name, each]) => h("span", { class: "joined" }, button(name, () => choose(each)), button("✘", () => save(name, null), { "aria-label": `Forget ${name}` }))),
+    Object.entries(saved).map(([name, each]) =>
+      h(
+        "span",
+        { class: "joined" },
+        button(name, () => choose(each)),
+        button("✘", forget(name), { "aria-label": `Forget ${name}` }),
+      ),
+    ),
   );
 
   let drawn = 0;
-  function choose(chosen) {
-    game = chosen.game;
-    rules = chosen.rules.map((rule) => rule.toLowerCase());
+  function draw() {
     drawn += 1;
+    fields = [];
     for (const part of [games, house, players]) part.show(drawn);
-    showOdds();
+    if (draft.inForce) showInForce();
   }
-  async function start(warmUp) {
-    if (await api("new-game", { choices: { game, rules }, seats: [...seats], names, warm_up: warmUp })) location.hash = "#table";
+  async function choose(chosen) {
+    draft.use(chosen);
+    draft.changed = true;
+    clearMistake();
+    await draft.check(onRefusal);
+    draw();
   }
-  choose({ game, rules });
-  shelf.show(choices.saved);
+  const start = (warmUp) => async () => {
+    const { game } = session.state;
+    clearMistake();
+    if (
+      game &&
+      !game.over &&
+      !(await confirmed(`Give up the game of ${game.title} that is being played?`, "Give it up"))
+    )
+      return;
+    if (
+      await api(
+        "new-game",
+        { choices: draft.chosen, seats: [...draft.seats], names: draft.names, warm_up: warmUp },
+        { onRefusal },
+      )
+    ) {
+      forgetDraft();
+      location.hash = "#table";
+    }
+  };
+  draft.check(onRefusal).then(draw);
+  shelf.show(draft.choices.saved);
   return [
-    h("div", { class: "column" }, panel("Game", games), panel("House rules", house, odds, shelf, h("div", { class: "choices" }, title, button("Save rules", () => save(title.value.trim(), { game, rules }))))),
+    h(
+      "div",
+      { class: "column" },
+      panel("Game", games),
+      panel(
+        "House rules",
+        house,
+        inForce,
+        odds,
+        shelf,
+        h("div", { class: "choices" }, title, button("Save rules", save)),
+      ),
+    ),
     h(
       "div",
       { class: "column" },
       panel("Players, names and handicaps", players),
-      h("div", { class: "choices" }, button("Start the game", () => start(false), { class: "primary" }), button("Warm up for handicaps", () => start(true))),
+      h(
+        "div",
+        { class: "choices" },
+        button("Start the game", start(false), { class: "primary" }),
+        button("Warm up for handicaps", start(true)),
+      ),
     ),
+    mistake,
   ];
 }
 
 export function newGameScreen() {
   const element = h("div", { class: "halves" });
-  api("choices").then((choices) => choices && element.append(...form(choices)));
+  openDraft().then((draft) => draft && element.append(...form(draft)));
   return { element, update() {} };
 }

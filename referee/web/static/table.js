@@ -1,48 +1,46 @@
 // The live table. It shows what has been played and what has been ruled, and never hints at a match.
-import { api, session, slap } from "./api.js";
+import { session } from "./api.js";
+import { banner, bannerData } from "./banner.js";
 import { cameraView } from "./camera.js";
-import { button, capital, h, panel, slot } from "./dom.js";
+import { capital, h, panel, slot } from "./dom.js";
 import { photoFinish } from "./finish.js";
-import { KEYS, SEATS, cardCount, cardFace, outcomeMark, seatColour, seatMark } from "./marks.js";
-import { answerButtons, correct, umpireBar } from "./umpire.js";
+import { pads } from "./keys.js";
+import { cardCount, cardFace, SEATS, seatColour, seatMark } from "./marks.js";
+import { umpireBar } from "./umpire.js";
 
-const REPLIES = {
-  unfinished: ["Carry on with it", "Start afresh"],
-  lobby: ["Start", "Another game"],
-  "roll-call": [null, "Use the buttons instead"],
+/** For each number of seats, their cells in a grid of nine, clockwise from the near edge. */
+const RINGS = ["", "s", "we", "sac", "swne", "sgaci", "sganci", "sgwance", "sgwancei"];
+const CELLS = { a: "1/1", n: "1/2", c: "1/3", w: "2/1", e: "2/3", g: "3/1", s: "3/2", i: "3/3" };
+const WHEN_TO_SLAP = {
+  snap: "two top cards are the same rank. The first hand takes them",
+  menagerie: "two top cards are the same rank. The first hand takes them",
+  "middle-pile": "a card is the same rank as the one before. The first hand takes the pile",
+  irish: "a card is the one called, or the same rank as the one before. The last hand picks up",
+  slapjack: "a jack comes. The first hand takes the pile",
+  "rat-screw": "a card is the same rank as either of the two before. The first hand takes the pile",
 };
 
-function banner({ prompt, phase, offer, verdict, asking, title }) {
-  if (!title) {
-    const [yes, no] = offer ? ["Use the handicaps", "Play level"] : (REPLIES[phase] ?? []);
-    const reply = (label, answer, kind) => label && button(label, () => api("reply", { answer }), { class: kind });
-    const handicaps = offer && Object.entries(offer).map(([seat, ms]) => `${capital(seat)} ${ms} ms`).join(", ");
-    return [h("p", {}, offer ? `Handicaps: ${handicaps || "nobody took part"}.` : prompt), session.umpire && h("div", { class: "choices" }, reply(yes, "yes", "primary"), reply(no, "no"))];
-  }
-  if (!verdict) return [h("span", { class: "outcome" }, title), h("p", { class: "quiet" }, "Play on. I am watching.")];
-  const next = {
-    "game-over": h("a", { class: "button primary", href: "#new" }, "New game"),
-    "clock-offer": button("Start the clock", () => correct("start-clock"), { class: "primary" }),
-    paused: button("Carry on", () => correct("resume"), { class: "primary" }),
-  };
-  return [outcomeMark(verdict.outcome), h("p", {}, verdict.reason), session.umpire && (asking ? answerButtons(verdict.choices) : next[verdict.outcome])];
-}
-
 function seatTile(seat, place, { seats, due, lit, own_piles: ownPiles }) {
-  const turn = Math.PI / 2 + (2 * Math.PI * (place + (seats.length === 2 ? 0.5 : seats.length % 2 ? 0 : 0.5 * (seats.length < 8)))) / seats.length;
-  const stretch = (part) => Math.max(-1, Math.min(1, part * 1.42)).toFixed(2);
-  const notes = [seat.out && "Out", seat.seat === due && "To play", seat.animal && capital(seat.animal), seat.handicap_ms > 0 && `−${seat.handicap_ms} ms`];
+  const colour = seat.name.toLowerCase() !== seat.seat && capital(seat.seat);
+  const notes = [
+    colour,
+    seat.out && "Out",
+    seat.seat === due && "To play",
+    seat.animal && capital(seat.animal),
+    seat.handicap_ms > 0 && `−${seat.handicap_ms} ms`,
+  ];
   const classes = ["seat", seat.seat === due && "due", lit.includes(seat.seat) && "lit", seat.out && "out"];
   return h(
     "li",
-    { class: classes.filter(Boolean).join(" "), "--x": stretch(Math.cos(turn)), "--y": stretch(Math.sin(turn)), ...seatColour(seat.seat) },
-    h(
-      "div",
-      {},
-      h("h3", {}, seatMark(seat.seat), h("span", {}, seat.name)),
-      seat.cards !== undefined && h("p", { class: "held" }, h("strong", {}, seat.cards), seat.cards === 1 ? " card" : " cards"),
-      h("p", { class: "note" }, notes.filter(Boolean).join(" · ")),
-    ),
+    {
+      class: classes.filter(Boolean).join(" "),
+      "--cell": CELLS[RINGS[seats.length][place]],
+      ...seatColour(seat.seat),
+    },
+    h("h3", {}, seatMark(seat.seat), h("span", {}, seat.name)),
+    seat.cards !== undefined &&
+      h("p", { class: "held" }, h("strong", {}, seat.cards), seat.cards === 1 ? " card" : " cards"),
+    h("p", { class: "note" }, notes.filter(Boolean).join(" · ")),
     ownPiles && cardFace(seat.top),
   );
 }
@@ -50,66 +48,142 @@ function seatTile(seat, place, { seats, due, lit, own_piles: ownPiles }) {
 function felt(game) {
   const middle = game.middle !== undefined && [
     cardFace(game.middle_top),
-    h("div", {}, h("h3", {}, game.own_piles ? "Pool" : "Pile"), h("p", {}, cardCount(game.middle)), game.call && h("p", { class: "count" }, `“${capital(game.call)}”`)),
-  ];
-  return [h("div", { class: "middle" }, middle), h("ul", { "aria-label": "Seats" }, game.seats.map((seat, place) => seatTile(seat, place, game)))];
-}
-
-function pads({ keys, seats, simulated }) {
-  if (!keys || !session.umpire) return null;
-  const take = (seat, taken) => async () => {
-    session.mySeat = taken ? seat : null;
-    await api("seat", { seat, taken });
-    document.activeElement.blur();
-  };
-  const pad = (seat, label) =>
     h(
-      "button",
-      { class: "pad", type: "button", ...seatColour(seat), onpointerdown: (event) => slap(seat, event), onclick: (event) => event.detail === 0 && slap(seat, event) },
-      seatMark(seat),
-      label,
-    );
-  if (!simulated) return seats.map((seat) => pad(seat, [capital(seat), h("kbd", {}, KEYS[seat])]));
-  if (keys.length) {
-    session.mySeat ??= keys[0];
-    return keys.map((seat) => [pad(seat, [`Slap for ${capital(seat)}`, h("kbd", {}, "Space")]), button("Stand up", take(seat, false))]);
-  }
-  return [h("span", { class: "quiet" }, "Take a seat:"), seats.map((seat) => button([seatMark(seat), capital(seat)], take(seat, true), { "aria-label": `Take ${capital(seat)}'s seat` }))];
+      "div",
+      {},
+      h("h3", {}, game.own_piles ? "Pool" : "Pile"),
+      h("p", {}, cardCount(game.middle)),
+      game.call && h("p", { class: "count" }, `“${capital(game.call)}”`),
+    ),
+  ];
+  return [
+    h("div", { class: "middle" }, middle),
+    h(
+      "ul",
+      { "aria-label": "Seats" },
+      game.seats.map((seat, place) => seatTile(seat, place, game)),
+    ),
+  ];
 }
 
-export function tableScreen(_, first) {
-  let game;
+function feltData({ game, joined, lit, simulated }) {
+  if (!game) return { seats: joined.map((seat) => ({ seat, name: capital(seat) })), lit };
+  // A blind referee knows no counts. In the demo the camera's picture is the thing to watch.
+  if (game.blind)
+    return {
+      seats: game.seats.map(({ seat, name, out, handicap_ms }) => ({ seat, name, out, handicap_ms })),
+      lit,
+    };
+  const { seats, middle, middle_top, call, own_piles } = game;
+  return {
+    seats,
+    middle,
+    middle_top,
+    call: !simulated && call,
+    own_piles,
+    due: game.over ? null : game.due,
+    lit,
+  };
+}
+
+function gameClock() {
+  const element = h("p", { class: "clock", role: "timer" });
   let clock = null;
+  function tick() {
+    const left =
+      clock &&
+      Math.max(0, Math.ceil(clock.left - (clock.running ? (performance.now() - clock.at) / 1000 : 0)));
+    element.textContent = clock ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "";
+  }
+  const ticking = setInterval(() => (element.isConnected ? tick() : clearInterval(ticking)), 250);
+  element.show = ({ game, offline }) => {
+    const known = !offline && game && game.seconds_left !== null;
+    clock = known
+      ? { left: game.seconds_left, at: performance.now(), running: !game.paused && !game.over }
+      : null;
+    tick();
+  };
+  return element;
+}
+
+function controls({ game, offline }) {
+  if (!session.umpire || !game || offline) return null;
+  return {
+    paused: game.paused,
+    play: !game.over,
+    undo: game.can_undo,
+    overrule: Object.keys(game.overrule).length > 0,
+    correct: game.correctable.length > 0,
+  };
+}
+
+export function tableScreen() {
+  const demo = session.umpire && session.state.simulated;
   const top = slot(h("section", { class: "banner", "aria-label": "Verdict" }), banner);
   const table = slot(h("div", { class: "cloth" }), felt);
-  const timer = h("p", { class: "clock", role: "timer" });
+  const timer = gameClock();
+  const rules = slot(h("ul", { class: "rules", "aria-label": "Rules in force" }), (all) =>
+    all.map((rule) => h("li", {}, rule)),
+  );
   const keys = slot(h("div", { class: "pads" }), pads);
   const finish = slot(h("div"), (race) => photoFinish(race, { brief: true }));
-  const bar = slot(h("div", { class: "umpire", role: "group", "aria-label": "Umpire" }), (can) => can && umpireBar(can, () => game));
-  const warnings = slot(h("ul", { class: "warnings", "aria-label": "Warnings" }), (all) => all.map((text) => h("li", {}, text)));
-  const camera = session.umpire && first.simulated && h("section", { class: "panel view", "aria-label": "Camera" }, cameraView(70));
-
-  function tick() {
-    const left = clock && Math.max(0, Math.ceil(clock.left - (clock.running ? (performance.now() - clock.at) / 1000 : 0)));
-    timer.textContent = clock ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "";
-  }
-  const ticking = setInterval(() => (timer.isConnected ? tick() : clearInterval(ticking)), 250);
+  const bar = slot(
+    h("div", { class: "umpire", role: "group", "aria-label": "Umpire" }),
+    (can) => can && umpireBar(can),
+  );
+  const warnings = slot(h("ul", { class: "warnings", "aria-label": "Warnings" }), (all) =>
+    all.map((text) => h("li", {}, text)),
+  );
+  const call = slot(
+    h("p", { class: "next-call" }),
+    (word) => word && ["Next call ", h("strong", {}, capital(word))],
+  );
+  const hint = slot(
+    h("p", { class: "hint" }),
+    (name) => name && `Watch the table, and slap when ${WHEN_TO_SLAP[name]}.`,
+  );
 
   function update(state) {
-    game = state.game;
-    const stale = game?.quiet && !game.over && !game.paused && !["clock-offer", "call", "shuffle", "take-back", "warning", "correction"].includes(game.latest?.outcome);
-    top.show({ prompt: game ? "" : state.prompt, phase: state.phase, offer: state.handicaps, title: game?.title, asking: Boolean(game?.question), verdict: game?.question ?? (stale ? null : game?.latest) });
-    const { seats, middle, middle_top, call, own_piles } = game ?? { seats: state.joined.map((seat) => ({ seat, name: capital(seat) })) };
-    table.show({ seats, middle, middle_top, call, own_piles, due: game?.over ? null : game?.due, lit: state.lit });
-    keys.show({ keys: state.keys, simulated: state.simulated, seats: game || state.simulated ? seats.map(({ seat }) => seat) : SEATS });
+    const { game, simulated } = state;
+    top.show(bannerData(state));
+    table.show(feltData(state));
+    timer.show(state);
+    rules.show(game ? [game.title, ...game.rules] : []);
+    keys.show({
+      keys: state.keys,
+      simulated,
+      seats: game ? game.seats.map(({ seat }) => seat) : simulated ? state.joined : SEATS,
+    });
     finish.show(game?.race);
     warnings.show(state.warnings);
-    bar.show(session.umpire && game && { paused: game.paused, play: !game.over, undo: game.can_undo, overrule: Object.keys(game.overrule).length > 0, correct: game.correctable.length > 0 });
-    clock = game?.seconds_left == null ? null : { left: game.seconds_left, at: performance.now(), running: !game.paused && !game.over };
-    tick();
+    bar.show(controls(state));
+    call.show(game && !game.over && game.next_call);
+    hint.show(game?.name);
   }
 
-  const side = h("div", { class: "side" }, panel(h("a", { href: "#finish" }, "Last race"), finish), camera);
-  const play = h("div", { class: "play" }, h("section", { class: "felt", "aria-label": "The table" }, table, timer), keys, bar);
-  return { update, element: h("div", { class: "live" }, top, play, side, warnings) };
+  const cloth = h(
+    "section",
+    { class: "felt", "aria-label": "The table" },
+    h("div", { class: "terms" }, rules, timer),
+    table,
+  );
+  const race = panel(h("a", { href: "#finish" }, "Last race"), finish);
+  const camera = demo && h("section", { class: "view", "aria-label": "Camera" }, cameraView(25), call);
+  const [play, side] = demo
+    ? [
+        [camera, hint, keys, bar],
+        [cloth, race],
+      ]
+    : [[cloth, keys, bar], [race]];
+  return {
+    update,
+    element: h(
+      "div",
+      { class: demo ? "live demo" : "live" },
+      top,
+      h("div", { class: "play" }, play),
+      h("div", { class: "side" }, side),
+      warnings,
+    ),
+  };
 }

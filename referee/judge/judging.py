@@ -1,20 +1,20 @@
-"""The judge's working state while it handles one input."""
+"""The judge's working state while it handles one input or timer."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 from typing import Any
 
+from referee.core.facts import Fact, Question
 from referee.core.house_rules import ClaimBy, HouseRules
 from referee.core.inputs import Press
+from referee.core.rulings import Choice, Evidence, Ruling
 from referee.core.setup import Setup
-from referee.core.table import Result, Table
-from referee.core.verdicts import Evidence, Outcome, Verdict
+from referee.core.table import Asking, Table
 from referee.judge.timeline import Timeline
 from referee.rules.game import Game
-from referee.rules.matches import Match
 
 UNDO_DEPTH = 20
+"""More verdicts than anyone could put the cards back for."""
 
 
 @dataclass(frozen=True)
@@ -26,36 +26,17 @@ class Race:
     closed_ns: int
     tie_ns: int
     spoken: bool = False
+    held_down: frozenset[str] = frozenset()
+    """Seats that did not press, and could not have for some of the race."""
 
     @property
     def order(self) -> tuple[str, ...]:
         return tuple(press.seat for press in self.presses if press.seat)
 
 
-class Act(Enum):
-    RULE_ON_RACE = auto()
-    TAKE = auto()
-    PAY = auto()
-    FINISH = auto()
-    CARRY_ON = auto()
-    NOTHING = auto()
-
-
-@dataclass(frozen=True)
-class Choice:
-    """What the referee will do if the table gives a certain answer."""
-
-    meaning: str
-    act: Act
-    seat: str = ""
-    piles: tuple[str, ...] = ()
-    match: Match | None = None
-    result: Result | None = None
-
-
 @dataclass(frozen=True)
 class Case:
-    """A verdict as the table may reopen it."""
+    """A verdict or a correction, as the table may reopen it."""
 
     before: Table
     """Before its first press: where undo goes back to."""
@@ -65,10 +46,12 @@ class Case:
     race: Race | None = None
     evidence: Evidence = field(default_factory=Evidence)
     unanswered: bool = False
+    corrects: "Case | None" = None
+    """The case that this one overruled, which undo brings back."""
 
 
 @dataclass
-class Sitting:
+class Judging:
     setup: Setup
     game: Game
     before: Table
@@ -76,7 +59,7 @@ class Sitting:
     table: Table
     timeline: Timeline
     cases: tuple[Case, ...]
-    verdicts: list[Verdict] = field(default_factory=list)
+    rulings: list[Ruling] = field(default_factory=list)
 
     @property
     def rules(self) -> HouseRules:
@@ -88,16 +71,11 @@ class Sitting:
 
     @property
     def claim_by(self) -> ClaimBy:
-        return ClaimBy.BUTTON if self.table.deaf else self.game.claim_by(self.rules)
+        return ClaimBy.BUTTON if self.table.senses.deaf else self.game.claim_by(self.rules)
 
-    def reach(self, at_ns: int) -> None:
-        self.table.now_ns = max(self.table.now_ns, at_ns)
-
-    def announce(self, outcome: Outcome, reason: str, **details: Any) -> None:
+    def announce(self, fact: Fact, **details: Any) -> None:
         table = self.table
-        self.verdicts.append(
-            Verdict(outcome, reason, table.now_ns, table.cards, table.middle, **details)
-        )
+        self.rulings.append(Ruling(fact, table.now_ns, table.cards, table.ledger.middle, **details))
 
     def open_case(
         self,
@@ -106,20 +84,24 @@ class Sitting:
         evidence: Evidence | None = None,
     ) -> None:
         """Remember how things stand before a verdict moves any cards."""
-        case = Case(self.before, self.table.copy(), choices, race, evidence or Evidence())
+        evidence = replace(
+            evidence or Evidence(), case_ns=race.opened_ns if race else self.table.now_ns
+        )
+        case = Case(self.before, self.table.copy(), choices, race, evidence)
         self.cases = (*self.cases[1 - UNDO_DEPTH :], case)
 
-    def ask(self, topic: str, question: str, seats: tuple[str, ...] = ()) -> None:
+    def amend_case(self, **changes: Any) -> None:
+        self.cases = (*self.cases[:-1], replace(self.cases[-1], **changes))
+
+    def ask(self, question: Question, seats: tuple[str, ...] = ()) -> None:
         """Put the newest case to the table. No card moves until it answers."""
-        case = replace(self.cases[-1], unanswered=True)
-        self.cases = (*self.cases[:-1], case)
-        self.table.asking = True
+        self.amend_case(unanswered=True)
+        case = self.cases[-1]
+        self.table.enter(Asking(question.doubt))
         self.announce(
-            Outcome.UNSURE,
             question,
-            topic=topic,
-            seats=seats,
+            seats=seats or question.about,
             order=case.race.order if case.race else (),
-            choices={answer: choice.meaning for answer, choice in case.choices.items()},
+            choices=case.choices,
             evidence=case.evidence,
         )

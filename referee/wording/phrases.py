@@ -4,8 +4,10 @@ import re
 from enum import StrEnum
 
 from referee.core.cards import Rank
-from referee.core.words import ANIMALS, SEAT_COLOURS, named
+from referee.core.words import ANIMALS, SEAT_COLOURS
 from referee.rules import GAMES
+from referee.rules.game import Game
+from referee.wording.grammar import named
 
 
 class ToSeat(StrEnum):
@@ -68,6 +70,8 @@ class Say(StrEnum):
     IS_IT_OVER = "Is the game over?"
     YES_OR_NO = "Hold your button for yes. Tap the umpire button for no."
     WHO = "Whoever it was, hold your button."
+    HELD_DOWN = "A button was held down."
+    WHO_WAS_LAST = "Whoever was last, hold your button."
     WHICH = (
         "If your card matches the card I missed, hold your button. "
         "If nothing matches, tap the umpire button."
@@ -89,6 +93,7 @@ class Say(StrEnum):
     FROM = "from"
     TO = "to"
     THE_MIDDLE = "the middle."
+    WHOEVER_PICKED_UP = "whoever picked up."
     STACK = "stack."
     PILE = "pile."
     PAUSED = "Paused. Hold your button to carry on."
@@ -108,6 +113,7 @@ class Say(StrEnum):
     CAMERA_BACK = "I can see again."
     NO_MICROPHONE = "I can't hear, so I'll follow the turns."
     MICROPHONE_BACK = "I can hear again."
+    UMPIRE_STUCK = "The umpire button is stuck."
     NO_BUTTONS = "The buttons have stopped working."
     BUTTONS_BACK = "The buttons work again."
     TOO_DARK = "It's too dark for me to see well."
@@ -154,12 +160,16 @@ def number(count: int) -> list[str]:
     return [_TENS[count // 10 - 2], *([_SMALL[count % 10]] if count % 10 else [])]
 
 
+def lets_play(game: Game) -> str:
+    return f"Let's play {game.title}."
+
+
 def every_phrase() -> list[str]:
     return [
         *Say,
         *(phrase.of(seat) for phrase in ToSeat for seat in SEAT_COLOURS),
         *dict.fromkeys([*_SMALL, *_TENS, *(rank.word for rank in Rank), *ANIMALS]),
-        *(f"Let's play {game.title}." for game in GAMES.values()),
+        *map(lets_play, GAMES.values()),
     ]
 
 

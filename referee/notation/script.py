@@ -6,25 +6,19 @@ from dataclasses import dataclass, replace
 
 from referee.core import inputs
 from referee.core.cards import Rank
-from referee.core.house_rules import (
-    SETTING_NAMES,
-    HouseRules,
-    number,
-    one_of,
-    rank_of,
-    whole_number,
-    with_setting,
-    words_of,
-)
+from referee.core.house_rules import HouseRules
 from referee.core.inputs import MIDDLE, Input
-from referee.core.setup import Setup, check_seats
-from referee.core.units import seconds
-from referee.core.verdicts import NO, NO_SNAP, PLAY_ON, WAS_SNAP, YES, Verdict
+from referee.core.rulings import NO, NO_SNAP, PLAY_ON, WAS_SNAP, YES
+from referee.core.setup import Setup
+from referee.core.units import ms, seconds
 from referee.core.words import CALLS, SNAP, SNAP_POOL
 from referee.errors import RefereeError
 from referee.judge.step import begin, run_until, step
 from referee.judge.timeline import place_in_line
-from referee.rules import check_rules, game_named
+from referee.notation.house_rules import SETTING_NAMES, proper_name, with_setting
+from referee.notation.setups import check_rules, check_seats, checked, game_named
+from referee.notation.typed import number, one_of, rank_of, whole_number, words_of
+from referee.wording.verdicts import Verdict, written
 
 RUNS_ON_NS = seconds(10)
 LATEST_S = 1_000_000
@@ -65,6 +59,20 @@ class _Line:
 def _flip(line: _Line) -> Input:
     seat = line.seat()
     return inputs.Flip(line.at_ns, line.pile(seat), line.rank(), seat)
+
+
+def _press(line: _Line) -> Input:
+    seat, resolution_ms = line.seat(), 0.0
+    if line.words[:1] == ["within"]:
+        line.words.pop(0)
+        resolution_ms = number(line.word("the milliseconds"), 60_000, "ms")
+    return inputs.Press(line.at_ns, seat, ms(resolution_ms))
+
+
+def _pause(line: _Line) -> Input:
+    tidying = line.words == ["to", "tidy"]
+    del line.words[: 2 * tidying]
+    return inputs.Pause(line.at_ns, tidying)
 
 
 def _say(line: _Line) -> Input:
@@ -113,7 +121,9 @@ def _recount(line: _Line) -> Input:
 
 VERBS: dict[str, Callable[[_Line], Input]] = {
     "flip": _flip,
-    "press": lambda line: inputs.Press(line.at_ns, line.seat()),
+    "press": _press,
+    "held": lambda line: inputs.Held(line.at_ns, line.seat()),
+    "released": lambda line: inputs.Released(line.at_ns, line.seat()),
     "say": _say,
     "cue": lambda line: inputs.Cue(line.at_ns),
     "pool": lambda line: inputs.Showing(line.at_ns, MIDDLE, line.rank()),
@@ -125,7 +135,7 @@ VERBS: dict[str, Callable[[_Line], Input]] = {
     "recount": _recount,
     "leave": lambda line: inputs.Leave(line.at_ns, line.seat()),
     "stuck": lambda line: inputs.Stuck(line.at_ns, line.seat()),
-    "pause": lambda line: inputs.Pause(line.at_ns),
+    "pause": _pause,
     "resume": lambda line: inputs.Resume(line.at_ns),
     "start-clock": lambda line: inputs.StartClock(line.at_ns),
 }
@@ -174,7 +184,7 @@ class _Reader:
                 raise RefereeError(
                     f"'{words[0]}' needs a time before it. Start the line with the seconds."
                 )
-            one_of(words[0].replace("_", "-"), (*HEADINGS, *SETTING_NAMES), "a heading or a time")
+            one_of(proper_name(words[0]), (*HEADINGS, *SETTING_NAMES), "a heading or a time")
         games = [game_named(" ".join(words)) for words in self._only("game")]
         seats: tuple[str, ...] = ()
         for words in self._only("players"):
@@ -186,14 +196,12 @@ class _Reader:
             )
         setup = Setup(games[0].name, seats)
         for words in self._only("stacks"):
-            setup = Setup(setup.game, seats, stacks=_stacks(words))
+            setup = checked(Setup(setup.game, seats, stacks=_stacks(words)))
         rules = HouseRules()
-        for words in self._each(
-            lambda word: word == "set" or word.replace("_", "-") in SETTING_NAMES
-        ):
+        for words in self._each(lambda word: word == "set" or proper_name(word) in SETTING_NAMES):
             rules = with_setting(rules, " ".join(words[words[0] == "set" :]), seats)
             check_rules(games[0], replace(rules, clock_s=1))  # A clock may be on a later line.
-        setup = Setup(setup.game, seats, rules, setup.stacks)
+        setup = checked(Setup(setup.game, seats, rules, setup.stacks))
         events = [_event(words, setup) for words in self._each(lambda word: not word[0].isalpha())]
         return Script(setup, tuple(events))
 
@@ -202,20 +210,18 @@ def parse_script(text: str, name: str = "script") -> Script:
     """Raises ``RefereeError`` with the name, the line, the cause and the mend."""
     reader = _Reader(text)
     try:
-        script = reader.read()
-        begin(script.setup)
+        return reader.read()
     except RefereeError as error:
         where = f"{name}, line {reader.line_number}" if reader.line_number else name
         raise RefereeError(f"{where}: {error}") from None
-    return script
 
 
 def judge_script(script: Script) -> list[Verdict]:
-    state, verdicts = begin(script.setup), []
+    state, rulings = begin(script.setup), []
     last_ns = 0
     for item in sorted(script.inputs, key=place_in_line):
         state, due = run_until(state, item.at_ns - 1)
         state, more = step(state, item)
-        verdicts += due + more
+        rulings += due + more
         last_ns = item.at_ns
-    return verdicts + run_until(state, last_ns + RUNS_ON_NS)[1]
+    return [*map(written, rulings + run_until(state, last_ns + RUNS_ON_NS)[1])]

@@ -61,15 +61,15 @@ def _move_between(old: _Look, new: _Look) -> Floats:
     return move
 
 
-class KnockWatch:
+class BumpWatch:
     def __init__(self) -> None:
         self._steady: _Look | None = None
         self._disturbed: _Look | None = None
 
-    def knock(self, pixels: Image) -> Floats | None:
+    def bump(self, pixels: Image) -> Floats | None:
         """The homography from the old frame to this one. Call it a few times a second.
 
-        A thump shakes the picture once; a knock shows twice running.
+        A thump shakes the picture once; a bump shows twice running.
         """
         now, steady, last = _Look.at(pixels), self._steady, self._disturbed
         if steady is None or steady.is_like(now, UNTURNED):

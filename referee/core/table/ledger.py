@@ -1,0 +1,145 @@
+"""Who holds how many cards, and what lies face up.
+
+Cards are only ever moved, so stacks, piles, ``buried`` and ``astray`` add up to the pack until the
+table recounts. The order of face-down cards is never kept, since children scramble them.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import permutations
+
+from referee.core.cards import Rank
+from referee.core.facts import Move, Place, Spot
+from referee.core.inputs import MIDDLE
+from referee.core.table.part import Part
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    rank: Rank | None
+    at_ns: int
+    by: str
+    misread_as: tuple[Rank | None, ...] = ()
+    """What the camera made of it before the umpire corrected it, which it may well say again."""
+
+
+@dataclass
+class Ledger(Part):
+    stacks: dict[str, int]
+    piles: dict[str, tuple[Card, ...]]
+    buried: int = 0
+    """Forfeits, face down under the middle pile."""
+    astray: int = 0
+    """Cards that were picked up without a verdict."""
+    doubted: bool = False
+    turned_over_ns: dict[str, int] = field(default_factory=dict)
+
+    def held(self, seat: str) -> int:
+        return self.stacks[seat] + len(self.piles[seat])
+
+    @property
+    def middle(self) -> int:
+        return len(self.piles[MIDDLE]) + self.buried
+
+    @property
+    def total(self) -> int:
+        return sum(map(self.held, self.stacks)) + self.middle + self.astray
+
+    def holds_the_pack(self, seat: str) -> bool:
+        """Leaving aside what is astray, which that seat may well have too."""
+        return self.held(seat) == self.total - self.astray
+
+    def doubt(self) -> None:
+        self.doubted = True
+
+    def lay(self, card: Card, pile: str, *, under: int = 0) -> None:
+        """From its player's stack onto a pile, or beneath so many of that pile's cards."""
+        cards = self.piles[pile]
+        depth = len(cards) - under
+        self.stacks[card.by] -= 1
+        self.piles[pile] = (*cards[:depth], card, *cards[depth:])
+
+    def take_back(self, pile: str) -> Card:
+        top, self.piles[pile] = self.piles[pile][-1], self.piles[pile][:-1]
+        self.stacks[top.by] += 1
+        return top
+
+    def change_top(self, pile: str, card: Card) -> None:
+        self.piles[pile] = (*self.piles[pile][:-1], card)
+
+    def forget_the_faces(self) -> None:
+        for pile, cards in self.piles.items():
+            self.piles[pile] = tuple(replace(card, rank=None) for card in cards)
+
+    def bury(self, seat: str) -> None:
+        self.stacks[seat] -= 1
+        self.buried += 1
+
+    def pay(self, seat: str, other: str) -> None:
+        self.stacks[seat] -= 1
+        self.stacks[other] += 1
+
+    def _lift(self, pile: str) -> int:
+        count, self.piles[pile] = len(self.piles[pile]), ()
+        if pile == MIDDLE:
+            count, self.buried = count + self.buried, 0
+        return count
+
+    def give(self, pile: str, seat: str) -> int:
+        count = self._lift(pile)
+        self.stacks[seat] += count
+        return count
+
+    def write_off(self, pile: str) -> None:
+        self.astray += self._lift(pile)
+        self.doubt()
+
+    def give_what_is_astray(self, seat: str, most: int) -> int:
+        count = min(most, self.astray)
+        self.stacks[seat], self.astray = self.stacks[seat] + count, self.astray - count
+        return count
+
+    def to_pool(self, piles: list[str]) -> None:
+        tops = {self.piles[pile][-1].rank for pile in piles}
+        for pile in piles:
+            self.piles[MIDDLE], self.piles[pile] = self.piles[MIDDLE] + self.piles[pile], ()
+        if len(tops) > 1:  # Nobody can say which pile the players will put on last.
+            self.change_top(MIDDLE, replace(self.piles[MIDDLE][-1], rank=None))
+
+    def turn_over(self, seat: str, at_ns: int) -> None:
+        if not self.stacks[seat]:
+            self.turned_over_ns[seat] = at_ns
+        self.give(seat, seat)
+
+    def turn_back(self, seat: str, like: Card) -> None:
+        """Undo a turn-over. Only the number of cards matters, since they are about to be won."""
+        self.piles[seat], self.stacks[seat] = (like,) * self.stacks[seat] + self.piles[seat], 0
+
+    def deal_out(self, seat: str, others: Iterable[str]) -> None:
+        """``others`` must go round for as long as there are cards."""
+        self.give(seat, seat)
+        for _, other in zip(range(self.stacks[seat]), others, strict=False):
+            self.pay(seat, other)
+
+    def recount(self, stacks: Mapping[str, int]) -> None:
+        self.stacks |= {seat: count for seat, count in stacks.items() if seat in self.stacks}
+        self.astray, self.doubted = 0, False
+
+    def _places(self) -> dict[Place, int]:
+        places = {Place(Spot.MIDDLE): self.middle, Place(Spot.ASTRAY): self.astray}
+        for seat, count in self.stacks.items():
+            places[Place(Spot.STACK, seat)] = count
+            places[Place(Spot.PILE, seat)] = len(self.piles[seat])
+        return places
+
+    def moves_to(self, other: "Ledger") -> tuple[Move, ...]:
+        """The real cards to move so that this ledger becomes the other."""
+        wanted = other._places()
+        spare = {place: count - wanted[place] for place, count in self._places().items()}
+        moves = []
+        for source, target in permutations([place for place in spare if spare[place]], 2):
+            if (count := min(spare[source], -spare[target])) > 0:
+                spare[source] -= count
+                spare[target] += count
+                moves.append(Move(count, source, target))
+        return tuple(moves)

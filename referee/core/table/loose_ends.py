@@ -1,0 +1,69 @@
+"""Where the real cards and the ledger have yet to catch up with each other."""
+
+from dataclasses import dataclass, field
+
+from referee.core.inputs import Flip
+from referee.core.table.part import Part
+
+MOST_EXTRAS = 9
+"""More than a round of eight. Players who lay more than that are not going to take them back."""
+
+
+@dataclass(frozen=True, slots=True)
+class PickUp:
+    """Cards that a verdict moved, and that the camera has yet to see go."""
+
+    target: str
+    at_ns: int
+
+
+@dataclass
+class LooseEnds(Part):
+    extras: tuple[Flip, ...] = ()
+    """Cards that should be taken back."""
+    pick_ups: dict[str, PickUp] = field(default_factory=dict)
+    unseen_snap: PickUp | None = None
+    """The table vouched for a snap that the camera missed, so the piles that go next are won."""
+    swept: frozenset[str] = frozenset()
+    """Piles that went with no verdict."""
+    unaccounted: frozenset[str] = frozenset()
+    """Piles that show a card which the ledger does not have."""
+    arms_agreed: int = 0
+    """Cards running that were laid by the arm of the seat that was due."""
+
+    def add_extra(self, flip: Flip) -> None:
+        self.extras = (*self.extras[1 - MOST_EXTRAS :], flip)
+
+    def drop_extras(self, *piles: str) -> tuple[Flip, ...]:
+        """Forget those on these piles, and say which they were."""
+        dropped = tuple(flip for flip in self.extras if flip.pile in piles)
+        self.extras = tuple(flip for flip in self.extras if flip.pile not in piles)
+        return dropped
+
+    def expect_to_go(self, pile: str, pick_up: PickUp) -> None:
+        self.pick_ups[pile] = pick_up
+
+    def stop_expecting(self, pile: str) -> PickUp | None:
+        return self.pick_ups.pop(pile, None)
+
+    def expect_a_win(self, pick_up: PickUp | None) -> None:
+        self.unseen_snap = pick_up
+
+    def set_swept(self, pile: str, *, swept: bool) -> None:
+        self.swept = self.swept | {pile} if swept else self.swept - {pile}
+
+    def set_unaccounted(self, pile: str, *, unaccounted: bool) -> None:
+        self.unaccounted = self.unaccounted | {pile} if unaccounted else self.unaccounted - {pile}
+
+    def note_an_arm(self, *, agreed: bool) -> None:
+        self.arms_agreed = self.arms_agreed + 1 if agreed else 0
+
+    def forget(self, seat: str) -> None:
+        """A seat that is out will pick nothing up."""
+        self.pick_ups = {pile: to for pile, to in self.pick_ups.items() if to.target != seat}
+        if self.unseen_snap and self.unseen_snap.target == seat:
+            self.unseen_snap = None
+
+    def tie_up(self) -> None:
+        """The table has said that the cards are as they should be."""
+        self.pick_ups, self.extras, self.unaccounted = {}, (), frozenset()

@@ -1,0 +1,1 @@
+"""The parts of an evening: the lobby, getting ready, and a game."""

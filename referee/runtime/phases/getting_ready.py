@@ -1,0 +1,118 @@
+"""What the senses must learn before a game: where the piles go, and where each voice comes from."""
+
+from referee.core.inputs import MIDDLE, Sense
+from referee.core.setup import Setup
+from referee.core.units import seconds
+from referee.runtime.announcer import Announcer
+from referee.runtime.ears import Placed
+from referee.runtime.phases.phase import GetReady, Phase, Request, ToLobby
+from referee.runtime.phases.playing import by_buttons, piles_of
+from referee.runtime.ports import Clock
+from referee.runtime.senses import Senses
+from referee.wording.phrases import Say, ToSeat
+
+FINDING_THE_MAT_NS = seconds(1.5)
+"""The camera looks for it once a second."""
+PICKING_UP_NS = seconds(4)
+ASK_AGAIN_NS = seconds(8)
+"""Each is the time to hear the request and act on it, by a guess."""
+
+
+class _GettingReady(Phase):
+    def __init__(self, setup: Setup, clock: Clock, announcer: Announcer, senses: Senses) -> None:
+        self._setup, self._clock, self._announcer, self._senses = setup, clock, announcer, senses
+        self._since_ns = clock.now_ns
+
+    def on_umpire_hold(self) -> Request:
+        return ToLobby()
+
+
+class Teaching(_GettingReady):
+    """With no mat, one card laid at each place in turn shows the camera where the piles go."""
+
+    name = "teaching"
+    _asked_for: str | None = None
+    _done_ns: int | None = None
+
+    def on_tick(self) -> Request | None:
+        now_ns, eyes = self._clock.now_ns, self._senses.eyes
+        missing = self._senses.places_to_learn(piles_of(self._setup).names)
+        if not missing:
+            if self._asked_for and self._done_ns is None:
+                self._done_ns = now_ns
+                self._announcer.say(Say.PLACES_KNOWN, at_once=True)
+            waited = self._done_ns is None or now_ns > self._done_ns + PICKING_UP_NS
+            return GetReady(self._setup) if waited else None
+        pile = missing[0]
+        if eyes and pile != self._asked_for and now_ns > self._since_ns + FINDING_THE_MAT_NS:
+            self._asked_for = pile
+            eyes.learn(pile)
+            self._announcer.light([pile])
+            self._announcer.say(
+                Say.LAY_MIDDLE if pile == MIDDLE else ToSeat.LAY.of(pile), at_once=True
+            )
+        return None
+
+    def leave(self) -> None:
+        if self._senses.eyes:
+            self._senses.eyes.learn(None)
+
+
+class OpeningTheMicrophone(_GettingReady):
+    """Until its first sound comes, there is no telling whether it is an array."""
+
+    name = "roll-call"
+
+    def on_tick(self) -> Request | None:
+        known = self._senses.listening.channels or not self._senses.works(Sense.MICROPHONE)
+        return GetReady(self._setup) if known else None
+
+
+class RollCall(_GettingReady):
+    name = "roll-call"
+
+    def enter(self) -> None:
+        self._waiting_for = list(self._setup.seats)
+        if self._senses.ears:
+            self._senses.ears.forget_the_seats()
+        self._announcer.say(Say.ROLL_CALL, at_once=True)
+        self._ask()
+
+    def leave(self) -> None:
+        if self._senses.ears:
+            self._senses.ears.listen_for(())
+
+    def _listen(self) -> None:
+        if self._senses.ears:
+            self._senses.ears.learn(self._waiting_for[0])
+
+    def _ask(self) -> None:
+        self._since_ns = self._clock.now_ns
+        self._announcer.light(self._waiting_for[:1])
+        self._announcer.say(ToSeat.SHOUT.of(self._waiting_for[0]))
+        self._listen()
+
+    def on_placed(self, placed: Placed) -> Request | None:
+        if placed.seat != self._waiting_for[0]:
+            return None
+        if self._announcer.was_speaking(placed.at_ns):  # It was the box's own "snap".
+            self._listen()
+            return None
+        if self._senses.recorder:
+            self._senses.recorder.keep_shout(placed.seat, placed.shout)
+        del self._waiting_for[0]
+        if not self._waiting_for:
+            return GetReady(self._setup)
+        self._ask()
+        return None
+
+    def on_umpire_tap(self) -> Request:
+        return GetReady(by_buttons(self._setup))
+
+    def on_tick(self) -> Request | None:
+        now_ns = self._clock.now_ns
+        if not self._senses.works(Sense.MICROPHONE):
+            return GetReady(self._setup)
+        if now_ns > self._since_ns + ASK_AGAIN_NS and not self._announcer.was_speaking(now_ns):
+            self._ask()
+        return None

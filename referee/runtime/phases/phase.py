@@ -1,0 +1,90 @@
+"""What every phase can be told, and what it can ask for next.
+
+A phase is given only what it uses, and knows of no other. To move on, a handler returns a request,
+and ``Phases`` leaves the old phase and enters the new.
+"""
+
+from dataclasses import dataclass
+
+from referee.core.inputs import Input
+from referee.core.setup import Setup
+from referee.runtime.ears import Placed
+from referee.runtime.live_game import LiveGame
+
+
+@dataclass(frozen=True)
+class ToLobby:
+    pass
+
+
+@dataclass(frozen=True)
+class ToWarmUp:
+    pass
+
+
+@dataclass(frozen=True)
+class GetReady:
+    """Start a game, or whatever must be learnt before it."""
+
+    setup: Setup
+
+
+@dataclass(frozen=True)
+class Start:
+    """Start a game at once, as a recording needs."""
+
+    setup: Setup
+
+
+@dataclass(frozen=True)
+class Offer:
+    game_number: int
+
+
+@dataclass(frozen=True)
+class CarryOn:
+    game_number: int
+
+
+Request = ToLobby | ToWarmUp | GetReady | Start | Offer | CarryOn
+
+
+class Phase:
+    """This one does nothing, and is the box's phase before it wakes and after it closes."""
+
+    name = ""
+    game: LiveGame | None = None
+    handicaps_on_offer: dict[str, int] | None = None
+
+    def enter(self) -> None:
+        pass
+
+    def leave(self) -> None:
+        pass
+
+    def on_press(self, seat: str, at_ns: int, resolution_ns: int) -> None:
+        pass
+
+    def on_hold(self, seat: str, pressed_ns: int) -> Request | None:
+        return None
+
+    def on_stuck(self, seat: str, at_ns: int) -> None:
+        pass
+
+    def on_umpire_tap(self) -> Request | None:
+        return None
+
+    def on_umpire_double_tap(self) -> Request | None:
+        return None
+
+    def on_umpire_hold(self) -> Request | None:
+        return None
+
+    def on_input(self, item: Input) -> None:
+        pass
+
+    def on_placed(self, placed: Placed) -> Request | None:
+        return None
+
+    def on_tick(self) -> Request | None:
+        return None

@@ -1,0 +1,240 @@
+"""A game under way, and what the buttons mean during it."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+from referee.core import inputs
+from referee.core.facts import RACE_OUTCOMES, Outcome
+from referee.core.house_rules import ClaimBy
+from referee.core.inputs import MIDDLE, Input, Sense
+from referee.core.rulings import NO, YES
+from referee.core.setup import Setup
+from referee.core.units import ms, seconds
+from referee.core.words import SNAP
+from referee.rules import GAMES
+from referee.runtime.announcer import Announcer
+from referee.runtime.buttons import Debouncer
+from referee.runtime.joined import Joined
+from referee.runtime.live_game import LiveGame
+from referee.runtime.phases.lobby import has_enough_players
+from referee.runtime.phases.phase import GetReady, Phase, Request, ToLobby
+from referee.runtime.ports import Clock
+from referee.runtime.senses import Senses
+from referee.vision.table_model import Piles
+from referee.wording import speech
+from referee.wording.phrases import Say, ToSeat
+
+CLOCK_OFFER_NS = seconds(15)
+"""For how long a tap accepts it. After that a tap asks "why?" again."""
+AFTER_OWN_VOICE_NS = ms(400)
+"""About one shout."""
+log = logging.getLogger(__name__)
+
+
+def piles_of(setup: Setup) -> Piles:
+    names = (*setup.seats, MIDDLE) if GAMES[setup.game].own_piles else (MIDDLE,)
+    return Piles(names, ms(setup.rules.unreadable_ms), setup.rules.pack.packs > 1, setup.seats)
+
+
+def by_buttons(setup: Setup) -> Setup:
+    return replace(setup, rules=replace(setup.rules, claim=GAMES[setup.game].claims[0]))
+
+
+class Playing(Phase):
+    name = "playing"
+    game: LiveGame
+
+    def __init__(
+        self,
+        game: LiveGame,
+        first: Sequence[Input],
+        clock: Clock,
+        announcer: Announcer,
+        senses: Senses,
+        buttons: Debouncer,
+        joined: Joined,
+        cue_rng: Random | None,
+    ) -> None:
+        """``first`` is what a resumed game must be told. With no ``cue_rng``, a recording gives the cues."""
+        self.game, self._first, self._cue_rng = game, first, cue_rng
+        self._clock, self._announcer, self._senses = clock, announcer, senses
+        self._buttons, self._joined = buttons, joined
+        self._started_ns = clock.now_ns
+        self._cue_ns: int | None = None
+        self._cued: tuple[int, int] | None = None
+        self._clock_offered_ns: int | None = None
+        self._muted_call_ns: int | None = None
+
+    def enter(self) -> None:
+        setup, senses, now_ns = self.game.state.setup, self._senses, self._clock.now_ns
+        self._joined.replace_with(setup.seats)
+        self._buttons.stuck_after_ns = ms(setup.rules.stuck_ms)
+        self._announcer.light([])
+        if not self._first:
+            self._announcer.say(*speech.briefing(setup), at_once=True)
+        self._look_afresh()
+        if senses.ears:
+            senses.ears.follow(setup)
+        if senses.recorder:
+            senses.recorder.begin(setup, now_ns, senses.layout)
+            self._announcer.say(Say.RECORDING)
+        for item in self._first:
+            self._judge(item)
+        for sense in (Sense.CAMERA, Sense.MICROPHONE):
+            if not senses.works(sense):
+                self._judge(inputs.SenseLost(now_ns, sense))
+            elif sense in self.game.state.absent:
+                self._judge(inputs.SenseBack(now_ns, sense))
+        for seat in setup.seats:
+            if seat in self._buttons.held:
+                self.on_input(inputs.Held(now_ns, seat))
+
+    def leave(self) -> None:
+        senses = self._senses
+        self.game.writer.finish()
+        self._buttons.stuck_after_ns = Debouncer.stuck_after_ns
+        if senses.eyes:
+            senses.eyes.watch(None)
+        if senses.ears:
+            senses.ears.listen_for(())
+        if senses.recorder:
+            senses.recorder.end()
+
+    def _look_afresh(self) -> None:
+        if self._senses.eyes:
+            self._senses.eyes.watch(piles_of(self.game.state.setup))
+
+    def _judge(self, item: Input) -> None:
+        game, pause = self.game, self.game.table.pause
+        try:
+            rulings = game.feed(item)
+        except Exception:
+            log.exception("The judge failed on %s", item)
+            self._announcer.warn(
+                "judge",
+                "Something went wrong inside the referee, so play is paused. "
+                "Please report it with this game's journal.",
+            )
+            rulings = game.feed(inputs.JudgeFailed(self._clock.now_ns))
+        if not rulings:
+            return
+        phrases = [phrase for ruling in rulings for phrase in speech.announcement(ruling)]
+        verdicts = [game.written(ruling) for ruling in rulings]
+        self._announcer.announce(
+            verdicts, phrases + [Say.AGAIN] * game.table.over, game.table.seats
+        )
+        for verdict in verdicts:
+            game.save_pictures(verdict)
+            if verdict.outcome is Outcome.CLOCK_OFFER:
+                self._clock_offered_ns = self._clock.now_ns
+            if verdict.outcome is Outcome.RESUMED:
+                self._announcer.warn("judge", None)
+                self._announcer.warn("damage", None)
+                if self._senses.eyes and pause and pause.why.moves_cards:
+                    self._senses.eyes.report_tops()
+
+    def _expect_its_call(self, flip: inputs.Flip) -> None:
+        state, ears = self.game.state, self._senses.ears
+        needs_a_word = state.game.claim_by(state.setup.rules) is not ClaimBy.BUTTON
+        if ears and state.game.counted:
+            unjudged = sum(isinstance(item, inputs.Flip) for item in state.waiting)
+            ears.expect(state.table.count.due(unjudged).word, flip.at_ns)
+        elif ears and needs_a_word and SNAP in state.game.words(state.setup, None):
+            ears.expect(SNAP, flip.at_ns)
+
+    def _from_a_player(self, call: inputs.Call) -> inputs.Call | None:
+        if self._announcer.was_speaking(call.at_ns):
+            self._muted_call_ns = call.at_ns
+            return None
+        muted_ns = self._muted_call_ns
+        # The shout that was thrown away may have been a player's, so this one may not be the first.
+        just_after = muted_ns is not None and call.at_ns < muted_ns + AFTER_OWN_VOICE_NS
+        return replace(call, seat=None) if just_after else call
+
+    def on_input(self, item: Input) -> None:
+        table = self.game.table
+        jammed = [seat for seat in self._buttons.jammed if seat in table.seats]
+        match item:
+            case inputs.Press() | inputs.Seen() | inputs.Call() if (
+                table.over or item.at_ns < self._started_ns
+            ):
+                return
+            case inputs.Held() | inputs.Released() if item.seat not in table.stacks:
+                return
+            case inputs.Call():
+                if (call := self._from_a_player(item)) is None:
+                    return
+                item = call
+            case inputs.Resume() if jammed:
+                self._announcer.say(ToSeat.STUCK.of(jammed[0]), at_once=True)
+                return
+            case inputs.SenseBack(sense=Sense.CAMERA):
+                self._look_afresh()
+            case inputs.Flip():
+                self._expect_its_call(item)
+        if self._senses.recorder:
+            self._senses.recorder.note(item, table.stacks)
+        self._judge(item)
+
+    def on_press(self, seat: str, at_ns: int, resolution_ns: int) -> None:
+        if self.game.table.over and self._joined.join(seat):
+            self._announcer.say(ToSeat.JOINS.of(seat), at_once=True)
+        if seat in self.game.table.stacks:
+            self.on_input(inputs.Press(at_ns, seat, resolution_ns))
+
+    def on_stuck(self, seat: str, at_ns: int) -> None:
+        if seat in self.game.table.stacks:
+            self.on_input(inputs.Stuck(at_ns, seat))
+
+    def on_hold(self, seat: str, pressed_ns: int) -> Request | None:
+        """A button that has been down since before the verdict is only being leant on."""
+        game, now_ns = self.game, self._clock.now_ns
+        table, question, pressed_ns = game.table, game.question, pressed_ns + game.shift_ns
+        if table.over:
+            wanted = pressed_ns >= game.verdicts[-1].at_ns
+            if wanted and has_enough_players(self._joined, self._announcer):
+                return GetReady(self._joined.next_setup())
+        elif table.pause:
+            self.on_input(inputs.Resume(now_ns))
+        elif table.asking and question and pressed_ns > question.at_ns:
+            names_a_seat = table.asking.doubt.asks_who and seat in question.choices
+            self.on_input(inputs.Answer(now_ns, seat if names_a_seat else YES))
+        return None
+
+    def on_umpire_tap(self) -> None:
+        game, now_ns = self.game, self._clock.now_ns
+        if game.question:
+            self.on_input(inputs.Answer(now_ns, NO))
+            return
+        offered_ns, self._clock_offered_ns = self._clock_offered_ns, None
+        if offered_ns is not None and now_ns < offered_ns + CLOCK_OFFER_NS:
+            self.on_input(inputs.StartClock(now_ns))  # A seat's own button would be a slap.
+            return
+        races = (verdict for verdict in reversed(game.verdicts) if verdict.outcome in RACE_OUTCOMES)
+        last = next(races, None)
+        why = speech.explanation(last, game.state.game) if last else []
+        self._announcer.say(*why or [Say.NOTHING_YET], at_once=True)
+
+    def on_umpire_double_tap(self) -> None:
+        self.on_input(inputs.Undo(self._clock.now_ns))
+
+    def on_umpire_hold(self) -> Request | None:
+        if self.game.table.over or self.game.table.pause:
+            return ToLobby()
+        self.on_input(inputs.Pause(self._clock.now_ns))
+        return None
+
+    def on_tick(self) -> None:
+        """A slap-off's lamps light at a moment that nobody can foresee, and again after a pause."""
+        table, rules, now_ns = self.game.table, self.game.state.setup.rules, self._clock.now_ns
+        if table.slap_off is None or table.pause or self._cue_rng is None:
+            self._cue_ns = None
+        elif (this_one := (table.slap_off.opened_ns, table.clock.restarts)) != self._cued:
+            wait_ms = self._cue_rng.uniform(rules.cue_soonest_ms, rules.cue_latest_ms)
+            self._cued, self._cue_ns = this_one, now_ns + ms(wait_ms)
+        elif self._cue_ns is not None and now_ns >= self._cue_ns:
+            self._cue_ns = None
+            self._announcer.light(table.slap_off.seats, rules.slap_off_ms)
+            self.on_input(inputs.Cue(now_ns))

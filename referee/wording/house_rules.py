@@ -1,0 +1,77 @@
+"""The house rules in force, as a player would say them."""
+
+from dataclasses import fields
+
+from referee.core.cards import Rank
+from referee.core.house_rules import ClaimBy, Ending, HouseRules, Restart
+from referee.rules.game import Game
+from referee.rules.irish import ending_of
+from referee.wording.grammar import Names, counted, listed
+
+ENDINGS = {
+    Ending.FIRST_OUT: "First out wins",
+    Ending.ONE_MORE_SNAP: "Out, then one more snap",
+    Ending.PLAY_TO_END: "Play to the end",
+    Ending.CLOCK: "Against the clock",
+}
+CLAIMS = {
+    ClaimBy.BUTTON: "Claim by button",
+    ClaimBy.BUTTON_AND_VOICE: "Claim by button and voice",
+    ClaimBy.VOICE: "Claim by voice alone",
+}
+SWITCHES = {
+    "pairs": "Count only: pairs do not snap",
+    "sandwich": "Sandwiches snap",
+    "top_bottom": "Matching the first card snaps",
+    "tens": "Two cards that make ten snap",
+    "run": "Three in a row snap",
+    "silent": "Count in your heads",
+    "strict": "A wrong call or turn picks up",
+    "strict_calls": "“Snap pool” must be said",
+}
+
+
+def _plural(ranks: tuple[Rank, ...]) -> str:
+    return listed(rank.word + ("es" if rank is Rank.SIX else "s") for rank in ranks)
+
+
+def _time_limit(game: Game, clock_s: float) -> str:
+    length = counted(clock_s / 60, "minute") if clock_s % 60 == 0 else counted(clock_s, "second")
+    return f"After {length}, {'fewest' if game.last_collects else 'most'} cards wins"
+
+
+def in_words(game: Game, rules: HouseRules, names: Names) -> dict[str, str]:
+    """By the name of each setting that matters: the ending, and all that are not as usual."""
+    usual, clock_s = HouseRules(), game.clock_s(rules)
+    changed = [
+        each.name
+        for each in fields(rules)
+        if getattr(rules, each.name) != getattr(usual, each.name)
+    ]
+    words = {
+        "ending": "ending" in game.settings and ENDINGS[ending_of(rules)],
+        "clock": clock_s and _time_limit(game, clock_s),
+        "claim": game.claims
+        and game.claim_by(rules) is not ClaimBy.BUTTON
+        and CLAIMS[game.claim_by(rules)],
+        "packs": rules.packs > 1 and f"{rules.packs} packs",
+        "jokers": rules.jokers and counted(rules.jokers, "joker"),
+        "without": rules.without and f"No {_plural(rules.without)}",
+        "always": rules.always and f"{_plural(rules.always).capitalize()} always snap",
+        "reverse": rules.reverse
+        and f"Play reverses on {listed(rank.word.title() for rank in rules.reverse)}",
+        "restart": rules.restart is Restart.NEXT and "The next player restarts",
+        **{name: SWITCHES[name] for name in changed if name in SWITCHES},
+        **{
+            name.removesuffix(
+                "_ms"
+            ): f"{name.removesuffix('_ms').replace('_', ' ').capitalize()}: {getattr(rules, name):g} ms"
+            for name in changed
+            if name.endswith("_ms") and name != "handicap_ms"
+        },
+        **{
+            f"handicap {seat}": ms and f"{names(seat)} has {ms:g} ms in hand"
+            for seat, ms in rules.handicap_ms
+        },
+    }
+    return {name.replace("_", "-"): str(text) for name, text in words.items() if text}

@@ -1,0 +1,61 @@
+"""The simulator's score catches a referee that has been sabotaged."""
+
+from dataclasses import replace
+from itertools import count
+
+import pytest
+
+from referee.core.cards import Rank
+from referee.core.inputs import Flip
+from referee.core.setup import Setup
+from referee.core.table.ledger import Ledger
+from referee.runtime.phases.phase import Start
+from referee.sim.quick_game import play_quickly
+from referee.vision.tracker import Tracker
+from tests.runtime.box_rig import Table
+
+SETUP = Setup("irish", ("red", "blue", "green"), watched=True)
+
+
+def test_a_judge_that_misplaces_a_card_on_each_award_is_caught(monkeypatch):
+    honest, give = play_quickly(SETUP, 1, longest_s=90).score, Ledger.give
+
+    def misplacing(ledger, pile, seat):
+        given = give(ledger, pile, seat)
+        ledger.pay(seat, next(other for other in ledger.stacks if other != seat))
+        return given
+
+    monkeypatch.setattr(Ledger, "give", misplacing)
+    score = play_quickly(SETUP, 1, longest_s=90).score
+    assert (honest.wrong, honest.recounts) == (0, 0)
+    assert score.wrong >= score.drifts == score.recounts >= score.races - 1 > 0
+
+
+def _loses_a_card(seen, number):
+    return None if number == 1 else seen
+
+
+def _misreads_every_card(seen, number):
+    return replace(seen, rank=(Rank.KING, Rank.QUEEN)[number % 2])
+
+
+@pytest.mark.parametrize("sabotage", [_loses_a_card, _misreads_every_card])
+def test_a_sabotaged_tracker_is_caught(home, monkeypatch, sabotage):
+    see, numbers = Tracker.see, count()
+
+    def sabotaged(tracker, frame):
+        reports = [
+            replace(each, seen=sabotage(each.seen, next(numbers)))
+            if isinstance(each.seen, Flip)
+            else each
+            for each in see(tracker, frame)
+        ]
+        return [each for each in reports if each.seen]
+
+    monkeypatch.setattr(Tracker, "see", sabotaged)
+    table = Table(home)
+    table.box.go(Start(SETUP))
+    table.wait(0.1)
+    score = table.world.players.score
+    table.wait(90, lambda: score.wrong or score.unsure)
+    assert score.wrong or score.unsure
