@@ -39,6 +39,11 @@ def widened(cells: Cells) -> Cells:
     return np.asarray(cv2.dilate(cells.view(np.uint8), np.ones((3, 3), np.uint8)), np.bool_)
 
 
+def without_specks(cells: Cells) -> Cells:
+    opened = cv2.morphologyEx(cells.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    return np.asarray(opened, np.bool_)
+
+
 class Box(NamedTuple):
     left: int
     top: int
@@ -92,7 +97,9 @@ class Overhead:
         self.aim(layout)
         cells = self._grid(CELL_PX) @ (1, 1j)
         away_px = np.array([abs(cells - self.places[pile]) for pile in piles])
-        self.watched: Cells = away_px.min(axis=0) < WATCHED_PX
+        in_frame = transformed(self._grid(CELL_PX), self._to_frame)
+        in_view = ((in_frame >= 0) & (in_frame < layout.size_px)).all(axis=-1)
+        self.watched: Cells = (away_px.min(axis=0) < WATCHED_PX) & in_view
         self.zones: dict[str, Cells] = {
             pile: (away_px.argmin(axis=0) == number) & (away_px[number] < REACH_PX)
             for number, pile in enumerate(piles)

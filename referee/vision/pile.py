@@ -11,9 +11,9 @@ import numpy as np
 
 from referee.core.inputs import Blocked, Cleared, InView, Seen, Showing
 from referee.core.units import ms
-from referee.vision.framing import Floats, Image, as_floats
+from referee.vision.framing import Image
 from referee.vision.lying import LyingCard
-from referee.vision.overhead import CELL_PX, Cells, widened
+from referee.vision.overhead import CELL_PX, Cells, widened, without_specks
 from referee.vision.pose import FLAT_AREA_PX
 from referee.vision.scene import Scene
 
@@ -45,7 +45,6 @@ class Pile:
         """Its last cards. They are still face up as they are dragged away."""
         self.may_lack_a_card = False
         """Something that may have been a card came since the top one, and was lost from view."""
-        self._bare: Image | None = None
         self._scenery: Cells = np.zeros_like(self._zone)
         """What passed for faces when the pile was empty, such as a stack or a pattern in the cloth."""
         self._accounted_for: Cells = np.zeros_like(self._zone)
@@ -70,7 +69,8 @@ class Pile:
         """Put a card on top. A flip is timed in the past, so it cannot end a block that came since."""
         self.cards = [*self.cards[1 - MOST_KEPT_CARDS :], card]
         self.picked_up, self.may_lack_a_card, self._bare_ns = [], False, None
-        self._scene.remember_card(card.pose.corners)
+        if card.in_view:
+            self._scene.remember_card(card.pose.corners)
         self._accounted_for |= widened(self._scene.faces)
         return [Report(report, card.crop), *self._say_if_vouched(now_ns, vouched=True)]
 
@@ -82,7 +82,7 @@ class Pile:
     def review(self, now_ns: int, *, face_waiting: bool) -> list[Report]:
         """``face_waiting``: a face in this pile's part of the table has yet to be explained."""
         scene, top = self._scene, self.top
-        faces = scene.faces & self._zone
+        faces = without_specks(scene.faces & self._zone)
         hands_off = np.count_nonzero(scene.arms & self._zone) < CARD_CELLS / 8
         if top and (cleared := self._clear_if_bare(now_ns, faces)):
             return cleared
@@ -92,7 +92,7 @@ class Pile:
         if hands_off and top_in_view and not face_waiting:
             self._accounted_for, self.may_lack_a_card = widened(faces), False
             if top is None:
-                self._bare, self._scenery = scene.glance, self._accounted_for.copy()
+                self._scenery = self._accounted_for.copy()
         stray = np.count_nonzero(faces & ~self._accounted_for) > CARD_CELLS / 3
         vouched = top_in_view and not (stray or face_waiting or self.may_lack_a_card)
         return self._say_if_vouched(now_ns, vouched=vouched)
@@ -107,15 +107,6 @@ class Pile:
             return []
         self._blocked = True
         return [Report(Blocked(now_ns, self.name))]
-
-    def _looks_as_it_did_bare(self, cells: Cells) -> bool:
-        if self._bare is None:
-            return False
-        ratios: Floats = np.log((as_floats(self._scene.glance) + 12) / (as_floats(self._bare) + 12))
-        # Most of the zone is table, which gives the change in the room's light. Shadows only darken.
-        off = ratios[cells] - np.median(ratios[self._zone], axis=0)
-        unlike = (np.ptp(off, axis=1) > 0.16) | (off[:, 1] > 0.25) | (off[:, 1] < -0.6)
-        return bool(unlike.mean() < 0.25)
 
     def _clear_if_bare(self, now_ns: int, faces: Cells) -> list[Report]:
         scene, overhead = self._scene, self._scene.overhead
@@ -133,7 +124,7 @@ class Pile:
             self._bare_ns = now_ns
         bare_for_ns = now_ns - self._bare_ns
         if bare_for_ns < BARE_FOR_NS or (
-            bare_for_ns < SEEMS_BARE_FOR_NS and not self._looks_as_it_did_bare(lay & ~scene.arms)
+            bare_for_ns < SEEMS_BARE_FOR_NS and _share(scene.bare, lay) < 0.5
         ):
             return []
         self.picked_up, self.cards, self.may_lack_a_card = self.cards, [], False

@@ -6,10 +6,11 @@ from typing import Self
 
 import cv2
 
-from referee.vision.framing import Corners, turn_of
+from referee.vision.framing import Corners, as_floats, rectangle, turn_of
 from referee.vision.overhead import CARD_PX
 
-FLAT_AREA_PX = 0.71 * CARD_PX**2
+ASPECT, SHAPELESS = 0.7, 0.85
+FLAT_AREA_PX = ASPECT * CARD_PX**2
 SAME_PLACE_PX, SAME_TURN_DEG = 0.13 * CARD_PX, 12
 """A little more than the network's error for a card that is half under a hand."""
 
@@ -27,6 +28,13 @@ class Pose:
         centre = complex(*corners.sum(axis=0).tolist()) / 4
         turn_deg = math.degrees(turn_of(corners))
         return cls(corners, centre, turn_deg, cv2.contourArea(corners) / FLAT_AREA_PX)
+
+    def lying_flat(self) -> "Pose":
+        """At a card's own size. The network draws one far too small when unsure how it is turned."""
+        centre = as_floats([self.centre.real, self.centre.imag])
+        if self.flatness > SHAPELESS:
+            return Pose.of(as_floats(centre + (self.corners - centre) / self.flatness**0.5))
+        return Pose.of(rectangle(centre, ASPECT * CARD_PX, CARD_PX, math.radians(self.turn_deg)))
 
     def distance_px(self, other: "Pose") -> float:
         return abs(self.centre - other.centre)

@@ -54,3 +54,7 @@ class Print:
         differing = (np.maximum(lost, gained) - FAINTEST_INK).clip(0).sum()
         in_all = (np.maximum(mine, theirs) - FAINTEST_INK).clip(0).sum()
         return mine.size / both.size, float(differing / (in_all + ONE_PIP))
+
+
+NO_PRINT = Print(np.zeros(SIZE_PX[::-1], np.float32), np.zeros(SIZE_PX[::-1], np.bool_))
+"""For a card that was out of sight by the time that it was explained."""

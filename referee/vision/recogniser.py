@@ -17,7 +17,7 @@ from referee.vision.framing import CARD_IN_CROP, Corners, Floats, Image, as_floa
 LEAST_RANK_CHANCE = 0.97
 LEAST_CLEAN_CHANCE = 0.8
 """A card is named only above both of these, in photos and in play alike."""
-MAYBE_CLEAN_CHANCE = 0.6
+MAYBE_CLEAN_CHANCE, LEAST_CHANCE_OF_A_CARD = 0.6, 0.2
 MOST_SOFTNESS = 2.5
 """A sharp card gives about 1.1. From 2.6 or so, the reader can be certain and wrong."""
 
@@ -79,10 +79,15 @@ class Reading:
     def maybe_a_card(self) -> bool:
         return self.clean_chance >= MAYBE_CLEAN_CHANCE
 
-    @cached_property
+    @property
     def sure(self) -> bool:
+        return self.clean_chance >= LEAST_CLEAN_CHANCE and self.names_a_card
+
+    @cached_property
+    def names_a_card(self) -> bool:
+        """The rank is plain, though the card may be badly framed or have another on it."""
         return (
-            self.clean_chance >= LEAST_CLEAN_CHANCE
+            self.clean_chance >= LEAST_CHANCE_OF_A_CARD
             and self.rank_chance >= LEAST_RANK_CHANCE
             and _softness(self.crop) <= MOST_SOFTNESS
         )

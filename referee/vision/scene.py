@@ -4,31 +4,58 @@ Running the network over the whole table for every frame would cost more than a 
 glance finds the cells that differ from when they were last looked at, and only boxes around those
 go to the network. Everywhere else, the last answer still holds.
 
-The network is also shown the table as it is remembered, without hands or unexplained cards. That
-parts an arm from a table of its own colour, and a new card from the white ones beneath it. The
-memory takes in each card as it is explained, and anything else that lies still and is not an arm.
+The network's answer is believed only for cells that differ from the table's memory. The memory takes
+in each card as it is explained, and anything else that lies still and is not an arm.
 """
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from referee.core.units import ms
+from referee.core.units import ms, seconds
 from referee.vision.framing import Corners, Image, as_floats, as_image
 from referee.vision.layout import Frame
-from referee.vision.overhead import BLOCK_PX, CELL_PX, Box, Cells, Overhead, widened
-from referee.vision.recogniser import Recogniser, Sighting
+from referee.vision.memory import TableMemory, differs
+from referee.vision.overhead import BLOCK_PX, CARD_PX, CELL_PX, Box, Cells, Overhead, widened
+from referee.vision.pose import FLAT_AREA_PX, Pose
+from referee.vision.recogniser import Recogniser
 
-CHANGED_SHARE, CHANGED_LEVELS = 0.12, 8
-"""A cell has changed by more than this share of its brightness, plus this much for sensor noise."""
+CHANGED, UNLIKE = (0.12, 8), (0.08, 5)
+"""As ``differs`` takes them. The first is clear of a dim room's noise, and the second of a bright one's."""
 FEWEST_CHANGED_CELLS = 3
 """In a block of sixteen. One or two are noise, or the edge of a shadow."""
 CONTEXT_PX = 8
 """The rim of a box, where the network sees too little around to be believed."""
-SMALLEST_BOX_PX = 64
-LEAST_HEAT = 0.3
-STILL_FOR_NS = ms(300)
+SMALLEST_BOX_PX = 80
+LEAST_HEAT, LEAST_FACE, LEAST_FLATNESS = 0.36, 0.22, 0.25
+"""Fingers and backs give sightings too, but faint and thin ones with next to no face in them."""
+PLAIN_HEAT, PLAIN_PALENESS = 0.5, 0.85
+"""Nineteen in twenty faces in flight are over both, and as many backs are under the second."""
+SMALLEST_HAND_CELLS = 1.4 * FLAT_AREA_PX / CELL_PX**2
+TABLE_STILL_NS, FACE_STILL_NS, ARM_STILL_NS = ms(250), seconds(1.2), seconds(4)
+"""Before each is remembered. A face gets time to be read. No real arm stays so still for so long."""
+
+
+class Glimpse(NamedTuple):
+    """An uncovered face, in one frame."""
+
+    at_ns: int
+    pose: Pose
+    heat: float
+    hidden: float
+    """The share of it that is under arms."""
+    new: float
+    """The share of it that is a face, and is not as remembered."""
+    pale: float
+    """How white its paler parts are, against the last card's. A back is mostly ink."""
+    arm_way: complex
+    """Towards the shoulder of whatever arm is on it."""
+
+    @property
+    def plain(self) -> bool:
+        return self.heat > PLAIN_HEAT and self.pale > PLAIN_PALENESS
 
 
 def _grown(start_px: int, end_px: int, limit_px: int) -> tuple[int, int]:
@@ -38,90 +65,86 @@ def _grown(start_px: int, end_px: int, limit_px: int) -> tuple[int, int]:
     return start_px, start_px + side_px
 
 
+def _blocks_under(corners: Corners) -> tuple[slice, slice]:
+    x, y, width, height = cv2.boundingRect(corners)
+    left, top = max(0, x + CELL_PX), max(0, y + CELL_PX)
+    right, bottom = (max(0, end + BLOCK_PX - CELL_PX - 1) for end in (x + width, y + height))
+    return Box(left, top, right, bottom).part(BLOCK_PX)
+
+
 class Scene:
     def __init__(self, overhead: Overhead, recogniser: Recogniser) -> None:
         self.overhead, self._recogniser = overhead, recogniser
         rows, columns = overhead.watched.shape
+        self._memory = TableMemory(rows, columns)
         self.picture: Image = np.zeros((rows * CELL_PX, columns * CELL_PX, 3), np.uint8)
         self.arms: Cells = np.zeros((rows, columns), np.bool_)
-        self.faces: Cells = np.zeros((rows, columns), np.bool_)
+        self.faces: Cells = self.arms.copy()
+        self.bare: Cells = self.arms.copy()
+        """Cells that look as they did with no card on them."""
         self.arm_ways = np.zeros((rows // 2, columns // 2), np.complex64)
-        self.glance: Image = np.zeros((rows, columns, 3), np.uint8)
-        self._looked_at = self.glance.copy()
-        """Each cell's colour when the network last saw it."""
-        self._looked_light = np.ones((rows, columns), np.float32)
-        self._changed: Cells = np.zeros((rows, columns), np.bool_)
-        self._remembered_glance = np.zeros((rows, columns), np.float32)
-        self._remembered: Image = self.picture.copy()
-        self._remembered_light = np.zeros((rows, columns), np.float32)
-        """The light in which each cell was remembered. It is 0 for one that never has been."""
-        self._light = 1.0
+        self._glance: Image = np.zeros((rows, columns, 3), np.uint8)
+        self._light, self._paper = 1.0, 150.0
+        self._seen_colours = np.zeros((rows, columns, 3), np.float32)
+        self._seen_light = np.ones((rows, columns), np.float32)
+        """Each cell's colour in a light of 1, and the light, when the network last saw it."""
+        self._changed: Cells = self.arms.copy()
         self._changed_ns = np.zeros((rows, columns), np.int64)
-        self._fresh: Cells = np.zeros((rows, columns), np.bool_)
-        """Cells that have changed since they were remembered."""
+        self._unlike_memory: Cells = self.arms.copy()
 
-    def forget(self) -> None:
-        """Look at everything afresh."""
-        self._looked_at[:] = self._remembered_light[:] = 0
+    def look_at_everything_again(self) -> None:
+        self._seen_colours[:] = 0
 
     def _remember(self, cells: Cells) -> None:
-        x, y, width, height = cv2.boundingRect(cells.view(np.uint8))
-        if not width:
-            return
-        box = Box(*(CELL_PX * edge for edge in (x, y, x + width, y + height)))
-        mask = cv2.resize(
-            cells[box.part(CELL_PX)].view(np.uint8),
-            None,
-            fx=CELL_PX,
-            fy=CELL_PX,
-            interpolation=cv2.INTER_NEAREST,
-        )
-        cv2.copyTo(self.picture[box.part()], mask, self._remembered[box.part()])
-        self._remembered_light[cells], self._fresh[cells] = self._looked_light[cells], False
-        self._remembered_glance[cells] = self._looked_at[cells][:, 1] + np.float32(4)
+        self._memory.keep(cells, self.picture, self._seen_colours, self._seen_light, self.faces)
+        self._unlike_memory &= ~cells
 
     def remember_card(self, corners: Corners) -> None:
-        self._remember(widened(self.overhead.cells_under(corners)) & ~widened(self.arms))
+        under = self.overhead.cells_under(corners) & ~self.arms
+        self.faces |= under
+        self._paper += (self._paleness(under) - self._paper) / 3
+        self._remember(widened(under) & ~widened(self.arms))
 
     def remember_what_is_still(self, now_ns: int, unexplained: Iterable[Corners]) -> None:
-        still = self._fresh & (self._changed_ns < now_ns - STILL_FOR_NS) & ~widened(self.arms)
-        if still.any():
-            self._remember(still & ~widened(self.overhead.cells_under(*unexplained)))
+        still = self._unlike_memory & (self._changed_ns < now_ns - TABLE_STILL_NS)
+        if not still.any():
+            return
+        not_an_arm = still & self.arms
+        if not_an_arm.any():
+            stock_still = (self._changed_ns < now_ns - ARM_STILL_NS) & ~self._memory.faces
+            not_an_arm &= stock_still | self._scraps_of_arm()
+            self.arms &= ~not_an_arm
+        had_time = self._changed_ns < now_ns - FACE_STILL_NS
+        still &= ~widened(self.arms) & (had_time | ~widened(self.faces))
+        self._remember(still & ~widened(self.overhead.cells_under(*unexplained)))
 
-    def _as_remembered(self, box: Box) -> Image:
-        """In today's light."""
-        then = self._remembered_light[box.part(CELL_PX)]
-        if not then.all():
-            never = np.zeros_like(self._fresh)
-            never[box.part(CELL_PX)] = then == 0
-            self._remember(never)
-        gain = cv2.resize(
-            self._light / then, None, fx=CELL_PX, fy=CELL_PX, interpolation=cv2.INTER_NEAREST
-        )
-        return as_image(
-            cv2.multiply(self._remembered[box.part()], cv2.merge([gain] * 3), dtype=cv2.CV_8U)
-        )
+    def _scraps_of_arm(self) -> Cells:
+        """Arms reach in from the edge. A patch by itself is the table, where a card has gone from it."""
+        joined = widened(self.arms | ~self.overhead.watched).view(np.uint8)
+        _, patches, sizes, _ = cv2.connectedComponentsWithStats(joined)
+        return np.asarray(sizes[:, cv2.CC_STAT_AREA] < SMALLEST_HAND_CELLS)[patches]
 
-    def _follow_the_light(self) -> None:
-        """The exposure and the mains' flicker change every cell alike, and most of the view is table."""
-        some = np.s_[::3, ::3]
-        known = (self._remembered_light[some] > 0) & ~self.arms[some]
-        if known.any():
-            then = self._remembered_glance[some][known] / self._remembered_light[some][known]
-            ratios = (self.glance[some][known][:, 1] + np.float32(4)) / then
-            self._light = float(np.partition(ratios, ratios.size // 2)[ratios.size // 2])
+    def _paleness(self, cells: Cells) -> float:
+        whites = np.sort(self._seen_colours[cells].min(axis=1))
+        return float(whites[len(whites) * 4 // 5]) if whites.size else self._paper
+
+    def shows_a_face_at(self, pose: Pose) -> bool:
+        under = self.overhead.cells_under(pose.corners)
+        return bool(under.any() and self.faces[under].mean() > 2 * LEAST_FACE)
+
+    def has_gone(self, pose: Pose) -> bool:
+        """Whether a spot is in view, and has no face on it."""
+        under = self.overhead.cells_under(pose.corners)
+        return not under.any() or (
+            self.faces[under].mean() < LEAST_FACE and self.arms[under].mean() < LEAST_FACE
+        )
 
     def _changed_blocks(self) -> Image:
-        gain = cv2.merge([self._light / self._looked_light] * 3)
-        expected = cv2.multiply(self._looked_at, gain, dtype=cv2.CV_8U)
-        allowed = cv2.convertScaleAbs(expected, alpha=CHANGED_SHARE, beta=CHANGED_LEVELS)
-        excess = cv2.subtract(cv2.absdiff(self.glance, expected), allowed)
-        changed = self._changed = (
-            cv2.transform(excess, np.ones((1, 3))) > 0
-        ) & self.overhead.watched
+        changed = differs(self._glance, self._seen_colours, self._light, *CHANGED)
+        self._changed = changed & self.overhead.watched
         side = BLOCK_PX // CELL_PX
         counts = cv2.resize(
-            changed * np.uint8(side**2),
+            self._changed * np.uint8(side**2),
             None,
             fx=1 / side,
             fy=1 / side,
@@ -133,27 +156,24 @@ class Scene:
         self, pixels: Image, cards: Iterable[Corners], wanted: Iterable[Corners]
     ) -> list[Box]:
         """Around what has changed, and around ``wanted``. None cuts through one of ``cards``."""
-        self.glance = self.overhead.glance(pixels)
-        self._follow_the_light()
+        self._glance = self.overhead.glance(pixels)
+        self._light = self._memory.light_in(self._glance, self.arms) or self._light
         blocks = self._changed_blocks()
-
-        def blocks_of(corners: Corners) -> tuple[slice, slice]:
-            x, y, width, height = cv2.boundingRect(corners)
-            left, top = max(0, x + CELL_PX), max(0, y + CELL_PX)
-            right, bottom = (max(0, end + BLOCK_PX - CELL_PX) for end in (x + width, y + height))
-            return Box(left, top, right, bottom).part(BLOCK_PX)
-
+        if (
+            self.arms.any()
+        ):  # A shadow can pass for an arm, and then fade too gently to be a change.
+            self.arms &= differs(self._glance, self._memory.colours, self._light, *UNLIKE)
         touched = (
-            [part for part in map(blocks_of, cards) if blocks[part].any()] if blocks.any() else []
+            [part for part in map(_blocks_under, cards) if blocks[part].any()]
+            if blocks.any()
+            else []
         )
-        for part in (*touched, *map(blocks_of, wanted)):
+        for part in (*touched, *map(_blocks_under, wanted)):
             blocks[part] = 1
         if not blocks.any():
             return []
-        boxes = [
-            self._around(*patch[:4])
-            for patch in cv2.connectedComponentsWithStats(blocks)[2][1:].tolist()
-        ]
+        patches = cv2.connectedComponentsWithStats(blocks)[2][1:].tolist()
+        boxes = [self._around(*patch[:4]) for patch in patches]
         around_all = self._around(*cv2.boundingRect(blocks))
         return boxes if sum(box.area_px for box in boxes) < around_all.area_px else [around_all]
 
@@ -166,27 +186,70 @@ class Scene:
 
     def within(self, box: Box, rim_px: int) -> Box:
         """The box less its rim, except where it meets the edge of the view."""
-        whole = self.overhead.whole
-        return Box(
-            *(
-                edge + way * rim_px * (edge != end)
-                for edge, end, way in zip(box, whole, (1, 1, -1, -1), strict=True)
-            )
-        )
+        edges = zip(box, self.overhead.whole, (1, 1, -1, -1), strict=True)
+        return Box(*(edge + way * rim_px * (edge != end) for edge, end, way in edges))
 
-    def look(self, frame: Frame, box: Box) -> list[Sighting]:
-        """Bring a box up to date, and give the uncovered faces that are centred well inside it."""
-        view = self.picture[box.part()] = self.overhead.view(frame.pixels, box)
-        cells = box.part(CELL_PX)
+    def _take_in(self, frame: Frame, box: Box) -> tuple[Cells, Cells]:
+        """Gives which of its cells are unlike the memory, and which had no memory until now."""
+        memory, cells = self._memory, box.part(CELL_PX)
+        glance = self._glance[cells]
+        self.picture[box.part()] = self.overhead.view(frame.pixels, box)
         self._changed_ns[cells][self._changed[cells]] = frame.at_ns
-        self._looked_at[cells], self._looked_light[cells], self._fresh[cells] = (
-            self.glance[cells],
+        self._seen_colours[cells], self._seen_light[cells] = (
+            glance / np.float32(self._light),
             self._light,
-            True,
         )
-        found = self._recogniser.survey(view, self._as_remembered(box), LEAST_HEAT)
-        self.arms[cells], self.faces[cells] = found.arms > 0.5, found.faces > 0.5
+        unknown = ~memory.known[cells]
+        unlike = differs(glance, memory.colours[cells], self._light, *UNLIKE)
+        self.bare[cells] = ~differs(glance, memory.bare_colours[cells], self._light, *UNLIKE)
+        self._unlike_memory[cells] = unlike
+        return unlike, unknown
+
+    def look(self, frame: Frame, box: Box) -> list[Glimpse]:
+        """Bring a box up to date, and give the uncovered faces that are centred well inside it."""
+        memory, cells = self._memory, box.part(CELL_PX)
+        unlike, unknown = self._take_in(frame, box)
+        view = self.picture[box.part()]
+        remembered = view if unknown.any() else memory.picture_of(box, self._light)
+        found = self._recogniser.survey(view, remembered, LEAST_HEAT)
+        arms, faces = found.arms > 0.5, found.faces > 0.5
+        # Blank paper is as remembered whether it is the old card's or a new one's.
+        still_there = memory.faces[cells] & ~unlike & (faces | ~self.bare[cells])
+        self.faces[cells] = faces & widened(unlike) | still_there
+        self.arms[cells] = arms & unlike & ~self.bare[cells] & ~unknown
         self.arm_ways[box.part(2 * CELL_PX)] = found.arm_ways[0] + 1j * found.arm_ways[1]
-        moved = [Sighting(each.corners + as_floats(box[:2]), each.heat) for each in found.sightings]
-        centred = self.within(box, 2 * CONTEXT_PX)
-        return [each for each in moved if centred.holds(complex(*each.corners.mean(axis=0)))]
+        if unknown.any():
+            first_seen = np.zeros_like(self.arms)
+            first_seen[cells] = unknown
+            self._remember(first_seen)
+            self._unlike_memory |= first_seen & self.faces
+        centred, glimpses = self.within(box, 2 * CONTEXT_PX), []
+        for sighting in found.sightings:
+            pose = Pose.of(sighting.corners + as_floats(box[:2]))
+            if centred.holds(pose.centre) and pose.flatness > LEAST_FLATNESS:
+                glimpses += self._glimpse_if_a_face(frame.at_ns, pose, sighting.heat)
+        return glimpses
+
+    def _glimpse_if_a_face(self, at_ns: int, pose: Pose, heat: float) -> list[Glimpse]:
+        under = self.overhead.cells_under(pose.corners)
+        faces = self.faces[under]
+        if not faces.size or faces.mean() < LEAST_FACE:
+            return []
+        reach = CARD_PX // (2 * CELL_PX) * 3 // 4
+        column, row = (int(part) // (2 * CELL_PX) for part in (pose.centre.real, pose.centre.imag))
+        near = np.s_[
+            max(0, row - reach) : row + reach + 1, max(0, column - reach) : column + reach + 1
+        ]
+        arm_way = complex(self.arm_ways[near][self.arms[::2, ::2][near]].sum())
+        new = float((faces & self._unlike_memory[under]).mean())
+        return [
+            Glimpse(
+                at_ns,
+                pose,
+                heat,
+                float(self.arms[under].mean()),
+                new,
+                self._paleness(under & self.faces) / self._paper,
+                arm_way,
+            )
+        ]

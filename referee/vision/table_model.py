@@ -14,7 +14,7 @@ from referee.vision.arms import Seating
 from referee.vision.lying import LyingCard
 from referee.vision.overhead import CARD_PX
 from referee.vision.pile import Pile, Report
-from referee.vision.prints import Print
+from referee.vision.prints import NO_PRINT, Print
 from referee.vision.recogniser import Reading
 from referee.vision.scene import Scene
 from referee.vision.trail import LOST_AFTER_NS, Trail
@@ -22,7 +22,7 @@ from referee.vision.trail import LOST_AFTER_NS, Trail
 SOONEST_NEXT_CARD_NS = ms(200)
 """Two trails that begin closer together than this are pieces of one flight."""
 DRAGGED_AWAY_NS = seconds(1.5)
-ONE_LOOK_ENOUGH = 0.99
+ONE_LOOK_ENOUGH, ENOUGH_LOOKS = 0.95, 3
 CLEAR_VIEW = 0.15
 
 
@@ -87,7 +87,9 @@ class TableModel:
             return self._arrive(
                 trail, pile, max(sure, key=lambda reading: reading.confidence), now_ns
             )
-        if overdue or (lost and not trail.plain_glimpses and not trail.moved):
+        if lost and self._scene.has_gone(trail.last.pose):
+            self.trails.remove(trail)
+        elif overdue or (lost and not trail.plain_glimpses and not trail.moved):
             return self._give_up_on(trail, now_ns)
         return []
 
@@ -107,12 +109,17 @@ class TableModel:
         sure = trail.sure_readings
         if not (trail.at_rest or last_chance):
             return False
+        agreed = (len(sure) > 1 and any(each.sure for each in sure)) or len(sure) >= ENOUGH_LOOKS
         if self.came_in(trail):
-            return len(sure) > 1 or (last_chance and sure[0].confidence > ONE_LOOK_ENOUGH)
+            return agreed or (
+                last_chance and max(each.confidence for each in sure) > ONE_LOOK_ENOUGH
+            )
         if any(card.pose.is_near(trail.pose, slack=1.5) for card in pile.cards[-1:] if card.rank):
             # Fingers can change how the top card reads.
-            return sum(each.ends_agree and each.hidden < CLEAR_VIEW for each in sure) > 1
-        return len(sure) > 1 and trail.at_rest
+            return (
+                sum(each.sure and each.ends_agree and each.hidden < CLEAR_VIEW for each in sure) > 1
+            )
+        return sum(each.sure for each in sure) > 1
 
     def _found_again(
         self, card: LyingCard, trail: Trail, pile: Pile | None, now_ns: int
@@ -135,7 +142,8 @@ class TableModel:
         pile.cards.insert(0, card)
         return []
 
-    def _lay(self, trail: Trail, reading: Reading | None, reveal_ns: int) -> LyingCard:
+    def _lay(self, trail: Trail, reading: Reading | None, reveal_ns: int, now_ns: int) -> LyingCard:
+        in_view = trail.last.at_ns == now_ns
         doubtful = next((each for each in reversed(trail.readings) if each.maybe_a_card), None)
         shown = reading or doubtful
         return LyingCard(
@@ -144,20 +152,24 @@ class TableModel:
             crop=shown.crop if shown else None,
             played_ns=reveal_ns,
             pose=trail.pose,
-            print=Print.at(self._scene, trail.pose),
+            print=Print.at(self._scene, trail.pose) if in_view else NO_PRINT,
             seen_ns=trail.last.at_ns,
+            in_view=in_view,
         )
 
     def _same_flight(self, earlier: Trail, trail: Trail) -> bool:
-        """Whether this is where an earlier trail went, while hands hid it."""
-        if earlier.pose.distance_px(trail.first.pose) > 1.3 * CARD_PX:
+        """Whether this is where an earlier trail went, while hands hid it or it was being turned."""
+        ranks = [each.sure_readings[0].rank for each in (earlier, trail) if each.sure_readings]
+        if len(ranks) == 2:
+            return ranks[0] is ranks[1] and earlier.pose.is_near(trail.pose, slack=3)
+        if earlier.last.pose.distance_px(trail.first.pose) > 1.6 * CARD_PX:
             return False
-        if {each.rank for each in earlier.sure_readings} - {
-            each.rank for each in trail.sure_readings
-        } and trail.sure_readings:
-            return False
-        soon = trail.first.at_ns - earlier.first.at_ns < SOONEST_NEXT_CARD_NS
-        return soon or (not trail.flew and (earlier.flew or not earlier.from_a_card))
+        if not trail.flew and (earlier.flew or not earlier.from_a_card):
+            return True
+        never_landed = (
+            not earlier.at_rest and trail.first.at_ns - earlier.last.at_ns < SOONEST_NEXT_CARD_NS
+        )
+        return never_landed or trail.first.at_ns - earlier.first.at_ns < SOONEST_NEXT_CARD_NS
 
     def _arrive(
         self, trail: Trail, pile: Pile, reading: Reading | None, now_ns: int
@@ -170,13 +182,14 @@ class TableModel:
             if each.first.at_ns <= trail.first.at_ns and self.pile_of(each) is pile
         ]
         for other in reversed(earlier):
-            if flight is trail and self._same_flight(other, trail):
+            if self._same_flight(other, flight) or self._same_flight(other, trail):
                 self.trails.remove(other)
-                flight = other if other.flew or not trail.flew else trail
+                if other.plain_glimpses and (other.flew or not flight.flew):
+                    flight = flight.after(other)
         for other in earlier:
             if other in self.trails:
                 reports += self._give_up_on(other, now_ns)
-        card, top = self._lay(trail, reading, flight.reveal_ns), pile.top
+        card, top = self._lay(trail, reading, flight.reveal_ns, now_ns), pile.top
         if top and (
             (top.rank is None and not flight.flew)
             or (

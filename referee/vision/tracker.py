@@ -18,9 +18,9 @@ from referee.vision.overhead import CARD_PX, Box, Overhead
 from referee.vision.pile import Report
 from referee.vision.pose import Pose
 from referee.vision.recogniser import Recogniser
-from referee.vision.scene import CONTEXT_PX, Scene
+from referee.vision.scene import CONTEXT_PX, Glimpse, Scene
 from referee.vision.table_model import Piles, TableModel
-from referee.vision.trail import FRAME_NS, SLOW_PX, TURNING_NS, Glimpse, Trail
+from referee.vision.trail import FRAME_NS, LANDED_BY_NS, SLOW_PX, TURNING_NS, Trail
 
 LONGEST_GAP_NS = ms(400)
 READING_PX = 14_000
@@ -30,7 +30,8 @@ RATION_PX, MOST_SAVED_PX = 24_000, 90_000
 EAGER_READINGS, REREAD_NS = 6, ms(130)
 """A face is read in every frame at first. If that fails, hands must move before it can succeed."""
 CHECKED_CARDS = 2
-UNSEEN_NS = TURNING_NS * 5 // 4 - FRAME_NS
+LEAST_NEW, UNMISTAKABLE_HEAT = 0.12, 0.6
+UNSEEN_NS = TURNING_NS - FRAME_NS
 """How long before the last look a face can have shown, and yet not have been found in it."""
 
 
@@ -59,7 +60,7 @@ class Tracker:
         self._last_ns = now_ns
         self._saved_px = min(MOST_SAVED_PX, self._saved_px + RATION_PX * gap_ns // FRAME_NS)
         if gap_ns > LONGEST_GAP_NS:
-            self._scene.forget()
+            self._scene.look_at_everything_again()
             reports += [
                 report for pile in model.piles.values() for report in pile.lose_sight(now_ns)
             ]
@@ -73,7 +74,11 @@ class Tracker:
             )
             self._looked_ns = now_ns
         reports = [self._in_time(report) for report in reports]
-        coming_ns = [trail.reveal_ns for trail in model.trails if self._may_be_a_flip(trail)]
+        coming_ns = [
+            min(trail.reveal_ns, trail.first.at_ns - TURNING_NS)
+            for trail in model.trails
+            if self._may_be_a_flip(trail)
+        ]
         known_ns = min([(self._looked_ns or 0) - UNSEEN_NS, *coming_ns]) - 1
         self.reported_ns = max(self.reported_ns, known_ns)
         return reports
@@ -96,7 +101,6 @@ class Tracker:
 
     def _look(self, frame: Frame) -> list[Box]:
         model, scene, now_ns = self._model, self._scene, frame.at_ns
-        uppermost = [card for pile in model.piles.values() for card in pile.cards[-CHECKED_CARDS:]]
         tops = [pile.top.pose.corners for pile in model.piles.values() if pile.top]
         wanted = [
             trail.last.pose.corners
@@ -111,62 +115,53 @@ class Tracker:
         glimpses: list[Glimpse] = []
         for box in boxes:
             self._saved_px -= box.area_px
-            for sighting in scene.look(frame, box):
-                pose = Pose.of(sighting.corners)
-                if all(pose.distance_px(other.pose) > CARD_PX / 4 for other in glimpses):
-                    glimpses.append(Glimpse(now_ns, pose, sighting.heat))
+            for glimpse in scene.look(frame, box):
+                if all(glimpse.pose.distance_px(other.pose) > CARD_PX / 4 for other in glimpses):
+                    glimpses.append(glimpse)
         if boxes:
             inside = [scene.within(box, 2 * CONTEXT_PX) for box in boxes]
             cards = [
                 card for card in model.cards() if any(box.holds(card.pose.centre) for box in inside)
             ]
-            self._follow(*self._check_off(cards, uppermost, glimpses, now_ns))
+            self._follow(*self._check_off(cards, glimpses, now_ns))
         return boxes
 
     def _check_off(
-        self,
-        cards: list[LyingCard],
-        uppermost: list[LyingCard],
-        glimpses: list[Glimpse],
-        now_ns: int,
+        self, cards: list[LyingCard], glimpses: list[Glimpse], now_ns: int
     ) -> tuple[list[Glimpse], list[Glimpse]]:
-        """Gives the faces that no card explains, and those of cards that have just come back into view."""
-        strange, back = list(glimpses), []
-        lying = [card for pile in self._model.piles.values() for card in pile.cards]
+        """Gives the faces that no card explains, and those that one seems to."""
+        strange, familiar = list(glimpses), []
+        piles = self._model.piles.values()
+        lying = [card for pile in piles for card in pile.cards]
+        uppermost = [card for pile in piles for card in pile.cards[-CHECKED_CARDS:]]
         for card in reversed(cards):
             glimpse = next((each for each in strange if each.pose.is_near(card.pose)), None)
-            was_in_view = card.in_view
             if (glimpse and (card in lying or card.in_view)) or card in uppermost:
                 card.check(self._scene, now_ns, sighted=glimpse is not None)
             else:
                 card.in_view = False
             if glimpse and card.in_view and card.rank:
                 strange.remove(glimpse)
-                back += [glimpse] * (not was_in_view)
-        return strange, back
+                familiar.append(glimpse)
+        return strange, familiar
 
-    def _follow(self, strange: list[Glimpse], back: list[Glimpse]) -> None:
+    def _follow(self, strange: list[Glimpse], familiar: list[Glimpse]) -> None:
         model = self._model
-        for trail in sorted(
-            model.trails, key=lambda trail: (-trail.last.at_ns, -trail.first.at_ns)
-        ):
-            # A card that lands squarely on its like passes for that card coming back into view.
-            onward = [each for each in strange if trail.could_lead_to(each)] or [
-                each
-                for each in back
-                if trail.flew
-                and not trail.at_rest
-                and trail.could_lead_to(each)
-                and each.pose.distance_px(trail.last.pose) < CARD_PX / 3
+        for trail in sorted(model.trails, key=lambda trail: (-trail.last.at_ns, -trail.last.heat)):
+            # A card that lands squarely on its like passes for that card.
+            landing = [
+                each for each in familiar if trail.flew and each.pose.is_near(trail.last.pose, 2)
             ]
-            if onward:
-                glimpse = min(onward, key=lambda each: each.pose.distance_px(trail.last.pose))
-                strange, back = (
-                    [each for each in some if each is not glimpse] for some in (strange, back)
+            if onward := [each for each in (*strange, *landing) if trail.could_lead_to(each)]:
+                glimpse = min(
+                    onward, key=lambda each: each.pose.distance_px(trail.last.pose) / each.heat**2
                 )
+                (strange if glimpse in strange else familiar).remove(glimpse)
                 trail.glimpses.append(glimpse)
                 self._note_the_arms_at(trail)
         for glimpse in strange:
+            if glimpse.new < LEAST_NEW and glimpse.heat < UNMISTAKABLE_HEAT:
+                continue  # It is made up of the old cards' parts.
             pushed = any(card.pose.is_near(glimpse.pose, slack=2) for card in model.cards())
             unseen_ns = glimpse.at_ns - (self._looked_ns or glimpse.at_ns)
             model.trails.append(Trail([glimpse], unseen_ns, pushed, self._looked_ns is None))
@@ -183,24 +178,33 @@ class Tracker:
         )
         return eager or now_ns - trail.read_ns >= REREAD_NS
 
+    def _can_be_read(self, trail: Trail, now_ns: int) -> bool:
+        if trail.last.at_ns < now_ns:  # The network can lose a card that the reader would know.
+            lost_ns = now_ns - trail.last.at_ns
+            in_view = lost_ns < LANDED_BY_NS and self._scene.shows_a_face_at(trail.last.pose)
+            return in_view and trail.plain_glimpses > 1 and self._model.came_in(trail)
+        if not trail.plain_glimpses and len(trail.glimpses) % 3:
+            return False
+        return trail.speed_px < 2.5 * SLOW_PX or (trail.from_a_card and len(trail.glimpses) == 1)
+
     def _read(self, frame: Frame) -> None:
         readable = [
             trail
             for trail in self._model.trails
-            if trail.last.at_ns == frame.at_ns
-            and self._is_due(trail, frame.at_ns)
-            and (trail.speed_px < 2.5 * SLOW_PX or (trail.from_a_card and len(trail.glimpses) == 1))
+            if self._is_due(trail, frame.at_ns) and self._can_be_read(trail, frame.at_ns)
         ]
         if not readable:
             return
-        trail = max(readable, key=lambda trail: (trail.flew, -trail.read_ns, trail.last.heat))
+        trail = max(
+            readable,
+            key=lambda trail: (trail.last.at_ns, trail.last.heat + trail.last.new + trail.flew / 2),
+        )
         reading = self._recogniser.read(
             frame.pixels, self._overhead.in_frame(trail.pose.corners), tries=1
         )
         self._saved_px -= READING_PX
-        trail.readings.append(reading)
-        trail.read_ns = frame.at_ns
-        trail.read_pose = Pose.of(self._overhead.from_frame(reading.corners))
+        pose = Pose.of(self._overhead.from_frame(reading.corners))
+        trail.add_reading(reading, pose, frame.at_ns)
 
     def _review(self, boxes: list[Box], now_ns: int) -> list[Report]:
         model, reports = self._model, []

@@ -4,34 +4,29 @@ Its trail says whether it flew in and when it first showed, and its readings say
 """
 
 from collections import Counter
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from referee.core.cards import Rank
 from referee.core.units import ms
 from referee.vision.framing import Floats, as_floats
 from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
 from referee.vision.recogniser import Reading
+from referee.vision.scene import Glimpse
 
 FRAME_NS = ms(33)
 FASTEST_PX, SLOW_PX = 0.42 * CARD_PX, 0.1 * CARD_PX
 """In a frame's time. The first is 1.1 m/s, and under the second a card is sharp enough to read."""
+UNMOVED_PX = 0.06 * CARD_PX
 LOST_AFTER_NS = ms(150)
 LANDED_BY_NS = ms(450)
 FLIGHT_PX = 0.22 * CARD_PX
 """More than a pose wanders as fingers cross a card, or than a slap shifts it."""
-TILTED = 0.82
+TILTED, HALF_HELD = 0.82, 0.35
 TURNING_NS = ms(105)
 """From edge-on to flat. The face then slides for about as long again."""
-PLAIN_HEAT = 0.5
-
-
-class Glimpse(NamedTuple):
-    at_ns: int
-    pose: Pose
-    heat: float
 
 
 @dataclass(eq=False)
@@ -44,8 +39,8 @@ class Trail:
     there_at_the_start: bool = False
     readings: list[Reading] = field(default_factory=list)
     read_ns: int = 0
-    read_pose: Pose | None = None
-    """Where the reader last put it, which is truer than the network's pose."""
+    _read_at: tuple[Pose, Pose] | None = None
+    """Where the network had it when it was last read, and where the reader put it."""
     holders: Counter[str] = field(default_factory=Counter)
     """The seats whose arms were at it as it came."""
 
@@ -59,8 +54,18 @@ class Trail:
 
     @property
     def pose(self) -> Pose:
-        close = self.read_pose and self.read_pose.is_near(self.last.pose)
-        return self.read_pose if self.read_pose and close else self.last.pose
+        """The reader's, if it had a card in its frame and the card has not moved since."""
+        last = self.last.pose
+        if self._read_at and self._read_at[0].distance_px(last) < UNMOVED_PX:
+            return self._read_at[1]
+        return last.lying_flat()
+
+    def add_reading(self, reading: Reading, pose: Pose, at_ns: int) -> None:
+        self.readings.append(reading)
+        self.read_ns = at_ns
+        believable = pose.is_near(self.last.pose, slack=2.5) and abs(pose.flatness - 1) < 0.4
+        wandering = len(self.readings) % 3 == 0 and not reading.maybe_a_card
+        self._read_at = (self.last.pose, pose) if believable and not wandering else None
 
     @property
     def speed_px(self) -> float:
@@ -77,6 +82,16 @@ class Trail:
     def is_on_its_way(self, now_ns: int) -> bool:
         return now_ns - self.last.at_ns < LOST_AFTER_NS and (
             not self.at_rest or now_ns - self.first.at_ns < LANDED_BY_NS / 2
+        )
+
+    def after(self, earlier: "Trail") -> "Trail":
+        """This, as the end of an earlier trail."""
+        since = [each for each in self.glimpses if each.at_ns > earlier.last.at_ns]
+        return replace(
+            earlier,
+            glimpses=earlier.glimpses + since,
+            readings=self.readings,
+            holders=earlier.holders + self.holders,
         )
 
     def could_lead_to(self, glimpse: Glimpse) -> bool:
@@ -98,27 +113,44 @@ class Trail:
         return abs(self.way_in) > FLIGHT_PX
 
     @property
+    def _began_tilted(self) -> bool:
+        """A card that is half under a hand looks small too."""
+        return self.first.pose.flatness < TILTED and self.first.hidden < HALF_HELD
+
+    @property
+    def drawn_in(self) -> bool:
+        """It goes towards the shoulder of the arm that is on it, as no played card does."""
+        arm_way = sum((each.arm_way for each in self.glimpses[:4]), 0j)
+        return (self.way_in * arm_way.conjugate()).real < -0.3 * abs(self.way_in) * abs(arm_way)
+
+    @property
     def turned_over(self) -> bool:
         """It was tilted, and then flatter. No card that is only pushed does that."""
         flattest = max(each.pose.flatness for each in self.glimpses)
-        return abs(self.way_in) > FLIGHT_PX / 2 and self.first.pose.flatness < TILTED * min(
-            1.1, flattest
-        )
+        grew = self.first.pose.flatness < TILTED * flattest
+        return self._began_tilted and grew and self.moved and not self.drawn_in
 
     @property
     def flew(self) -> bool:
-        return self.turned_over or (self.moved and not self.from_a_card)
+        return self.turned_over or (self.moved and not (self.from_a_card or self.drawn_in))
 
     @property
     def plain_glimpses(self) -> int:
-        return sum(each.heat > PLAIN_HEAT for each in self.glimpses)
+        return sum(each.plain for each in self.glimpses)
 
     @property
     def reveal_ns(self) -> int:
-        """The face showed before the network could find it: the flatter it was by then, the longer."""
-        if self.first.pose.flatness < TILTED:
-            return self.first.at_ns - round(TURNING_NS * self.first.pose.flatness * 0.7)
-        return self.first.at_ns - (TURNING_NS * 3 // 4 if self.moved else TURNING_NS * 5 // 4)
+        """The face showed before the network could find it: the flatter it was by then, the longer.
+
+        A faint glimpse before the first plain one is more often the card's back.
+        """
+        shown = next((each for each in self.glimpses if each.plain), self.last)
+        if shown.pose.flatness < TILTED and shown.hidden < HALF_HELD:
+            return shown.at_ns - TURNING_NS * 2 // 5
+        on_its_way = shown.pose.distance_px(self.last.pose) > FLIGHT_PX / 2
+        return shown.at_ns - (
+            TURNING_NS * 3 // 5 if on_its_way or shown is self.last else TURNING_NS
+        )
 
     @property
     def blur_ns(self) -> int:
@@ -127,13 +159,14 @@ class Trail:
     @property
     def sure_readings(self) -> list[Reading]:
         """Those of the rank that it has read as, unless another rank is nearly as well supported."""
-        sure = [reading for reading in self.readings if reading.sure]
+        sure = [reading for reading in self.readings if reading.names_a_card]
         if not sure:
             return []
-        ((rank, count),) = Counter(reading.rank for reading in sure).most_common(1)
-        return (
-            [each for each in sure if each.rank is rank] if count > 3 * (len(sure) - count) else []
-        )
+        votes = Counter[Rank]()
+        for reading in sure:
+            votes[reading.rank] += 3 if reading.sure else 1
+        ((rank, most),) = votes.most_common(1)
+        return [each for each in sure if each.rank is rank] if most > 0.7 * votes.total() else []
 
     @property
     def suit_chances(self) -> Floats:

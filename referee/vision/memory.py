@@ -1,0 +1,71 @@
+"""The table as it was: without hands, and with only the cards that have been explained.
+
+The network is shown this beside each view. That parts an arm from a table of its own colour, and a
+new card from the white ones beneath it. Each cell is kept with the light that it was seen in, so
+that a change of exposure is not a change to the table.
+"""
+
+import cv2
+import numpy as np
+
+from referee.vision.framing import Floats, Image, as_image
+from referee.vision.overhead import CELL_PX, Box, Cells
+
+DARK_LEVEL = np.float32(4)
+"""Added before dividing, so that black cells give no wild ratios."""
+
+
+def differs(glance: Image, then: Floats, light: float, share: float, levels: float) -> Cells:
+    """``then`` is in a light of 1. A cell may be off by a share of its brightness, plus sensor noise."""
+    expected = cv2.convertScaleAbs(then, alpha=light)
+    allowed = cv2.convertScaleAbs(expected, alpha=share, beta=levels)
+    excess = cv2.subtract(cv2.absdiff(glance, expected), allowed)
+    return np.asarray(cv2.transform(excess, np.ones((1, 3))) > 0)
+
+
+def _in_pixels(cells: np.ndarray) -> np.ndarray:  # type: ignore[type-arg,unused-ignore]
+    return cv2.resize(cells, None, fx=CELL_PX, fy=CELL_PX, interpolation=cv2.INTER_NEAREST)
+
+
+class TableMemory:
+    def __init__(self, rows: int, columns: int) -> None:
+        self._picture: Image = np.zeros((rows * CELL_PX, columns * CELL_PX, 3), np.uint8)
+        self._light = np.ones((rows, columns), np.float32)
+        self.known: Cells = np.zeros((rows, columns), np.bool_)
+        self.faces: Cells = np.zeros((rows, columns), np.bool_)
+        self.colours = np.zeros((rows, columns, 3), np.float32)
+        self.bare_colours = self.colours.copy()
+        """Of each cell when it last had no card on it. Black if it never has been seen so."""
+
+    def light_in(self, glance: Image, hidden: Cells) -> float | None:
+        """Most of the view is as it was, so the middling ratio is the light's."""
+        some = np.s_[::3, ::3]
+        usable = self.known[some] & ~hidden[some]
+        ratios = (glance[some][usable, 1] + DARK_LEVEL) / (
+            self.colours[some][usable, 1] + DARK_LEVEL
+        )
+        return (
+            float(np.partition(ratios, ratios.size // 2)[ratios.size // 2]) if ratios.size else None
+        )
+
+    def keep(
+        self, cells: Cells, picture: Image, colours: Floats, light: Floats, faces: Cells
+    ) -> None:
+        """``colours`` are in a light of 1, and ``light`` is what each cell of the picture was seen in."""
+        x, y, width, height = cv2.boundingRect(cells.view(np.uint8))
+        if not width:
+            return
+        box = Box(*(CELL_PX * edge for edge in (x, y, x + width, y + height)))
+        part = box.part(CELL_PX)
+        chosen = np.ascontiguousarray(cells[part])
+        mask = chosen.view(np.uint8)
+        cv2.copyTo(picture[box.part()], _in_pixels(mask), self._picture[box.part()])
+        cv2.copyTo(colours[part], mask, self.colours[part])
+        cv2.copyTo(colours[part], (chosen & ~faces[part]).view(np.uint8), self.bare_colours[part])
+        np.copyto(self._light[part], light[part], where=chosen)
+        np.copyto(self.faces[part], faces[part], where=chosen)
+        self.known[part] |= chosen
+
+    def picture_of(self, box: Box, light: float) -> Image:
+        gain = _in_pixels(cv2.merge([light / self._light[box.part(CELL_PX)]] * 3))
+        return as_image(cv2.multiply(self._picture[box.part()], gain, dtype=cv2.CV_8U))
