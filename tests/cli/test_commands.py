@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -248,3 +249,32 @@ def test_the_public_interface_loads_no_driver():
         subprocess.check_output([sys.executable, "-c", code], text=True)
         == "['Outcome', 'RefereeError', 'Verdict', 'judge_script'] set()\n"
     )
+
+
+def test_a_game_from_a_newer_referee_is_named_and_not_denied(home):
+    home.games.folder.mkdir(parents=True)
+    home.games.journal(1).write_text('{"journal":99}\n')
+    said = referee("games").stderr
+    assert "A newer referee saved this game" in said
+    assert "no saved games" not in said
+
+
+def test_ctrl_c_does_not_say_that_a_game_which_the_disk_refused_is_saved(home):
+    home.folder.mkdir()
+    home.games.folder.write_text("A file where the folder should be.")
+    options = ["--camera", "off", "--microphone", "off", "--buttons", "keys", "--port", "0"]
+    animals = ["--game", "menagerie", "--set", "animals cat dog", "--players", "red blue"]
+    command = [sys.executable, "-m", "referee", "play", *options, *animals]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as play:
+        assert any("can't save" in line or "cannot save" in line for line in play.stderr)
+        play.send_signal(signal.SIGINT)
+        assert "the game is not all saved" in play.stderr.read()
+
+
+def test_a_keyboard_tie_is_played_back_as_a_tie(tmp_path):
+    log = "game snap\nplayers red blue\n1.000 press red within 40\n1.030 press blue within 40\n"
+    (tmp_path / "game.txt").write_text(f"{log}0.1 flip red 7\n0.6 flip blue 7\n")
+    assert lines(referee("judge", "--json", tmp_path / "game.txt"))[0]["outcome"] == "tie"
+    (tmp_path / "presses.txt").write_text(log)
+    senses = ("--camera", "off", "--microphone", "off", "--buttons", tmp_path / "presses.txt")
+    assert lines(referee("play", "--json", *senses))[0]["seats"] == ["red", "blue"]

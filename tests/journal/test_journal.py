@@ -9,10 +9,12 @@ from hypothesis import strategies as st
 
 from referee.errors import RefereeError
 from referee.journal import records
+from referee.journal.format import INPUT_NAMES
 from referee.journal.replay import open_journal, rejudge, ruling_of, standing
 from tests.conftest import PROJECT
 
 FROZEN = PROJECT / "tests/frozen/journal-1.jsonl"
+FROZEN_2 = FROZEN.with_name("journal-2.jsonl")
 WHOLE = FROZEN.read_bytes()
 LINES = WHOLE.splitlines(keepends=True)
 
@@ -34,6 +36,14 @@ def test_a_version_1_journal_opens_whole():
         game.verdicts[0].reason
         == "Blue slapped last, by 14 ms, and picks up 2 cards: a two on Two."
     )
+    assert game.verdicts[-1].winners == ("red",)
+    assert [*map(ruling_of, rejudge(game)[1])] == [*map(ruling_of, game.verdicts)]
+
+
+def test_a_version_2_journal_with_every_kind_of_input_opens_whole():
+    game = open_journal(FROZEN_2)
+    assert (game.damaged_lines, game.whole_bytes) == ([], FROZEN_2.stat().st_size)
+    assert set(INPUT_NAMES.values()) <= set(map(type, game.inputs))
     assert game.verdicts[-1].winners == ("red",)
     assert [*map(ruling_of, rejudge(game)[1])] == [*map(ruling_of, game.verdicts)]
 
@@ -79,6 +89,25 @@ def test_names_stay_text_in_the_spreadsheet(home):
     save(home, 1)
     rows = list(csv.DictReader(io.StringIO(records.races_csv(home.games).removeprefix("\ufeff"))))
     assert (rows[0]["name"], rows[0]["reaction_ms"]) == ("'=Équipe <b>rouge</b>", "430.0")
+
+
+def test_the_spreadsheet_has_handicaps_and_whoever_picked_up_by_not_slapping(home):
+    save(home, 1, FROZEN_2.read_bytes())
+    rows = list(csv.DictReader(io.StringIO(records.races_csv(home.games))))[:3]
+    assert [(row["seat"], row["place"], row["decided"], row["handicap_ms"]) for row in rows] == [
+        ("blue", "1", "False", "50"),
+        ("red", "2", "False", "0"),
+        ("green", "", "True", "0"),
+    ]
+
+
+def test_a_name_in_other_letters_is_one_person_and_abandoned_seats_are_nobody(home):
+    save(home, 1, FROZEN_2.read_bytes())
+    save(home, 2, FROZEN_2.read_bytes().replace(b"Sample A", b"SAMPLE a"))
+    abandoned = FROZEN_2.read_bytes().splitlines(keepends=True)[0]
+    save(home, 3, abandoned.replace(b"Sample A", b"Sample B"))
+    board = [(each.name, each.wins) for each in records.evening(home.games)]
+    assert (board[0], len(board)) == (("SAMPLE a", 2), 3)
 
 
 def test_the_evening_follows_names_across_games_and_ends_at_a_long_break(home):

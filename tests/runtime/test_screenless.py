@@ -11,7 +11,7 @@ from referee.core.setup import Setup
 from referee.core.units import in_ms, seconds
 from referee.home.remembered import Choices, Memory
 from referee.notation.house_rules import house_rules
-from referee.runtime import warm_up
+from referee.runtime import handicaps
 from referee.runtime.phases.phase import GetReady, ToLobby
 from referee.sim import motions
 from referee.sim.players import reaction_ns
@@ -198,11 +198,11 @@ def test_with_warm_up_handicaps_a_five_year_old_wins_about_half():
     rng, typical_ms, winners = Random(0), {"red": 465, "blue": 190}, []
     for _ in range(40):
         tries = {
-            seat: [in_ms(reaction_ns(rng, each)) for _ in range(warm_up.ROUNDS)]
+            seat: [in_ms(reaction_ns(rng, each)) for _ in range(handicaps.ROUNDS)]
             for seat, each in typical_ms.items()
         }
         rules = house_rules(
-            [f"handicap {seat} {each}" for seat, each in warm_up.handicaps_ms(tries).items()],
+            [f"handicap {seat} {each}" for seat, each in handicaps.handicaps_ms(tries).items()],
             typical_ms,
         )
         for _ in range(25):

@@ -9,7 +9,7 @@ import pytest
 
 from referee.bench import vision
 from referee.core.cards import Rank
-from referee.core.inputs import MIDDLE, Flip
+from referee.core.inputs import MIDDLE, Blocked, Flip, InView
 from referee.core.units import ms, seconds
 from referee.core.words import SEAT_COLOURS
 from referee.runtime.eyes import Eyes, View
@@ -19,6 +19,7 @@ from referee.sim.motions import RealCard
 from referee.sim.tabletop import Tabletop
 from referee.vision import mat
 from referee.vision.layout import Fault, Frame, Layout
+from referee.vision.mat_drawing import draw_mat
 from referee.vision.pile import Report
 from referee.vision.recogniser import LEAST_RANK_CHANCE, vote
 from referee.vision.table_model import Piles
@@ -30,7 +31,8 @@ class Watched:
     def __init__(self, recogniser, piles=(MIDDLE,), *, twins=False, seats=("red", "blue")):
         self.table = Tabletop(Film((1280, 720), "english", Random(1)), seats, Random(1))
         self.eyes, self.now_ns, self.views = Eyes(recogniser, None), 0, []
-        self.eyes.watch(Piles(piles, twins=twins))
+        self.eyes.watch(Piles(piles, twins=twins, seats=seats))
+        self.vouched = True
         self.light = lambda pixels: pixels
         assert self.wait(0.6) == []
 
@@ -41,13 +43,12 @@ class Watched:
             sights = self.eyes.see(Frame(self.now_ns, self.light(self.table.frame(self.now_ns))))
             seen += [sight.seen for sight in sights if isinstance(sight, Report)]
             self.views += [sight for sight in sights if isinstance(sight, View)]
-        return [
-            (type(each).__name__, getattr(each, "rank", None)) for each in seen if self.keep(each)
-        ]
-
-    def keep(self, seen):
-        self.last = seen
-        return True
+        for each in seen:
+            if isinstance(each, Blocked | InView):
+                self.vouched = isinstance(each, InView)
+        cards = [each for each in seen if not isinstance(each, Blocked | InView)]
+        self.last = cards[-1] if cards else None
+        return [(type(each).__name__, getattr(each, "rank", None)) for each in cards]
 
     def flip(self, card, pile=MIDDLE, for_s=1.0, seat="red", **how):
         self.turned_ns = self.now_ns + ms(150)
@@ -78,8 +79,8 @@ def test_with_two_packs_so_is_its_identical_twin(recogniser):
     assert watched.flip(SEVEN) + watched.flip(SEVEN, squarely=True) == [("Flip", "7")] * 2
 
 
-@pytest.mark.parametrize("off_mm", [30, -30, 30j, -30j])
-def test_a_card_that_leaves_half_of_the_last_one_showing_is_new(watched, monkeypatch, off_mm):
+@pytest.mark.parametrize("off_mm", [30, -30, 30j, -30j, 110, -105j, -80 + 75j])
+def test_a_card_that_lands_beside_the_last_one_or_apart_from_it_is_new(watched, monkeypatch, off_mm):
     beside = replace(
         watched.table.piles[MIDDLE][-1],
         card=RealCard(Rank.SEVEN, 3),
@@ -90,8 +91,8 @@ def test_a_card_that_leaves_half_of_the_last_one_showing_is_new(watched, monkeyp
 
 
 def test_an_end_under_fingers_cannot_outvote_the_end_that_shows():
-    ace, seven = np.eye(len(Rank), dtype=np.float32)[[0, 6]]
-    showing, blank = 0.8 * seven + 0.2 * ace, np.full(len(Rank), 1 / len(Rank))
+    ace, seven = np.eye(len(Rank) + 1, dtype=np.float32)[[0, 6]]
+    showing, blank = 0.8 * seven + 0.2 * ace, np.full(len(ace), 1 / len(ace))
     assert vote(np.stack([ace, showing]))[1] < LEAST_RANK_CHANCE
     assert vote(np.stack([blank, seven])) == (6, pytest.approx(1, abs=1 - LEAST_RANK_CHANCE))
 
@@ -101,6 +102,44 @@ def test_fidgeting_is_not_a_card(watched, fidget):
     watched.flip(KING)
     getattr(watched.table, fidget)(MIDDLE, "blue", watched.now_ns + ms(200))
     assert watched.wait(1.6) == []
+
+
+def test_the_camera_does_not_vouch_for_a_pile_under_a_hand(watched):
+    watched.table.wave_over(MIDDLE, "blue", watched.now_ns, rest_ns=seconds(1), past_mm=90)
+    assert (watched.wait(1), watched.vouched) == ([], False)
+    assert (watched.wait(1.5), watched.vouched) == ([], True)
+
+
+def test_hovering_and_slapping_hands_invent_and_hide_nothing(recogniser):
+    watched = Watched(recogniser, seats=SEAT_COLOURS)
+    for card in (SEVEN, KING, RealCard(Rank.KING, 2)):
+        for seat in SEAT_COLOURS[1::3]:
+            watched.table.hover(seat, watched.now_ns, seconds(1.6))
+            watched.table.slap(seat, watched.now_ns + ms(700))
+        assert watched.flip(card, for_s=1.8) == [("Flip", card.rank)]
+
+
+def test_a_card_names_the_seat_whose_arm_laid_it_or_nobody(recogniser):
+    watched, arms = Watched(recogniser, seats=SEAT_COLOURS), {}
+    for seat, rank in zip(SEAT_COLOURS, Rank, strict=False):
+        watched.flip(RealCard(rank, 0), seat=seat)
+        arms[seat] = watched.last.arm
+    assert all(arm in (seat, None) for seat, arm in arms.items())
+    assert sum(map(bool, arms.values())) >= len(arms) / 2
+
+
+def test_a_card_that_is_taken_back_shows_the_one_beneath(watched):
+    watched.flip(KING)
+    watched.table.take_back(MIDDLE, "red", watched.now_ns + ms(200))
+    assert watched.wait(2) == [("Showing", "7")]
+
+
+def test_the_mat_with_only_its_first_eight_markers_is_found(monkeypatch):
+    monkeypatch.setattr(mat, "MARKERS_MM", mat.MARKERS_MM[:8])
+    printed = draw_mat(2)
+    monkeypatch.undo()
+    places = Layout.of_mat(mat.find_mat(printed), printed.shape[1::-1]).places
+    assert places[MIDDLE].mean(axis=0) == pytest.approx(mat.SIZE_MM, abs=2)
 
 
 def test_a_pick_up_clears_the_pile_and_the_same_card_can_come_again(watched):
@@ -121,7 +160,8 @@ def test_a_resting_hand_is_neither_a_card_nor_a_pick_up(watched, seen_bare, past
         watched.eyes.watch(Piles((MIDDLE,)))
         assert watched.wait(0.7) == [("Showing", "7")]
     watched.table.wave_over(MIDDLE, "blue", watched.now_ns, rest_ns=seconds(2), past_mm=past_mm)
-    assert watched.wait(3.2) in ([], [("Blocked", None), ("Showing", "7")])
+    assert watched.wait(3.2) == []
+    assert watched.vouched
     assert watched.flip(KING) == [("Flip", "K")]
 
 
@@ -141,7 +181,7 @@ def test_a_card_that_only_seemed_to_be_picked_up_is_not_played_again(watched, re
     assert seen + watched.wait(1) == [("Cleared", None), ("Showing", "7")]
 
 
-def test_a_thump_a_knock_and_a_change_of_light_are_not_cards(watched):
+def test_a_thump_a_bump_and_a_change_of_light_are_not_cards(watched):
     watched.table.thump(watched.now_ns)
     watched.table.film.shift_mm = 20 + 10j
     seen = watched.wait(1.5)
@@ -155,19 +195,19 @@ def test_a_thump_a_knock_and_a_change_of_light_are_not_cards(watched):
 
 @pytest.mark.parametrize("on_mat", [True, False])
 @pytest.mark.parametrize("turn_deg", [5, 20])
-def test_a_knock_that_turns_the_camera_is_followed(recogniser, monkeypatch, on_mat, turn_deg):
+def test_a_bump_that_turns_the_camera_is_followed(recogniser, monkeypatch, on_mat, turn_deg):
     watched = Watched(recogniser, ("red", "blue", MIDDLE))
     assert watched.flip(SEVEN, "red") == [("Flip", "7")]
     if not on_mat:
         monkeypatch.setattr(mat, "find_mat", lambda _: None)
-    knock = cv2.getRotationMatrix2D((600, 400), turn_deg, 1)
-    watched.light = lambda pixels: cv2.warpAffine(pixels, knock, (1280, 720), borderMode=1)
+    bump = cv2.getRotationMatrix2D((600, 400), turn_deg, 1)
+    watched.light = lambda pixels: cv2.warpAffine(pixels, bump, (1280, 720), borderMode=1)
     seen = watched.wait(2) + watched.flip(KING, "red")
     assert [each for each in seen if each[0] in ("Flip", "Cleared")] == [("Flip", "K")]
     first, last = (
         view.layout.places["blue"].mean(axis=0) for view in (watched.views[0], watched.views[-1])
     )
-    assert last == pytest.approx(knock @ (*first, 1), abs=8)
+    assert last == pytest.approx(bump @ (*first, 1), abs=8)
 
 
 @pytest.mark.parametrize("gains", [(0.5, 0.5, 0.5, 0), (0.7, 0.88, 1, 0)])

@@ -130,3 +130,12 @@ def test_a_bad_request_says_why_and_changes_nothing(site, path, body, message):
     reply = site[1]("127.0.0.1").post(f"/api/{path}", json=body)
     assert (reply.status_code, site[0].box.phase.name) == (400, "lobby")
     assert message in reply.json()["detail"]
+
+
+def test_on_a_laptop_only_its_own_page_can_let_a_phone_in(site):
+    _, client = site
+    phone, laptop = client("192.0.2.7"), client("127.0.0.1")
+    phone.post("/api/knock", json={})
+    assert phone.post("/api/admit", json={"admit": True}).status_code == 403
+    assert laptop.post("/api/admit", json={"admit": True}).status_code == 200
+    assert phone.get("/api/clock").json()["umpire"]
