@@ -1,4 +1,7 @@
-"""Points an array at whoever has just begun to speak, and away from what it heard before."""
+"""Points an array at whoever has just begun to speak, and away from what it heard before.
+
+Its thresholds are set for the simulated room of ``bench voices``, and are untried in a real one.
+"""
 
 from dataclasses import dataclass
 

@@ -2,6 +2,8 @@
 
 Vosk's own end-pointer waits half a second or more, and never fires during a brisk count. Ending a
 burst here, and making Vosk finish it, gets a word to the judge far sooner.
+
+Its thresholds are set for the simulated room of ``bench voices``, and are untried in a real one.
 """
 
 from collections import deque

@@ -1,4 +1,7 @@
-"""Turns a stream of sound into timed calls. It keeps three seconds of sound, in memory only."""
+"""Turns a stream of sound into timed calls. It keeps three seconds of sound, in memory only.
+
+Its thresholds are set for the simulated room of ``bench voices``, and are untried in a real one.
+"""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -29,6 +32,7 @@ HUM_SAMPLES = RATE_HZ // 50
 JUMP_NS = ms(25)
 """A block that starts further than this from where the last one ended means that sound was lost."""
 DUE_WITHIN_NS, SNAP_WITHIN_NS = ms(400), ms(1500)
+"""Of a card, for a call to be listened for eagerly."""
 CHILD_HZ = (200, 480)
 POOL_WAIT_FRAMES = frames(0.3)
 SOUND_BEFORE_S, SOUND_AFTER_S = 0.5, 0.3

@@ -4,6 +4,8 @@ Vosk's start can be 60 ms out, and it hands the last hiss of "six" to "seven". T
 plain, so the onset is the likeliest step at a fitting distance before it: a step up in the share of
 sound from the speaker's direction, or with one microphone, in level. Where noise hides a soft first
 sound, that distance is all there is to go by.
+
+Its thresholds are set for the simulated room of ``bench voices``, and are untried in a real one.
 """
 
 from dataclasses import dataclass

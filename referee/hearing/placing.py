@@ -3,6 +3,8 @@
 Each seat's pattern of delays is learnt at the roll call, so there is no geometry to set. Echoes and
 far-off talk fit no pattern well. A card's click fits one, but only for an instant. The first seat
 whose pattern fits and goes on fitting is the first shouter.
+
+Its thresholds are set for the simulated room of ``bench voices``, and are untried in a real one.
 """
 
 from collections.abc import Mapping
@@ -27,10 +29,12 @@ LASTS_FRAMES = 9
 DIPS = 20
 """The percentage of those frames that may fit badly."""
 CLEAR_FIT, FAINT_FIT, LEARNT_FIT = 0.18, 0.11, 0.3
+"""How well phases must fit a seat: to name it, to raise a doubt, and at the roll call."""
 HEAD_MOVEMENT = 0.1
 """How far a delay may stray from the roll call, as a share of the largest between that pair."""
 FAINT_MATTERS_NS = ms(260)
 CLOSE_NS = ms(50)
+"""The rule book's tie for voices."""
 
 
 @dataclass(frozen=True)

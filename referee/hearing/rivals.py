@@ -2,6 +2,8 @@
 
 The plainest voice is cancelled by its own delays. What is left over holds its echoes and any other
 voice. Echoes come from other seats' directions too, so the roll call's are taken off.
+
+Its thresholds are set for the simulated room of ``bench voices``, and are untried in a real one.
 """
 
 from collections.abc import Mapping
@@ -23,6 +25,7 @@ WIDEST_ARRAY = 16
 FRAMES_BEFORE, FRAMES_AFTER = 50, 80
 OPENING_FRAMES, LASTS_FRAMES, REACH_FRAMES = 14, 16, 28
 OWN_FIT, CLEAR_FIT, FAINT_FIT = 0.13, 0.17, 0.115
+"""How well what is left must fit a seat's delays."""
 HEAD_LEANS, HEAD_RISES = 0.15, 0.1
 """As shares of the way to the next seat, and of the delays."""
 

@@ -1,4 +1,7 @@
-"""Tells a call from the same word in the middle of talk, by the words around it."""
+"""Tells a call from the same word in the middle of talk, by the words around it.
+
+Its thresholds are set for the read speech that ``referee score`` measures.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

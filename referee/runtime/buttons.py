@@ -25,6 +25,7 @@ HOLD_NS = ms(900)
 NEXT_TAP_NS = ms(350)
 """A slap is well under the first, and a double tap within the second."""
 SHUT_DOWN_NS = seconds(5)
+"""Far longer than a hold to pause, and apart from the ``stuck`` rule."""
 CHATTER_PRESSES, CHATTER_EDGES = 14, 400
 """Either of these within a second is more than a hand can do."""
 

@@ -24,6 +24,7 @@ from referee.vision.table_model import Piles
 from referee.vision.tracker import Tracker
 
 BUMP_CHECK_NS = ms(400)
+"""A thump is over by the next check, and a bump is not."""
 SEARCH_NS = seconds(1)
 HEALTH_CHECK_NS = seconds(30)
 AT_REST_NS, AT_REST_PX = ms(250), 4

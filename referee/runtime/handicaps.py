@@ -5,6 +5,7 @@ from statistics import mean
 
 ROUNDS = 8
 HUMAN_MS = (100, 1500)
+"""Sooner is a guess, as in a sprint start. Later, they were not looking."""
 FEWEST_GOOD_ROUNDS = 3
 
 

@@ -19,6 +19,7 @@ SHOULDER_PX = 4.7 * CARD_PX
 PLAINLY_NEARER = 0.5
 """A seat is named only if it is at most this share as far off as the next."""
 HOLDING_PX = 0.9 * CARD_PX
+"""From a card's centre: its own half, and the fingers that hold it."""
 
 
 class Seating:

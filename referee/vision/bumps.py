@@ -10,6 +10,7 @@ from referee.vision.framing import Floats, Image, as_floats, as_image
 
 THUMBNAIL_PX, SKETCH_WIDTH_PX = (160, 96), 640
 LEAST_SHIFT_PX = 0.6
+"""In the thumbnail: about 4 mm of table at the usual height."""
 SAME_VIEW, UNTURNED = 0.2, 0.6
 """Peaks of phase correlation. Play leaves about 0.85, and a turn of 3 degrees about 0.55."""
 FEWEST_LANDMARKS = 15

@@ -20,6 +20,7 @@ from referee.vision.framing import (
 
 SMALLEST_CARD_PX, SAME_PLACE_PX = 70, 4
 DARKEST_LEVEL = 55
+"""Of 255. A guess at where noise starts to cost readings."""
 SOFTEST_EDGE_CARDS = 0.045
 """The widest that a printed edge may be smeared, in card lengths."""
 

@@ -1,4 +1,8 @@
-"""A card that lies on the table, and whether a face that has just been read is that card."""
+"""A card that lies on the table, and whether a face that has just been read is that card.
+
+Thresholds that give no other source were set by tracing simulated and photographic films, and are
+untried at a real table.
+"""
 
 import math
 from dataclasses import dataclass
@@ -13,8 +17,10 @@ from referee.vision.trail import Trail
 SAME_PRINT, OTHER_PRINT = 0.12, 0.3
 """Shares of the ink that differ. A card against itself gives under 0.05, and another rank over 0.3."""
 FAIR_VIEW = 0.3
+"""The share of a print that must show for it to be compared."""
 
 SUREST_SUIT = 4.0
+"""In log odds. The reader does confuse suits, however sure it is."""
 BY_TURNING, BY_FLIGHT, BY_STAYING = 6.0, 2.5, -3.0
 """Log odds for a new card. A turn outweighs even a sure suit, since a card can be played again."""
 
@@ -68,7 +74,7 @@ class LyingCard:
             )
         if twins:
             by_suit = max(by_suit, -1)
-        if trail.turned_over:
+        if trail.turned_over and trail.seen_in_the_air:
             return by_suit + BY_TURNING
         if self.pose.is_near(trail.first.pose, slack=2):
             return by_suit + BY_STAYING

@@ -42,6 +42,7 @@ SPREAD_MM = 300
 FEWEST_MARKERS = 3
 SEARCH_WIDTH_PX = 1200
 WORST_FIT_MM = 5.0
+"""Allows for tiles that were taped together by hand."""
 _DICTIONARY = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50)
 
 

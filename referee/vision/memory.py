@@ -7,12 +7,15 @@ that a change of exposure is not a change to the table.
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 
 from referee.vision.framing import Floats, Image, as_image
-from referee.vision.overhead import CELL_PX, Box, Cells
+from referee.vision.overhead import CELL_PX, Box, Cells, widened
 
 DARK_LEVEL = np.float32(4)
 """Added before dividing, so that black cells give no wild ratios."""
+GHOSTLY = 0.6
+"""A real arm gives well over 1, and one of the table's own colour about 1."""
 
 
 def differs(glance: Image, then: Floats, light: float, share: float, levels: float) -> Cells:
@@ -23,7 +26,7 @@ def differs(glance: Image, then: Floats, light: float, share: float, levels: flo
     return np.asarray(cv2.transform(excess, np.ones((1, 3))) > 0)
 
 
-def _in_pixels(cells: np.ndarray) -> np.ndarray:  # type: ignore[type-arg,unused-ignore]
+def _in_pixels(cells: MatLike) -> MatLike:
     return cv2.resize(cells, None, fx=CELL_PX, fy=CELL_PX, interpolation=cv2.INTER_NEAREST)
 
 
@@ -65,6 +68,22 @@ class TableMemory:
         np.copyto(self._light[part], light[part], where=chosen)
         np.copyto(self.faces[part], faces[part], where=chosen)
         self.known[part] |= chosen
+
+    def ghosts(self, colours: Floats, arms: Cells, table: Cells) -> Cells:
+        """The patches of arm whose rims are more like the table beside them now than in the memory.
+
+        Where a card or a hand has gone from the remembered table, the gap can pass for an arm.
+        """
+        weights = table.astype(np.float32)
+        nearby = cv2.blur(weights, (5, 5))
+        beside = cv2.blur(colours * weights[..., None], (5, 5)) / (nearby[..., None] + 1e-6)
+        count, patches = cv2.connectedComponents(widened(arms).view(np.uint8))
+        rims = arms & (nearby > 0.1)
+        now, then = (
+            np.bincount(patches[rims], abs(each[rims] - beside[rims]).sum(axis=1), count)
+            for each in (colours, self.colours)
+        )
+        return np.asarray(now < GHOSTLY * then)[patches]
 
     def picture_of(self, box: Box, light: float) -> Image:
         gain = _in_pixels(cv2.merge([light / self._light[box.part(CELL_PX)]] * 3))

@@ -3,6 +3,9 @@
 The top card is the one that came last, wherever it lies. The camera vouches for the pile while that
 card is in view and no face nearby is unaccounted for. Otherwise it says that the pile is blocked,
 and the judge penalises nobody.
+
+Thresholds that give no other source were set by tracing simulated and photographic films, and are
+untried at a real table.
 """
 
 from dataclasses import dataclass
@@ -21,6 +24,7 @@ CARD_CELLS = FLAT_AREA_PX / CELL_PX**2
 BLOCKED_AFTER_NS = ms(200)
 """Nobody reacts to a card sooner, so a pile that is hidden for less cannot have caused a press."""
 TAKEN_BACK_AFTER_NS = ms(400)
+"""Longer than a pushed card takes to be found again."""
 BARE_FOR_NS, SEEMS_BARE_FOR_NS = ms(60), ms(700)
 """The second is for a place that has no faces but is not as it was: a sleeve can pass for a table."""
 MOST_KEPT_CARDS = 60
@@ -116,7 +120,9 @@ class Pile:
         )
         if bare:
             lay = overhead.cells_under(*(card.pose.corners for card in here[-3:])) | self._spot
-            bare = _share(scene.arms, lay) < 0.25
+            # Between hovering hands, the table itself may show where the top card lay.
+            top_lay = overhead.cells_under(*(card.pose.corners for card in here[-1:]))
+            bare = _share(scene.arms, lay) < 0.25 or _share(scene.bare & ~scene.arms, top_lay) > 0.4
         if not bare:
             self._bare_ns = None
             return []

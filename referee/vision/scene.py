@@ -6,6 +6,9 @@ go to the network. Everywhere else, the last answer still holds.
 
 The network's answer is believed only for cells that differ from the table's memory. The memory takes
 in each card as it is explained, and anything else that lies still and is not an arm.
+
+Thresholds that give no other source were set by tracing simulated and photographic films, and are
+untried at a real table.
 """
 
 from collections.abc import Iterable
@@ -33,6 +36,8 @@ LEAST_HEAT, LEAST_FACE, LEAST_FLATNESS = 0.36, 0.22, 0.25
 """Fingers and backs give sightings too, but faint and thin ones with next to no face in them."""
 PLAIN_HEAT, PLAIN_PALENESS = 0.5, 0.85
 """Nineteen in twenty faces in flight are over both, and as many backs are under the second."""
+PLAIN_NEWNESS = 0.22
+"""A patterned cloth, or the corner of a card under a hand, gives less."""
 SMALLEST_HAND_CELLS = 1.4 * FLAT_AREA_PX / CELL_PX**2
 TABLE_STILL_NS, FACE_STILL_NS, ARM_STILL_NS = ms(250), seconds(1.2), seconds(4)
 """Before each is remembered. A face gets time to be read. No real arm stays so still for so long."""
@@ -55,7 +60,7 @@ class Glimpse(NamedTuple):
 
     @property
     def plain(self) -> bool:
-        return self.heat > PLAIN_HEAT and self.pale > PLAIN_PALENESS
+        return self.heat > PLAIN_HEAT and self.pale > PLAIN_PALENESS and self.new > PLAIN_NEWNESS
 
 
 def _grown(start_px: int, end_px: int, limit_px: int) -> tuple[int, int]:
@@ -84,7 +89,9 @@ class Scene:
         """Cells that look as they did with no card on them."""
         self.arm_ways = np.zeros((rows // 2, columns // 2), np.complex64)
         self._glance: Image = np.zeros((rows, columns, 3), np.uint8)
-        self._light, self._paper = 1.0, 150.0
+        self._light = 1.0
+        self._paper: float | None = None
+        """How white the last few cards were."""
         self._seen_colours = np.zeros((rows, columns, 3), np.float32)
         self._seen_light = np.ones((rows, columns), np.float32)
         """Each cell's colour in a light of 1, and the light, when the network last saw it."""
@@ -102,7 +109,8 @@ class Scene:
     def remember_card(self, corners: Corners) -> None:
         under = self.overhead.cells_under(corners) & ~self.arms
         self.faces |= under
-        self._paper += (self._paleness(under) - self._paper) / 3
+        if paleness := self._paleness(under):
+            self._paper = (2 * (self._paper or paleness) + paleness) / 3
         self._remember(widened(under) & ~widened(self.arms))
 
     def remember_what_is_still(self, now_ns: int, unexplained: Iterable[Corners]) -> None:
@@ -112,7 +120,9 @@ class Scene:
         not_an_arm = still & self.arms
         if not_an_arm.any():
             stock_still = (self._changed_ns < now_ns - ARM_STILL_NS) & ~self._memory.faces
-            not_an_arm &= stock_still | self._scraps_of_arm()
+            table = self._memory.known & ~(self._unlike_memory | self.faces)
+            ghosts = self._memory.ghosts(self._seen_colours, self.arms, table)
+            not_an_arm &= stock_still | ghosts | self._scraps_of_arm()
             self.arms &= ~not_an_arm
         had_time = self._changed_ns < now_ns - FACE_STILL_NS
         still &= ~widened(self.arms) & (had_time | ~widened(self.faces))
@@ -126,7 +136,7 @@ class Scene:
 
     def _paleness(self, cells: Cells) -> float:
         whites = np.sort(self._seen_colours[cells].min(axis=1))
-        return float(whites[len(whites) * 4 // 5]) if whites.size else self._paper
+        return float(whites[len(whites) * 4 // 5]) if whites.size else 0
 
     def shows_a_face_at(self, pose: Pose) -> bool:
         under = self.overhead.cells_under(pose.corners)
@@ -159,9 +169,8 @@ class Scene:
         self._glance = self.overhead.glance(pixels)
         self._light = self._memory.light_in(self._glance, self.arms) or self._light
         blocks = self._changed_blocks()
-        if (
-            self.arms.any()
-        ):  # A shadow can pass for an arm, and then fade too gently to be a change.
+        # A shadow can pass for an arm, and then fade too gently to be a change.
+        if self.arms.any():
             self.arms &= differs(self._glance, self._memory.colours, self._light, *UNLIKE)
         touched = (
             [part for part in map(_blocks_under, cards) if blocks[part].any()]
@@ -242,14 +251,5 @@ class Scene:
         ]
         arm_way = complex(self.arm_ways[near][self.arms[::2, ::2][near]].sum())
         new = float((faces & self._unlike_memory[under]).mean())
-        return [
-            Glimpse(
-                at_ns,
-                pose,
-                heat,
-                float(self.arms[under].mean()),
-                new,
-                self._paleness(under & self.faces) / self._paper,
-                arm_way,
-            )
-        ]
+        pale = self._paleness(under & self.faces) / self._paper if self._paper else 1
+        return [Glimpse(at_ns, pose, heat, float(self.arms[under].mean()), new, pale, arm_way)]

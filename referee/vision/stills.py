@@ -13,6 +13,7 @@ from referee.vision.recogniser import Reading, Recogniser
 LONGEST_SIDE_PX = 2000
 """Larger pictures are shrunk to this, where a card 2% of the picture's length can still be found."""
 PYRAMID_STEP = 1.4
+"""The locator's sizes span 1.9 times, so every card fits a level with room to spare."""
 MARGIN_PX = 16
 TOUCHING = 0.2
 """Two uncovered cards cannot overlap, so readings that share more than this are rivals."""

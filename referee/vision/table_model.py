@@ -3,6 +3,9 @@
 A face that has been read is one of the known cards, moved or uncovered, or else it is a flip. A
 face that could not be read is a flip of an unknown card only if it was plainly seen to come.
 Anything less leaves its pile in doubt.
+
+Thresholds that give no other source were set by tracing simulated and photographic films, and are
+untried at a real table.
 """
 
 from dataclasses import dataclass
@@ -17,13 +20,18 @@ from referee.vision.pile import Pile, Report
 from referee.vision.prints import NO_PRINT, Print
 from referee.vision.recogniser import Reading
 from referee.vision.scene import Scene
-from referee.vision.trail import LOST_AFTER_NS, Trail
+from referee.vision.trail import LANDED_BY_NS, LOST_AFTER_NS, Trail
 
 SOONEST_NEXT_CARD_NS = ms(200)
 """Two trails that begin closer together than this are pieces of one flight."""
 DRAGGED_AWAY_NS = seconds(1.5)
+"""Gathering a pile and drawing it in takes about a second."""
 ONE_LOOK_ENOUGH, ENOUGH_LOOKS = 0.95, 3
+"""The confidence for naming a card that was read only once, and how many fair readings make a sure one."""
 CLEAR_VIEW = 0.15
+"""The share of a card that may be hidden: about two fingertips."""
+HALF_HIDDEN = 0.5
+"""A pale sleeve passes for a face, but the network calls most of it an arm as well."""
 
 
 @dataclass(frozen=True)
@@ -78,10 +86,13 @@ class TableModel:
 
     def _explain(self, trail: Trail, now_ns: int) -> list[Report]:
         lost = now_ns - trail.last.at_ns > LOST_AFTER_NS
-        overdue = now_ns - trail.reveal_ns > self._watched.unreadable_ns - LOST_AFTER_NS
+        patience_ns = max(LANDED_BY_NS, self._watched.unreadable_ns - LOST_AFTER_NS)
+        overdue = now_ns - trail.reveal_ns > patience_ns
         sure, pile = trail.sure_readings, self.pile_of(trail)
         known = self._known_as(trail, sure[-1].rank, now_ns) if sure else None
-        if known and (trail.at_rest or lost or not trail.flew):
+        # One reading under fingers is too little for a card to have come up from below.
+        believable = len(sure) > 1 or not trail.flew or (pile and known is pile.top)
+        if known and believable and (trail.at_rest or lost or not trail.flew):
             return self._found_again(known, trail, pile, now_ns)
         if pile and sure and not known and self._is_read(trail, pile, last_chance=lost or overdue):
             return self._arrive(
@@ -231,7 +242,8 @@ class TableModel:
         if pile is None or (sure and self._known_as(trail, sure[-1].rank, now_ns)):
             self.trails.remove(trail)
             return []
-        seen_to_come = self.came_in(trail) and trail.plain_glimpses > 1
+        unheld = sum(each.plain and each.hidden < HALF_HIDDEN for each in trail.glimpses)
+        seen_to_come = self.came_in(trail) and unheld > 1
         in_clear_view = [
             each for each in trail.readings if each.maybe_a_card and each.hidden < CLEAR_VIEW
         ]

@@ -6,6 +6,9 @@ model explains what it can; and each pile says whether the camera can vouch for 
 
 The work is rationed, so that a Pi keeps up when every hand is moving. A frame that the ration
 cannot pay for is skipped, and what changed in it is seen in the next.
+
+Thresholds that give no other source were set by tracing simulated and photographic films, and are
+untried at a real table.
 """
 
 from dataclasses import replace
@@ -23,6 +26,7 @@ from referee.vision.table_model import Piles, TableModel
 from referee.vision.trail import FRAME_NS, LANDED_BY_NS, SLOW_PX, TURNING_NS, Trail
 
 LONGEST_GAP_NS = ms(400)
+"""Between frames. In a longer one, a card could come and be covered."""
 READING_PX = 14_000
 """Work is counted in the pixels that the table's network gets through in the same time."""
 RATION_PX, MOST_SAVED_PX = 24_000, 90_000
@@ -30,7 +34,9 @@ RATION_PX, MOST_SAVED_PX = 24_000, 90_000
 EAGER_READINGS, REREAD_NS = 6, ms(130)
 """A face is read in every frame at first. If that fails, hands must move before it can succeed."""
 CHECKED_CARDS = 2
+"""The top one, and the one that would show if it were taken back."""
 LEAST_NEW, UNMISTAKABLE_HEAT = 0.12, 0.6
+"""A glimpse with less that is new, and less heat, is made of old cards' parts."""
 UNSEEN_NS = TURNING_NS - FRAME_NS
 """How long before the last look a face can have shown, and yet not have been found in it."""
 
@@ -85,9 +91,10 @@ class Tracker:
 
     def _may_be_a_flip(self, trail: Trail) -> bool:
         """The judge waits for these. It does not wait for a card that a slap has shifted."""
-        return (
-            self._model.pile_of(trail) is not None and (trail.flew or not trail.from_a_card)
-        ) or (len(trail.glimpses) == 1 and trail.last.at_ns == self._looked_ns)
+        if len(trail.glimpses) == 1 and trail.last.at_ns == self._looked_ns:
+            return True
+        shifted = trail.from_a_card and not (trail.flew or trail.looks_new)
+        return self._model.pile_of(trail) is not None and not shifted
 
     def _in_time(self, report: Report) -> Report:
         """A flip that the judge has already gone past is timed as late as it must be, and less surely."""
@@ -147,6 +154,7 @@ class Tracker:
 
     def _follow(self, strange: list[Glimpse], familiar: list[Glimpse]) -> None:
         model = self._model
+        strange = [each for each in strange if each.new or each.heat > UNMISTAKABLE_HEAT]
         for trail in sorted(model.trails, key=lambda trail: (-trail.last.at_ns, -trail.last.heat)):
             # A card that lands squarely on its like passes for that card.
             landing = [

@@ -1,10 +1,14 @@
 """A face that no card on the table explains, followed from frame to frame until something does.
 
 Its trail says whether it flew in and when it first showed, and its readings say what it is.
+
+Thresholds that give no other source were set by tracing simulated and photographic films, and are
+untried at a real table.
 """
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,10 +25,17 @@ FASTEST_PX, SLOW_PX = 0.42 * CARD_PX, 0.1 * CARD_PX
 """In a frame's time. The first is 1.1 m/s, and under the second a card is sharp enough to read."""
 UNMOVED_PX = 0.06 * CARD_PX
 LOST_AFTER_NS = ms(150)
+"""Four frames, or two in a dim room."""
 LANDED_BY_NS = ms(450)
+"""Twice an ordinary flight."""
 FLIGHT_PX = 0.22 * CARD_PX
 """More than a pose wanders as fingers cross a card, or than a slap shifts it."""
 TILTED, HALF_HELD = 0.82, 0.35
+"""A flat card's area is seldom misjudged to below the first, unless more than the second is hidden."""
+TURNED_BY_PX = 0.7 * CARD_PX
+"""From where it will rest. A card that is nearer than this is already face up."""
+NEW_FACE = 0.38
+"""A card that lands squarely on another under a hand gives 0.4 to 0.6."""
 TURNING_NS = ms(105)
 """From edge-on to flat. The face then slides for about as long again."""
 
@@ -131,20 +142,41 @@ class Trail:
         return self._began_tilted and grew and self.moved and not self.drawn_in
 
     @property
+    def seen_in_the_air(self) -> bool:
+        """By more than one faint glimpse, which a hand can give."""
+        aloft = [g for g in self.glimpses if g.pose.distance_px(self.last.pose) > FLIGHT_PX / 2]
+        return len(aloft) > 1 or any(each.plain for each in aloft)
+
+    @property
     def flew(self) -> bool:
         return self.turned_over or (self.moved and not (self.from_a_card or self.drawn_in))
+
+    @property
+    def looks_new(self) -> bool:
+        """It differs from the remembered table by more than a card that has only been nudged."""
+        opening = self.glimpses[:3]
+        return sum(each.new for each in opening) > NEW_FACE * len(opening)
 
     @property
     def plain_glimpses(self) -> int:
         return sum(each.plain for each in self.glimpses)
 
     @property
-    def reveal_ns(self) -> int:
-        """The face showed before the network could find it: the flatter it was by then, the longer.
+    def _first_of_the_face(self) -> Glimpse:
+        """A back can pass for a face. It comes in flat, and is lost as it is turned, well short of the pile."""
+        plain = [each for each in self.glimpses if each.plain] or [self.last]
+        if plain[0].pose.flatness > TILTED:
+            for before, after in pairwise(plain):
+                if before.pose.distance_px(self.last.pose) < TURNED_BY_PX:
+                    break
+                if after.at_ns - before.at_ns > 1.5 * max(FRAME_NS, self.unseen_ns):
+                    return after
+        return plain[0]
 
-        A faint glimpse before the first plain one is more often the card's back.
-        """
-        shown = next((each for each in self.glimpses if each.plain), self.last)
+    @property
+    def reveal_ns(self) -> int:
+        """The face showed before the network could find it: the flatter it was by then, the longer."""
+        shown = self._first_of_the_face
         if shown.pose.flatness < TILTED and shown.hidden < HALF_HELD:
             return shown.at_ns - TURNING_NS * 2 // 5
         on_its_way = shown.pose.distance_px(self.last.pose) > FLIGHT_PX / 2

@@ -48,6 +48,7 @@ def in_words(game: Game, rules: HouseRules, names: Names) -> dict[str, str]:
         for each in fields(rules)
         if getattr(rules, each.name) != getattr(usual, each.name)
     ]
+    timings = [name[:-3] for name in changed if name.endswith("_ms") and name != "handicap_ms"]
     words = {
         "ending": "ending" in game.settings and ENDINGS[ending_of(rules)],
         "clock": clock_s and _time_limit(game, clock_s),
@@ -63,11 +64,8 @@ def in_words(game: Game, rules: HouseRules, names: Names) -> dict[str, str]:
         "restart": rules.restart is Restart.NEXT and "The next player restarts",
         **{name: SWITCHES[name] for name in changed if name in SWITCHES},
         **{
-            name.removesuffix(
-                "_ms"
-            ): f"{name.removesuffix('_ms').replace('_', ' ').capitalize()}: {getattr(rules, name):g} ms"
-            for name in changed
-            if name.endswith("_ms") and name != "handicap_ms"
+            name: f"{name.replace('_', ' ').capitalize()}: {getattr(rules, f'{name}_ms'):g} ms"
+            for name in timings
         },
         **{
             f"handicap {seat}": ms and f"{names(seat)} has {ms:g} ms in hand"

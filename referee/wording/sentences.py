@@ -231,8 +231,11 @@ def _correction(ruling: Ruling, names: Names) -> str:
         f"to {place_in_words(move.target, names)}"
         for move in ruling.moves
     ]
-    to_do = f"move {listed(moves)}" if moves else "no cards move"
-    return f"{_what_was_corrected(ruling.fact, names)}: {to_do}."
+    what = _what_was_corrected(ruling.fact, names)
+    if moves:
+        return f"{what}: move {listed(moves)}."
+    nobody_would_ask = isinstance(ruling.fact, facts.ClockStarted | facts.Recounted)
+    return f"{what}." if nobody_would_ask else f"{what}: no cards move."
 
 
 def sentence(ruling: Ruling, names: Names) -> str:  # noqa: C901 - a case for each kind of fact

@@ -178,7 +178,7 @@ def test_voice_claims_start_with_a_roll_call_or_fall_back_to_buttons(home, speec
     table.start("red", "blue", "green")
     assert "shouted first" in table.until_a_verdict("snap").reason
     assert {"Red, give me your best shout.", Say.ROLL_CALL} <= set(table.said)
-    assert table.verdicts[-1].player == "blue"
+    assert table.world.players.score.agreed == 1
 
 
 def test_the_warm_up_offers_handicaps(home):

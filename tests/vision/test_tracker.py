@@ -80,7 +80,9 @@ def test_with_two_packs_so_is_its_identical_twin(recogniser):
 
 
 @pytest.mark.parametrize("off_mm", [30, -30, 30j, -30j, 110, -105j, -80 + 75j])
-def test_a_card_that_lands_beside_the_last_one_or_apart_from_it_is_new(watched, monkeypatch, off_mm):
+def test_a_card_that_lands_beside_the_last_one_or_apart_from_it_is_new(
+    watched, monkeypatch, off_mm
+):
     beside = replace(
         watched.table.piles[MIDDLE][-1],
         card=RealCard(Rank.SEVEN, 3),

@@ -19,7 +19,7 @@ def raced(umpire):
 
 
 def tell(umpire, **correction):
-    return umpire.page.request.post(f"{umpire.rig.address}/api/correct", data=correction)
+    return umpire.page.request.post(f"{umpire.rig.address}api/correct", data=correction)
 
 
 def test_an_overruling_pauses_and_its_verdict_and_moves_stay_until_play_resumes(raced):
@@ -41,7 +41,9 @@ def test_a_correction_that_is_cancelled_lets_play_go_on(raced):
     expect(raced.button("Pause")).to_be_enabled()
 
 
-@pytest.mark.parametrize(("control", "choice"), [("Overrule", "Red picks up"), ("Recount", "Use these counts")])
+@pytest.mark.parametrize(
+    ("control", "choice"), [("Overrule", "Red picks up"), ("Recount", "Use these counts")]
+)
 def test_a_correction_is_refused_once_play_has_moved_on(raced, control, choice):
     raced.click(control)
     expect(raced.dialog).to_be_visible()

@@ -15,7 +15,9 @@ from tests.web.umpire import at_a_box, at_a_command
 
 NAME = "<img src=x onerror=alert(1)>"
 LONG_NAMES = {
-    seat: f"Sample player with a long name {seat}" if place % 2 else f"Samplenamewithoutaspace{seat}"
+    seat: f"Sample player with a long name {seat}"
+    if place % 2
+    else f"Samplenamewithoutaspace{seat}"
     for place, seat in enumerate(SEAT_COLOURS)
 }
 
@@ -58,7 +60,7 @@ def test_set_up_play_open_a_photo_finish_overrule_undo_and_reconnect(page, home)
         umpire.visit("History")
         expect(page.get_by_role("row").nth(1)).to_contain_text(f"{NAME}1 of 1")
         page.get_by_role("link", name="Irish Snap, game 1").click()
-        expect(page.locator(".game-heading")).to_have_text(re.compile(r"game 1.*\d{4}.*img.* won"))
+        expect(page.locator(".game-heading")).to_have_text(re.compile(r"game 1.*\d{4}.*★ <img"))
         umpire.visit("History")
         umpire.click("Delete game 1", "Delete for good")
         expect(page.get_by_text("No games yet.")).to_be_visible()

@@ -77,7 +77,9 @@ class Visitor:
         stacks = [[seat["seat"], seat["stack"]] for seat in game["seats"]]
         corrections = [("flinch", {"seat": pick(SEATS)}), ("resume", {})]
         if game["overrule"]:
-            corrections += [("answer", {"choice": pick(list(game["overrule"])), "about": verdict})] * 2
+            corrections += [
+                ("answer", {"choice": pick(list(game["overrule"])), "about": verdict})
+            ] * 2
         if game["tops"]:
             card = {"pile": pick(game["tops"])["pile"], "rank": pick(list(Rank)), "about": cards}
             corrections.append(("correct", card))

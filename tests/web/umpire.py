@@ -37,7 +37,9 @@ class Umpire:
     def choose_game(self, title="Irish Snap", **names):
         self.visit("New game")
         self.page.get_by_role("radio", name=title).check()
-        expect(self.page.get_by_label("Ending" if title == "Irish Snap" else "Claim by")).to_be_visible()
+        expect(
+            self.page.get_by_label("Ending" if title == "Irish Snap" else "Claim by")
+        ).to_be_visible()
         for seat, name in names.items():
             self.page.get_by_label(f"{seat.title()}'s name").fill(name)
 

@@ -39,6 +39,7 @@ class Draft {
   set(name, value) {
     const others = this.rules.filter((rule) => !rule.startsWith(`${name} `));
     this.rules = [...others, `${name} default`, ...(value === "" ? [] : [`${name} ${value}`])];
+    this.inForce.values[name] = `${value}`; // The next change may come before the box has answered.
     this.changed = true;
   }
 

@@ -121,9 +121,7 @@ function form(draft) {
     const values = () => draft.value(name).split(" ");
     function onchange({ target }) {
       const others = LISTS.includes(name) ? values().filter((each) => each !== value && each !== "off") : [];
-      const chosen = [...others, ...(target.checked ? [value] : [])].join(" ");
-      draft.inForce.values[name] = chosen;
-      set(name, chosen);
+      set(name, [...others, ...(target.checked ? [value] : [])].join(" "));
     }
     return h(
       "label",
