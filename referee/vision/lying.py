@@ -66,6 +66,8 @@ class LyingCard:
             and not self.pose.is_near(trail.pose, 3)
         ):
             return math.inf
+        if not trail.plain_glimpses and self.pose.is_near(trail.pose, slack=2):
+            return -math.inf
         by_suit = 0.0
         if self.suit_chances is not None and self.rank is not Rank.JOKER:
             same = float(self.suit_chances @ trail.suit_chances)

@@ -10,7 +10,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from referee.vision.framing import Floats, Image, as_image
-from referee.vision.overhead import CELL_PX, Box, Cells, widened
+from referee.vision.overhead import CELL_PX, Box, Cells, Patches
 
 DARK_LEVEL = np.float32(4)
 """Added before dividing, so that black cells give no wild ratios."""
@@ -44,12 +44,12 @@ class TableMemory:
         """Most of the view is as it was, so the middling ratio is the light's."""
         some = np.s_[::3, ::3]
         usable = self.known[some] & ~hidden[some]
-        ratios = (glance[some][usable, 1] + DARK_LEVEL) / (
-            self.colours[some][usable, 1] + DARK_LEVEL
-        )
-        return (
-            float(np.partition(ratios, ratios.size // 2)[ratios.size // 2]) if ratios.size else None
-        )
+        then = self.colours[some][usable, 1]
+        if not then.size:
+            return None
+        ratios = (glance[some][usable, 1] + DARK_LEVEL) / (then + DARK_LEVEL)
+        ratios = ratios[then >= then.mean() / 2]  # A black cloth is black in any light.
+        return float(np.partition(ratios, ratios.size // 2)[ratios.size // 2])
 
     def keep(
         self, cells: Cells, picture: Image, colours: Floats, light: Floats, faces: Cells
@@ -69,7 +69,7 @@ class TableMemory:
         np.copyto(self.faces[part], faces[part], where=chosen)
         self.known[part] |= chosen
 
-    def ghosts(self, colours: Floats, arms: Cells, table: Cells) -> Cells:
+    def ghosts(self, colours: Floats, arms: Cells, table: Cells, patches: Patches) -> Cells:
         """The patches of arm whose rims are more like the table beside them now than in the memory.
 
         Where a card or a hand has gone from the remembered table, the gap can pass for an arm.
@@ -77,13 +77,12 @@ class TableMemory:
         weights = table.astype(np.float32)
         nearby = cv2.blur(weights, (5, 5))
         beside = cv2.blur(colours * weights[..., None], (5, 5)) / (nearby[..., None] + 1e-6)
-        count, patches = cv2.connectedComponents(widened(arms).view(np.uint8))
         rims = arms & (nearby > 0.1)
         now, then = (
-            np.bincount(patches[rims], abs(each[rims] - beside[rims]).sum(axis=1), count)
+            patches.total(rims, abs(each[rims] - beside[rims]).sum(axis=1))
             for each in (colours, self.colours)
         )
-        return np.asarray(now < GHOSTLY * then)[patches]
+        return now < GHOSTLY * then
 
     def picture_of(self, box: Box, light: float) -> Image:
         gain = _in_pixels(cv2.merge([light / self._light[box.part(CELL_PX)]] * 3))

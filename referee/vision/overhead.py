@@ -44,6 +44,17 @@ def without_specks(cells: Cells) -> Cells:
     return np.asarray(opened, np.bool_)
 
 
+class Patches:
+    """The groups of cells that touch, or nearly."""
+
+    def __init__(self, cells: Cells) -> None:
+        self._count, self._numbers = cv2.connectedComponents(widened(cells).view(np.uint8))
+
+    def total(self, cells: Cells, amounts: Floats | None = None) -> Floats:
+        """For every cell, how many of ``cells`` its patch has, or the sum of their amounts."""
+        return as_floats(np.bincount(self._numbers[cells], amounts, self._count)[self._numbers])
+
+
 class Box(NamedTuple):
     left: int
     top: int

@@ -96,7 +96,8 @@ class Pile:
         if hands_off and top_in_view and not face_waiting:
             self._accounted_for, self.may_lack_a_card = widened(faces), False
             if top is None:
-                self._scenery = self._accounted_for.copy()
+                self._scenery |= self._accounted_for
+                scene.take_for_bare(faces)
         stray = np.count_nonzero(faces & ~self._accounted_for) > CARD_CELLS / 3
         vouched = top_in_view and not (stray or face_waiting or self.may_lack_a_card)
         return self._say_if_vouched(now_ns, vouched=vouched)
@@ -115,9 +116,8 @@ class Pile:
     def _clear_if_bare(self, now_ns: int, faces: Cells) -> list[Report]:
         scene, overhead = self._scene, self._scene.overhead
         here = [card for card in self.cards if overhead.pile_at(card.pose.centre) == self.name]
-        bare = not any(card.in_view for card in here[-1:]) and bool(
-            np.count_nonzero(faces & ~self._scenery) < CARD_CELLS / 6
-        )
+        left = int(np.count_nonzero(faces & ~(self._scenery | scene.bare)))
+        bare = left < CARD_CELLS / 6 and not any(card.in_view for card in here[-1:])
         if bare:
             lay = overhead.cells_under(*(card.pose.corners for card in here[-3:])) | self._spot
             # Between hovering hands, the table itself may show where the top card lay.

@@ -21,7 +21,16 @@ from referee.core.units import ms, seconds
 from referee.vision.framing import Corners, Image, as_floats, as_image
 from referee.vision.layout import Frame
 from referee.vision.memory import TableMemory, differs
-from referee.vision.overhead import BLOCK_PX, CARD_PX, CELL_PX, Box, Cells, Overhead, widened
+from referee.vision.overhead import (
+    BLOCK_PX,
+    CARD_PX,
+    CELL_PX,
+    Box,
+    Cells,
+    Overhead,
+    Patches,
+    widened,
+)
 from referee.vision.pose import FLAT_AREA_PX, Pose
 from referee.vision.recogniser import Recogniser
 
@@ -36,9 +45,11 @@ LEAST_HEAT, LEAST_FACE, LEAST_FLATNESS = 0.36, 0.22, 0.25
 """Fingers and backs give sightings too, but faint and thin ones with next to no face in them."""
 PLAIN_HEAT, PLAIN_PALENESS = 0.5, 0.85
 """Nineteen in twenty faces in flight are over both, and as many backs are under the second."""
+UNMISTAKABLE_HEAT = 0.62
+"""Backs and cloths stay under this. It is needed for a court, which is mostly ink too."""
 PLAIN_NEWNESS = 0.22
 """A patterned cloth, or the corner of a card under a hand, gives less."""
-SMALLEST_HAND_CELLS = 1.4 * FLAT_AREA_PX / CELL_PX**2
+SMALLEST_HAND_CELLS = FLAT_AREA_PX / CELL_PX**2
 TABLE_STILL_NS, FACE_STILL_NS, ARM_STILL_NS = ms(250), seconds(1.2), seconds(4)
 """Before each is remembered. A face gets time to be read. No real arm stays so still for so long."""
 
@@ -60,7 +71,8 @@ class Glimpse(NamedTuple):
 
     @property
     def plain(self) -> bool:
-        return self.heat > PLAIN_HEAT and self.pale > PLAIN_PALENESS and self.new > PLAIN_NEWNESS
+        like_a_face = self.heat > PLAIN_HEAT and self.pale > PLAIN_PALENESS
+        return self.new > PLAIN_NEWNESS and (like_a_face or self.heat > UNMISTAKABLE_HEAT)
 
 
 def _grown(start_px: int, end_px: int, limit_px: int) -> tuple[int, int]:
@@ -117,22 +129,26 @@ class Scene:
         still = self._unlike_memory & (self._changed_ns < now_ns - TABLE_STILL_NS)
         if not still.any():
             return
-        not_an_arm = still & self.arms
-        if not_an_arm.any():
-            stock_still = (self._changed_ns < now_ns - ARM_STILL_NS) & ~self._memory.faces
-            table = self._memory.known & ~(self._unlike_memory | self.faces)
-            ghosts = self._memory.ghosts(self._seen_colours, self.arms, table)
-            not_an_arm &= stock_still | ghosts | self._scraps_of_arm()
-            self.arms &= ~not_an_arm
+        if (still & self.arms).any():
+            self.arms &= ~(still & self._no_real_arms(now_ns))
         had_time = self._changed_ns < now_ns - FACE_STILL_NS
         still &= ~widened(self.arms) & (had_time | ~widened(self.faces))
         self._remember(still & ~widened(self.overhead.cells_under(*unexplained)))
 
-    def _scraps_of_arm(self) -> Cells:
-        """Arms reach in from the edge. A patch by itself is the table, where a card has gone from it."""
-        joined = widened(self.arms | ~self.overhead.watched).view(np.uint8)
-        _, patches, sizes, _ = cv2.connectedComponentsWithStats(joined)
-        return np.asarray(sizes[:, cv2.CC_STAT_AREA] < SMALLEST_HAND_CELLS)[patches]
+    def _no_real_arms(self, now_ns: int) -> Cells:
+        """A real arm moves a little, stands out from the table, and reaches in from the edge."""
+        memory, patches = self._memory, Patches(self.arms)
+        moving = self.arms & (self._changed_ns > now_ns - ARM_STILL_NS)
+        stock_still = (patches.total(moving) < FEWEST_CHANGED_CELLS) & ~memory.faces
+        table = memory.known & ~(self._unlike_memory | self.faces)
+        reaching = self.arms | ~self.overhead.watched
+        scraps = Patches(reaching).total(reaching) < SMALLEST_HAND_CELLS
+        return stock_still | scraps | memory.ghosts(self._seen_colours, self.arms, table, patches)
+
+    def take_for_bare(self, cells: Cells) -> None:
+        """Whatever passes for a face there is the cloth."""
+        cells = cells & ~self._unlike_memory
+        self._memory.bare_colours[cells] = self._memory.colours[cells]
 
     def _paleness(self, cells: Cells) -> float:
         whites = np.sort(self._seen_colours[cells].min(axis=1))
@@ -243,6 +259,8 @@ class Scene:
         under = self.overhead.cells_under(pose.corners)
         faces = self.faces[under]
         if not faces.size or faces.mean() < LEAST_FACE:
+            return []
+        if heat < UNMISTAKABLE_HEAT and self.bare[under].mean() > 0.8:
             return []
         reach = CARD_PX // (2 * CELL_PX) * 3 // 4
         column, row = (int(part) // (2 * CELL_PX) for part in (pose.centre.real, pose.centre.imag))

@@ -172,7 +172,7 @@ class TableModel:
         """Whether this is where an earlier trail went, while hands hid it or it was being turned."""
         ranks = [each.sure_readings[0].rank for each in (earlier, trail) if each.sure_readings]
         if len(ranks) == 2:
-            return ranks[0] is ranks[1] and earlier.pose.is_near(trail.pose, slack=3)
+            return ranks[0] is ranks[1] and earlier.pose.distance_px(trail.pose) < CARD_PX
         if earlier.last.pose.distance_px(trail.first.pose) > 1.6 * CARD_PX:
             return False
         if not trail.flew and (earlier.flew or not earlier.from_a_card):
@@ -243,7 +243,7 @@ class TableModel:
             self.trails.remove(trail)
             return []
         unheld = sum(each.plain and each.hidden < HALF_HIDDEN for each in trail.glimpses)
-        seen_to_come = self.came_in(trail) and unheld > 1
+        seen_to_come = self.came_in(trail) and unheld > 1 and not trail.is_no_card
         in_clear_view = [
             each for each in trail.readings if each.maybe_a_card and each.hidden < CLEAR_VIEW
         ]
@@ -257,5 +257,8 @@ class TableModel:
             reading = max(sure, key=lambda each: each.confidence) if len(sure) > 1 else None
             return self._arrive(trail, pile, reading, now_ns)
         self.trails.remove(trail)
-        pile.may_lack_a_card |= self.came_in(trail) and trail.plain_glimpses > 0
+        covered_the_top = trail.looks_new and unheld > 2 and not (pile.top and pile.top.in_view)
+        pile.may_lack_a_card |= covered_the_top or (
+            self.came_in(trail) and trail.plain_glimpses > 0
+        )
         return []

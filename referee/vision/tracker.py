@@ -21,7 +21,7 @@ from referee.vision.overhead import CARD_PX, Box, Overhead
 from referee.vision.pile import Report
 from referee.vision.pose import Pose
 from referee.vision.recogniser import Recogniser
-from referee.vision.scene import CONTEXT_PX, Glimpse, Scene
+from referee.vision.scene import CONTEXT_PX, UNMISTAKABLE_HEAT, Glimpse, Scene
 from referee.vision.table_model import Piles, TableModel
 from referee.vision.trail import FRAME_NS, LANDED_BY_NS, SLOW_PX, TURNING_NS, Trail
 
@@ -35,8 +35,8 @@ EAGER_READINGS, REREAD_NS = 6, ms(130)
 """A face is read in every frame at first. If that fails, hands must move before it can succeed."""
 CHECKED_CARDS = 2
 """The top one, and the one that would show if it were taken back."""
-LEAST_NEW, UNMISTAKABLE_HEAT = 0.12, 0.6
-"""A glimpse with less that is new, and less heat, is made of old cards' parts."""
+LEAST_NEW = 0.12
+"""A faint glimpse with less that is new is made of old cards' parts."""
 UNSEEN_NS = TURNING_NS - FRAME_NS
 """How long before the last look a face can have shown, and yet not have been found in it."""
 
@@ -169,7 +169,7 @@ class Tracker:
                 self._note_the_arms_at(trail)
         for glimpse in strange:
             if glimpse.new < LEAST_NEW and glimpse.heat < UNMISTAKABLE_HEAT:
-                continue  # It is made up of the old cards' parts.
+                continue
             pushed = any(card.pose.is_near(glimpse.pose, slack=2) for card in model.cards())
             unseen_ns = glimpse.at_ns - (self._looked_ns or glimpse.at_ns)
             model.trails.append(Trail([glimpse], unseen_ns, pushed, self._looked_ns is None))

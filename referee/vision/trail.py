@@ -34,6 +34,7 @@ TILTED, HALF_HELD = 0.82, 0.35
 """A flat card's area is seldom misjudged to below the first, unless more than the second is hidden."""
 TURNED_BY_PX = 0.7 * CARD_PX
 """From where it will rest. A card that is nearer than this is already face up."""
+DISPROVING_READINGS = 7
 NEW_FACE = 0.38
 """A card that lands squarely on another under a hand gives 0.4 to 0.6."""
 TURNING_NS = ms(105)
@@ -156,6 +157,12 @@ class Trail:
         """It differs from the remembered table by more than a card that has only been nudged."""
         opening = self.glimpses[:3]
         return sum(each.new for each in opening) > NEW_FACE * len(opening)
+
+    @property
+    def is_no_card(self) -> bool:
+        """The reader has looked again and again, with nothing in the way, and has never seen one."""
+        looked_well = len(self.readings) >= DISPROVING_READINGS and self.last.hidden < HALF_HELD / 3
+        return looked_well and all(each.clean_chance < 0.1 for each in self.readings)
 
     @property
     def plain_glimpses(self) -> int:
