@@ -12,7 +12,7 @@ from referee.vision.framing import Floats, Image
 from referee.vision.pose import Pose
 from referee.vision.prints import Print
 from referee.vision.scene import Scene
-from referee.vision.trail import Trail
+from referee.vision.trail import FLIGHT_PX, Trail
 
 SAME_PRINT, OTHER_PRINT = 0.12, 0.3
 """Shares of the ink that differ. A card against itself gives under 0.05, and another rank over 0.3."""
@@ -51,12 +51,14 @@ class LyingCard:
             if sighted and now.share_showing > self.print.share_showing + 0.1:
                 self.print = now
 
-    def found_at(self, scene: Scene, pose: Pose, now_ns: int) -> None:
-        if not pose.is_near(self.pose):
+    def found_on(self, trail: Trail, scene: Scene, now_ns: int) -> None:
+        if not trail.pose.is_near(self.pose):
             self.moved_ns = now_ns
-        self.pose, self.print, self.seen_ns = pose, Print.at(scene, pose), now_ns
-        self.in_view, self.missing = True, False
-        scene.remember_card(pose.corners)
+        self.pose, self.seen_ns = trail.pose, trail.last.at_ns
+        self.in_view, self.missing = self.seen_ns == now_ns, False
+        if self.in_view:
+            self.print = Print.at(scene, self.pose)
+            scene.remember_card(self.pose.corners)
 
     def odds_against(self, trail: Trail, *, twins: bool) -> float:
         """The log odds that a face which reads as this card's rank is another card."""
@@ -78,6 +80,10 @@ class LyingCard:
             by_suit = max(by_suit, -1)
         if trail.turned_over and trail.seen_in_the_air:
             return by_suit + BY_TURNING
+        # A card that is pushed leaves its spot. One that lands on it comes towards it.
+        from_px, to_px = (self.pose.distance_px(each.pose) for each in (trail.first, trail.last))
+        if trail.first.plain and from_px - to_px > FLIGHT_PX * 3 / 4:
+            return by_suit + BY_FLIGHT
         if self.pose.is_near(trail.first.pose, slack=2):
             return by_suit + BY_STAYING
         return by_suit + BY_FLIGHT * trail.flew

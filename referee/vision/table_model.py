@@ -8,6 +8,7 @@ Thresholds that give no other source were set by tracing simulated and photograp
 untried at a real table.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from referee.core.cards import Rank
@@ -92,7 +93,8 @@ class TableModel:
         known = self._known_as(trail, sure[-1].rank, now_ns) if sure else None
         # One reading under fingers is too little for a card to have come up from below.
         believable = len(sure) > 1 or not trail.flew or (pile and known is pile.top)
-        if known and believable and (trail.at_rest or lost or not trail.flew):
+        only_nudged = pile and known in pile.cards and not (trail.flew or trail.looks_new)
+        if known and believable and (trail.at_rest or lost or only_nudged):
             return self._found_again(known, trail, pile, now_ns)
         if pile and sure and not known and self._is_read(trail, pile, last_chance=lost or overdue):
             return self._arrive(
@@ -104,13 +106,26 @@ class TableModel:
             return self._give_up_on(trail, now_ns)
         return []
 
+    def _could_be_at(self, trail: Trail, now_ns: int) -> Iterator[LyingCard]:
+        """The known cards that can have got to where a trail is."""
+        here, centre = self.pile_of(trail), self._scene.overhead.places
+        for pile in self.piles.values():
+            from_px, to_px = (
+                abs(g.pose.centre - centre[pile.name]) for g in (trail.first, trail.last)
+            )
+            if not (pile is here and trail.flew and to_px < from_px):
+                dragged = (c for c in pile.picked_up if now_ns - c.seen_ns < DRAGGED_AWAY_NS)
+                yield from dragged if trail.flew else pile.picked_up
+            top = pile.top
+            undisturbed = top and top.in_view and now_ns - top.moved_ns > DRAGGED_AWAY_NS
+            if pile is here or not undisturbed:
+                yield from pile.cards
+
     def _known_as(self, trail: Trail, rank: Rank, now_ns: int) -> LyingCard | None:
-        lying = [card for pile in self.piles.values() for card in pile.cards]
         odds = {
             card: card.odds_against(trail, twins=self._watched.twins)
-            for card in reversed(self.cards())
+            for card in reversed(list(self._could_be_at(trail, now_ns)))
             if card.rank is rank
-            and (card in lying or now_ns - card.seen_ns < DRAGGED_AWAY_NS or not trail.flew)
         }
         likeliest = min(odds, key=odds.__getitem__, default=None)
         return likeliest if likeliest and odds[likeliest] < 0 else None
@@ -138,7 +153,7 @@ class TableModel:
         self.trails.remove(trail)
         home = next(each for each in self.piles.values() if card in (*each.cards, *each.picked_up))
         was_near = card.pose.is_near(trail.pose)
-        card.found_at(self._scene, trail.pose, now_ns)
+        card.found_on(trail, self._scene, now_ns)
         if pile is None or not trail.at_rest or card in pile.cards:
             return []
         if card in pile.picked_up and was_near and not pile.cards:  # It only seemed to have gone.

@@ -22,7 +22,7 @@ from referee.vision.pile import Report
 from referee.vision.pose import Pose
 from referee.vision.recogniser import Recogniser
 from referee.vision.scene import CONTEXT_PX, UNMISTAKABLE_HEAT, Glimpse, Scene
-from referee.vision.table_model import Piles, TableModel
+from referee.vision.table_model import CLEAR_VIEW, Piles, TableModel
 from referee.vision.trail import FRAME_NS, LANDED_BY_NS, SLOW_PX, TURNING_NS, Trail
 
 LONGEST_GAP_NS = ms(400)
@@ -152,13 +152,23 @@ class Tracker:
                 familiar.append(glimpse)
         return strange, familiar
 
+    def _deserves_a_trail(self, glimpse: Glimpse, least_new: float) -> bool:
+        """A top card that no longer fits its print is read again, however little has changed."""
+        if glimpse.new > least_new or glimpse.heat > UNMISTAKABLE_HEAT:
+            return True
+        tops = (pile.top for pile in self._model.piles.values())
+        return glimpse.hidden < CLEAR_VIEW and any(
+            top and not top.in_view and top.pose.is_near(glimpse.pose, slack=2) for top in tops
+        )
+
     def _follow(self, strange: list[Glimpse], familiar: list[Glimpse]) -> None:
         model = self._model
-        strange = [each for each in strange if each.new or each.heat > UNMISTAKABLE_HEAT]
+        strange = [each for each in strange if self._deserves_a_trail(each, least_new=0)]
         for trail in sorted(model.trails, key=lambda trail: (-trail.last.at_ns, -trail.last.heat)):
             # A card that lands squarely on its like passes for that card.
+            coming = trail.flew or trail.looks_new
             landing = [
-                each for each in familiar if trail.flew and each.pose.is_near(trail.last.pose, 2)
+                each for each in familiar if coming and each.pose.is_near(trail.last.pose, 2)
             ]
             if onward := [each for each in (*strange, *landing) if trail.could_lead_to(each)]:
                 glimpse = min(
@@ -168,7 +178,7 @@ class Tracker:
                 trail.glimpses.append(glimpse)
                 self._note_the_arms_at(trail)
         for glimpse in strange:
-            if glimpse.new < LEAST_NEW and glimpse.heat < UNMISTAKABLE_HEAT:
+            if not self._deserves_a_trail(glimpse, LEAST_NEW):
                 continue
             pushed = any(card.pose.is_near(glimpse.pose, slack=2) for card in model.cards())
             unseen_ns = glimpse.at_ns - (self._looked_ns or glimpse.at_ns)

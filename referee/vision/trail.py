@@ -18,7 +18,7 @@ from referee.vision.framing import Floats, as_floats
 from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
 from referee.vision.recogniser import Reading
-from referee.vision.scene import Glimpse
+from referee.vision.scene import PLAIN_HEAT, Glimpse
 
 FRAME_NS = ms(33)
 FASTEST_PX, SLOW_PX = 0.42 * CARD_PX, 0.1 * CARD_PX
@@ -34,6 +34,8 @@ TILTED, HALF_HELD = 0.82, 0.35
 """A flat card's area is seldom misjudged to below the first, unless more than the second is hidden."""
 TURNED_BY_PX = 0.7 * CARD_PX
 """From where it will rest. A card that is nearer than this is already face up."""
+DARK_BACK = 0.8
+"""A back's paleness over its face's. Shadow alone does not darken a face so much."""
 DISPROVING_READINGS = 7
 NEW_FACE = 0.38
 """A card that lands squarely on another under a hand gives 0.4 to 0.6."""
@@ -125,11 +127,6 @@ class Trail:
         return abs(self.way_in) > FLIGHT_PX
 
     @property
-    def _began_tilted(self) -> bool:
-        """A card that is half under a hand looks small too."""
-        return self.first.pose.flatness < TILTED and self.first.hidden < HALF_HELD
-
-    @property
     def drawn_in(self) -> bool:
         """It goes towards the shoulder of the arm that is on it, as no played card does."""
         arm_way = sum((each.arm_way for each in self.glimpses[:4]), 0j)
@@ -137,10 +134,15 @@ class Trail:
 
     @property
     def turned_over(self) -> bool:
-        """It was tilted, and then flatter. No card that is only pushed does that."""
+        """It was dark or tilted, and then a flat face. No card that is only pushed does that."""
         flattest = max(each.pose.flatness for each in self.glimpses)
-        grew = self.first.pose.flatness < TILTED * flattest
-        return self._began_tilted and grew and self.moved and not self.drawn_in
+        # A card that is half under a hand looks small too.
+        grew = any(
+            each.pose.flatness < TILTED * min(1, flattest) and each.hidden < HALF_HELD
+            for each in (self.first, self._first_of_the_face)
+        )
+        back_first = self.first.pale < DARK_BACK * self.last.pale and self.first.heat > PLAIN_HEAT
+        return (grew or back_first) and self.moved and not self.drawn_in
 
     @property
     def seen_in_the_air(self) -> bool:
