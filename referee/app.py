@@ -181,9 +181,7 @@ class Evening:
         settings, sound = self.box.storage.settings.sound, self.sources.sound
         device = self.sources.microphone or settings.microphone
         if device == OFF:
-            go_without(
-                self.box, Sense.MICROPHONE, "The microphone is off, so I follow the count by turns."
-            )
+            go_without(self.box, Sense.MICROPHONE, "The microphone is off, so I hear no calls.")
             return None
         capture = (
             (lambda: read_blocks(sound))

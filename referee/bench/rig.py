@@ -40,7 +40,7 @@ def running_box(
     home: Home, out: Outputs, *, port: int = 0, keys: set[str] | None = None
 ) -> Iterator[Rig]:
     box, inbox, stop = app.new_box(home, out), Inbox(), Event()
-    app.go_without(box, Sense.MICROPHONE, "The microphone is off, so I follow the count by turns.")
+    app.go_without(box, Sense.MICROPHONE, "The microphone is off, so I hear no calls.")
 
     def camera() -> None:
         while not stop.wait(1 / 30):

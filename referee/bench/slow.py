@@ -2,7 +2,7 @@
 
 The camera, the microphone and the game loop each have a core. A thread's work is really done, and
 timed; its results then arrive when a slower core would have finished. The camera has four buffers,
-and a frame that finds none free is lost.
+and a frame that finds none free is lost. Frames count from the first card.
 """
 
 import heapq
@@ -75,9 +75,10 @@ class SlowWorld(World):
             heapq.heappush(self._inbox, (sent_ns, next(self._tickets), event))
 
     def _see(self, frame: Frame) -> None:
-        self.frames += 1
+        in_play = bool((game := self.box.phase.game) and game.table.turns)
+        self.frames += in_play
         if len(self._taken_ns) == self._taken_ns.maxlen and self._taken_ns[0] > frame.at_ns:
-            self.frames_lost += 1
+            self.frames_lost += in_play
             return
         self._taken_ns.append(max(frame.at_ns, self.camera.free_ns))
         # The driver copies each frame out of its buffer.

@@ -336,6 +336,8 @@ class Recounted(Corrected):
 @dataclass(frozen=True)
 class Left(Corrected):
     seat: str
+    counted: bool
+    """The referee could see, and so knows how many cards they held."""
 
 
 @dataclass(frozen=True)

@@ -191,7 +191,7 @@ def _leave(judging: Judging, seat: str) -> None:
     table.rota.pass_to(table.rota.round_from(table.rota.due)[0])
     table.stop_asking()
     verdicts.close_play(table)
-    _announce_moves(judging, facts.Left(seat))
+    _announce_moves(judging, facts.Left(seat, counted=not table.senses.blind))
     if len(table.seats) == 1:
         table.declare(Result(table.seats, EndedBy.LAST_ONE_IN))
         verdicts.end_game(judging, confirmed=True)

@@ -137,7 +137,7 @@ class Eyes:
         if searching or (layout.on_mat and bump is not None):
             to_frame = mat.find_mat(frame.pixels)
             found = found if to_frame is None else Layout.of_mat(to_frame, size_px)
-        if not layout.is_like(found):
+        if found is not layout and not layout.is_like(found):
             return self._settle(found, frame)
         if (
             searching

@@ -13,6 +13,8 @@ LEAST_SHIFT_PX = 0.6
 """In the thumbnail: about 4 mm of table at the usual height."""
 SAME_VIEW, UNTURNED = 0.2, 0.6
 """Peaks of phase correlation. Play leaves about 0.85, and a turn of 3 degrees about 0.55."""
+PLAIN_EDGE, KEPT_EDGES = 30, 0.65
+"""In grey levels, well over noise; and the share that eight simulated arms leave."""
 FEWEST_LANDMARKS = 15
 _TAPER = as_floats(np.outer(*(np.hanning(side) ** 0.5 for side in THUMBNAIL_PX[::-1])))
 
@@ -20,6 +22,7 @@ _TAPER = as_floats(np.outer(*(np.hanning(side) ** 0.5 for side in THUMBNAIL_PX[:
 @dataclass(frozen=True)
 class _Look:
     sketch: Image
+    greys: Image
     thumbnail: Floats
 
     @classmethod
@@ -27,8 +30,15 @@ class _Look:
         scale = SKETCH_WIDTH_PX / pixels.shape[1]
         small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_NEAREST)
         sketch = as_image(cv2.extractChannel(small, 1))
-        thumbnail = as_floats(cv2.resize(sketch, THUMBNAIL_PX, interpolation=cv2.INTER_NEAREST))
-        return cls(sketch, (thumbnail - thumbnail.mean()) * _TAPER)
+        greys = as_image(cv2.resize(sketch, THUMBNAIL_PX, interpolation=cv2.INTER_NEAREST))
+        return cls(sketch, greys, as_floats(greys - greys.mean()) * _TAPER)
+
+    def keeps_its_edges_in(self, other: "_Look") -> bool:
+        """Arms spoil the agreement as a turn does, but they leave most edges exactly where they were."""
+        heights = cv2.morphologyEx(self.greys, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        edges = heights > PLAIN_EDGE
+        kept = edges & (cv2.absdiff(self.greys, other.greys) < heights // 5)
+        return bool(np.count_nonzero(kept) > KEPT_EDGES * np.count_nonzero(edges))
 
     def is_like(self, other: "_Look", least_agreement: float) -> bool:
         shift, agreement = cv2.phaseCorrelate(self.thumbnail, other.thumbnail)
@@ -73,7 +83,9 @@ class BumpWatch:
         A thump shakes the picture once; a bump shows twice running.
         """
         now, steady, last = _Look.at(pixels), self._steady, self._disturbed
-        if steady is None or steady.is_like(now, UNTURNED):
+        if steady is None or steady.is_like(
+            now, SAME_VIEW if steady.keeps_its_edges_in(now) else UNTURNED
+        ):
             self._steady, self._disturbed = now, None
             return None
         if last is None or not last.is_like(now, SAME_VIEW):

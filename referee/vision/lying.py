@@ -12,7 +12,7 @@ from referee.vision.framing import Floats, Image
 from referee.vision.pose import Pose
 from referee.vision.prints import Print
 from referee.vision.scene import Scene
-from referee.vision.trail import FLIGHT_PX, Trail
+from referee.vision.trail import FLIGHT_PX, HALF_HELD, Trail
 
 SAME_PRINT, OTHER_PRINT = 0.12, 0.3
 """Shares of the ink that differ. A card against itself gives under 0.05, and another rank over 0.3."""
@@ -55,7 +55,8 @@ class LyingCard:
         if not trail.pose.is_near(self.pose):
             self.moved_ns = now_ns
         self.pose, self.seen_ns = trail.pose, trail.last.at_ns
-        self.in_view, self.missing = self.seen_ns == now_ns, False
+        self.in_view = self.seen_ns == now_ns
+        self.missing = not self.in_view and scene.has_gone(self.pose)
         if self.in_view:
             self.print = Print.at(scene, self.pose)
             scene.remember_card(self.pose.corners)
@@ -81,9 +82,15 @@ class LyingCard:
         if trail.turned_over and trail.seen_in_the_air:
             return by_suit + BY_TURNING
         # A card that is pushed leaves its spot. One that lands on it comes towards it.
-        from_px, to_px = (self.pose.distance_px(each.pose) for each in (trail.first, trail.last))
-        if trail.first.plain and from_px - to_px > FLIGHT_PX * 3 / 4:
-            return by_suit + BY_FLIGHT
+        to_px = self.pose.distance_px(trail.last.pose)
+        from_px = [
+            self.pose.distance_px(each.pose) - to_px
+            for each in trail.glimpses
+            if each.plain and each.hidden < HALF_HELD
+        ]
+        if max(from_px, default=0) > FLIGHT_PX * 3 / 4:
+            plainly = sum(each > FLIGHT_PX / 2 for each in from_px) > 1 and from_px[0] > FLIGHT_PX
+            return by_suit + (BY_TURNING if plainly else BY_FLIGHT)
         if self.pose.is_near(trail.first.pose, slack=2):
             return by_suit + BY_STAYING
         return by_suit + BY_FLIGHT * trail.flew

@@ -16,8 +16,8 @@ from referee.core.inputs import Blocked, Cleared, InView, Seen, Showing
 from referee.core.units import ms
 from referee.vision.framing import Image
 from referee.vision.lying import LyingCard
-from referee.vision.overhead import CELL_PX, Cells, widened, without_specks
-from referee.vision.pose import FLAT_AREA_PX
+from referee.vision.overhead import CARD_PX, CELL_PX, Cells, widened, without_specks
+from referee.vision.pose import FLAT_AREA_PX, Pose
 from referee.vision.scene import Scene
 
 CARD_CELLS = FLAT_AREA_PX / CELL_PX**2
@@ -27,6 +27,8 @@ TAKEN_BACK_AFTER_NS = ms(400)
 """Longer than a pushed card takes to be found again."""
 BARE_FOR_NS, SEEMS_BARE_FOR_NS = ms(60), ms(700)
 """The second is for a place that has no faces but is not as it was: a sleeve can pass for a table."""
+DRAGGED_AWAY_NS = ms(1500)
+"""Gathering a pile and drawing it in takes about a second."""
 MOST_KEPT_CARDS = 60
 
 
@@ -64,6 +66,14 @@ class Pile:
     def unsettled(self) -> bool:
         """Whether time alone may bring a report."""
         return self._bare_ns is not None or self._doubted_ns is not None
+
+    def may_have_gone_to(self, pose: Pose, now_ns: int) -> bool:
+        """Whether a face there, in another pile's part of the table, could be one of these cards."""
+        top = self.top
+        if top is None:
+            return False
+        beside = not top.in_view and top.pose.distance_px(pose) < CARD_PX
+        return beside or top.missing or now_ns - top.moved_ns < DRAGGED_AWAY_NS
 
     def on_show(self, at_ns: int) -> list[Seen]:
         top = Showing(at_ns, self.name, self.top.rank) if self.top else Cleared(at_ns, self.name)

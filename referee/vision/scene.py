@@ -40,6 +40,9 @@ FEWEST_CHANGED_CELLS = 3
 """In a block of sixteen. One or two are noise, or the edge of a shadow."""
 CONTEXT_PX = 8
 """The rim of a box, where the network sees too little around to be believed."""
+THUMP_PX = 45_000
+"""Changes that are spread wider than any one arm reaches are mostly the table shaking."""
+REMEMBERS_EVERY_NS = ms(90)
 SMALLEST_BOX_PX = 80
 LEAST_HEAT, LEAST_FACE, LEAST_FLATNESS = 0.36, 0.22, 0.25
 """Fingers and backs give sightings too, but faint and thin ones with next to no face in them."""
@@ -101,7 +104,7 @@ class Scene:
         """Cells that look as they did with no card on them."""
         self.arm_ways = np.zeros((rows // 2, columns // 2), np.complex64)
         self._glance: Image = np.zeros((rows, columns, 3), np.uint8)
-        self._light = 1.0
+        self._light, self._remembered_ns = 1.0, 0
         self._paper: float | None = None
         """How white the last few cards were."""
         self._seen_colours = np.zeros((rows, columns, 3), np.float32)
@@ -126,6 +129,9 @@ class Scene:
         self._remember(widened(under) & ~widened(self.arms))
 
     def remember_what_is_still(self, now_ns: int, unexplained: Iterable[Corners]) -> None:
+        if now_ns < self._remembered_ns + REMEMBERS_EVERY_NS:
+            return
+        self._remembered_ns = now_ns
         still = self._unlike_memory & (self._changed_ns < now_ns - TABLE_STILL_NS)
         if not still.any():
             return
@@ -165,9 +171,15 @@ class Scene:
             self.faces[under].mean() < LEAST_FACE and self.arms[under].mean() < LEAST_FACE
         )
 
-    def _changed_blocks(self) -> Image:
-        changed = differs(self._glance, self._seen_colours, self._light, *CHANGED)
-        self._changed = changed & self.overhead.watched
+    def _changed_blocks(self, *, shaking: bool = False) -> Image:
+        """While the table shakes, a cell has not changed if it looks as any of its neighbours did."""
+        seen = self._seen_colours
+        if shaking:
+            darkest, palest = (
+                each(seen, np.ones((3, 3), np.uint8)) for each in (cv2.erode, cv2.dilate)
+            )
+            seen = as_floats(np.clip(self._glance / np.float32(self._light), darkest, palest))
+        self._changed = differs(self._glance, seen, self._light, *CHANGED) & self.overhead.watched
         side = BLOCK_PX // CELL_PX
         counts = cv2.resize(
             self._changed * np.uint8(side**2),
@@ -185,6 +197,9 @@ class Scene:
         self._glance = self.overhead.glance(pixels)
         self._light = self._memory.light_in(self._glance, self.arms) or self._light
         blocks = self._changed_blocks()
+        _, _, columns, rows = cv2.boundingRect(blocks)
+        if columns * rows * BLOCK_PX**2 > THUMP_PX:
+            blocks = self._changed_blocks(shaking=True)
         # A shadow can pass for an arm, and then fade too gently to be a change.
         if self.arms.any():
             self.arms &= differs(self._glance, self._memory.colours, self._light, *UNLIKE)

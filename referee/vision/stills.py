@@ -48,18 +48,28 @@ def _beyond_doubt(card: Reading) -> bool:
     return card.sure and card.ends_agree
 
 
+def _merit(card: Reading) -> float:
+    """A picture printed on a card can pass for a small card, so the outer one goes first."""
+    doubt = 1 if _beyond_doubt(card) else 0.85
+    return float(doubt * card.confidence * cv2.contourArea(card.corners) ** 0.25)
+
+
 def _one_card_each(readings: list[Reading]) -> list[Reading]:
     """Of the readings in one spot, the best stands, unless another as sure names a different rank."""
     kept: list[Reading] = []
-    # A picture printed on a card can pass for a small card, so the outer one goes first.
-    for reading in sorted(
-        readings, key=lambda card: -card.confidence * cv2.contourArea(card.corners) ** 0.25
-    ):
+    for reading in sorted(readings, key=_merit, reverse=True):
         if all(overlap(reading.corners, other.corners) < TOUCHING for other in kept):
             kept.append(reading)
 
     def disputed(card: Reading) -> bool:
-        rivals = (other for other in readings if other.sure and other.rank is not card.rank)
+        # Some of a card's pips can pass for a much smaller card.
+        rivals = (
+            other
+            for other in readings
+            if other.sure
+            and other.rank is not card.rank
+            and cv2.contourArea(other.corners) > cv2.contourArea(card.corners) / 2
+        )
         return any(
             overlap(card.corners, other.corners) > TOUCHING
             and other.confidence > card.confidence - 0.02
@@ -68,11 +78,12 @@ def _one_card_each(readings: list[Reading]) -> list[Reading]:
 
     named = [card for card in kept if _beyond_doubt(card) and not disputed(card)]
     # A joker is any picture in a white frame, so one far smaller than the other cards is a label.
+    # Any other rank is a scrap of pattern if it is a fifth of their length.
     largest = max((cv2.contourArea(card.corners) for card in named), default=0)
     return [
         card
         for card in named
-        if card.rank is not Rank.JOKER or cv2.contourArea(card.corners) > largest / 4
+        if cv2.contourArea(card.corners) > largest / (4 if card.rank is Rank.JOKER else 25)
     ]
 
 

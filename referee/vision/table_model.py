@@ -13,11 +13,11 @@ from dataclasses import dataclass
 
 from referee.core.cards import Rank
 from referee.core.inputs import MIDDLE, Flip, Seen, Showing
-from referee.core.units import ms, seconds
+from referee.core.units import ms
 from referee.vision.arms import Seating
 from referee.vision.lying import LyingCard
 from referee.vision.overhead import CARD_PX
-from referee.vision.pile import Pile, Report
+from referee.vision.pile import DRAGGED_AWAY_NS, Pile, Report
 from referee.vision.prints import NO_PRINT, Print
 from referee.vision.recogniser import Reading
 from referee.vision.scene import Scene
@@ -25,8 +25,6 @@ from referee.vision.trail import LANDED_BY_NS, LOST_AFTER_NS, Trail
 
 SOONEST_NEXT_CARD_NS = ms(200)
 """Two trails that begin closer together than this are pieces of one flight."""
-DRAGGED_AWAY_NS = seconds(1.5)
-"""Gathering a pile and drawing it in takes about a second."""
 ONE_LOOK_ENOUGH, ENOUGH_LOOKS = 0.95, 3
 """The confidence for naming a card that was read only once, and how many fair readings make a sure one."""
 CLEAR_VIEW = 0.15
@@ -91,10 +89,7 @@ class TableModel:
         overdue = now_ns - trail.reveal_ns > patience_ns
         sure, pile = trail.sure_readings, self.pile_of(trail)
         known = self._known_as(trail, sure[-1].rank, now_ns) if sure else None
-        # One reading under fingers is too little for a card to have come up from below.
-        believable = len(sure) > 1 or not trail.flew or (pile and known is pile.top)
-        only_nudged = pile and known in pile.cards and not (trail.flew or trail.looks_new)
-        if known and believable and (trail.at_rest or lost or only_nudged):
+        if known and (lost or self._is_settled_as(known, trail, pile)):
             return self._found_again(known, trail, pile, now_ns)
         if pile and sure and not known and self._is_read(trail, pile, last_chance=lost or overdue):
             return self._arrive(
@@ -106,19 +101,24 @@ class TableModel:
             return self._give_up_on(trail, now_ns)
         return []
 
+    @staticmethod
+    def _is_settled_as(card: LyingCard, trail: Trail, pile: Pile | None) -> bool:
+        """A face that may be a new card of the same rank must be at rest, and its suit well read."""
+        if not (trail.flew or trail.looks_new):
+            return trail.at_rest or bool(pile and card in pile.cards)
+        sure = trail.sure_readings
+        return trail.at_rest and (sum(each.sure for each in sure) > 1 or len(sure) > ENOUGH_LOOKS)
+
     def _could_be_at(self, trail: Trail, now_ns: int) -> Iterator[LyingCard]:
         """The known cards that can have got to where a trail is."""
-        here, centre = self.pile_of(trail), self._scene.overhead.places
+        here = self.pile_of(trail)
         for pile in self.piles.values():
-            from_px, to_px = (
-                abs(g.pose.centre - centre[pile.name]) for g in (trail.first, trail.last)
-            )
-            if not (pile is here and trail.flew and to_px < from_px):
-                dragged = (c for c in pile.picked_up if now_ns - c.seen_ns < DRAGGED_AWAY_NS)
-                yield from dragged if trail.flew else pile.picked_up
-            top = pile.top
-            undisturbed = top and top.in_view and now_ns - top.moved_ns > DRAGGED_AWAY_NS
-            if pile is here or not undisturbed:
+            if pile is here and trail.at_rest:  # Its top card may only have seemed to go.
+                lay_there = (c for c in pile.picked_up[-1:] if c.pose.is_near(trail.pose))
+                yield from () if trail.flew else lay_there
+            else:
+                yield from (c for c in pile.picked_up if now_ns - c.seen_ns < DRAGGED_AWAY_NS)
+            if pile is here or pile.may_have_gone_to(trail.first.pose, now_ns):
                 yield from pile.cards
 
     def _known_as(self, trail: Trail, rank: Rank, now_ns: int) -> LyingCard | None:
@@ -254,7 +254,9 @@ class TableModel:
 
     def _give_up_on(self, trail: Trail, now_ns: int) -> list[Report]:
         pile, sure = self.pile_of(trail), trail.sure_readings
-        if pile is None or (sure and self._known_as(trail, sure[-1].rank, now_ns)):
+        if sure and (known := self._known_as(trail, sure[-1].rank, now_ns)):
+            return self._found_again(known, trail, pile, now_ns)
+        if pile is None:
             self.trails.remove(trail)
             return []
         unheld = sum(each.plain and each.hidden < HALF_HIDDEN for each in trail.glimpses)

@@ -27,7 +27,7 @@ from referee.vision.trail import FRAME_NS, LANDED_BY_NS, SLOW_PX, TURNING_NS, Tr
 
 LONGEST_GAP_NS = ms(400)
 """Between frames. In a longer one, a card could come and be covered."""
-READING_PX = 14_000
+READING_PX, CHEAPEST_LOOK_PX = 14_000, 17_000
 """Work is counted in the pixels that the table's network gets through in the same time."""
 RATION_PX, MOST_SAVED_PX = 24_000, 90_000
 """For each thirtieth of a second. ``bench slow`` keeps up with this."""
@@ -121,7 +121,7 @@ class Tracker:
         )
         glimpses: list[Glimpse] = []
         for box in boxes:
-            self._saved_px -= box.area_px
+            self._saved_px -= max(CHEAPEST_LOOK_PX, box.area_px)
             for glimpse in scene.look(frame, box):
                 if all(glimpse.pose.distance_px(other.pose) > CARD_PX / 4 for other in glimpses):
                     glimpses.append(glimpse)
@@ -166,7 +166,7 @@ class Tracker:
         strange = [each for each in strange if self._deserves_a_trail(each, least_new=0)]
         for trail in sorted(model.trails, key=lambda trail: (-trail.last.at_ns, -trail.last.heat)):
             # A card that lands squarely on its like passes for that card.
-            coming = trail.flew or trail.looks_new
+            coming = trail.flew or trail.looks_new or trail.sure_readings
             landing = [
                 each for each in familiar if coming and each.pose.is_near(trail.last.pose, 2)
             ]

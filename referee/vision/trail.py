@@ -157,8 +157,8 @@ class Trail:
     @property
     def looks_new(self) -> bool:
         """It differs from the remembered table by more than a card that has only been nudged."""
-        opening = self.glimpses[:3]
-        return sum(each.new for each in opening) > NEW_FACE * len(opening)
+        newest = sorted(each.new for each in self.glimpses[:4])[-2:]
+        return sum(newest) > NEW_FACE * len(newest)
 
     @property
     def is_no_card(self) -> bool:

@@ -115,6 +115,9 @@ def _game_view(live: LiveGame, now_ns: int) -> Json:
     running_ns = table.now_ns if table.over else now_ns + live.shift_ns
     clock_ns = table.pause.since_ns if table.pause else running_ns
     on_offer = [latest] if latest and latest.outcome is Outcome.CLOCK_OFFER else []
+    in_force = in_words(state.game, rules, Names(live.heading.names))
+    if "clock" in in_force and clock.time_up_ns is None and table.senses.blind:
+        in_force["clock"] = "I cannot see the cards, so keep the time yourselves"
     return _corrections_view(live) | {
         "number": live.number,
         "title": state.game.title,
@@ -149,7 +152,7 @@ def _game_view(live: LiveGame, now_ns: int) -> Json:
         "question": live.question and verdict_view(live.question),
         "race": race_view(live.number, live.heading, races[-1]) if races else None,
         "name": state.game.name,
-        "rules": list(in_words(state.game, rules, Names(live.heading.names)).values()),
+        "rules": list(in_force.values()),
     }
 
 

@@ -37,7 +37,7 @@ HOWS = {
     How.SHOUTED_FIRST: "shouted first{by}",
     How.LAST: "slapped last{by}",
     How.NEVER_SLAPPED: "did not slap",
-    How.NAMED_BY_THE_TABLE: "is named by the table,",
+    How.NAMED_BY_THE_TABLE: "is the table's choice,",
     How.BEFORE_THE_LAMPS: "slapped before the lamps,",
     How.WAITED_FOR_THE_LAMPS: "was the one who waited for the lamps,",
     How.SLOWEST: "was slowest in the slap-off{by}",
@@ -210,13 +210,21 @@ def _ending(result: facts.Result, ruling: Ruling, names: Names) -> str:
 def _what_was_corrected(fact: facts.Fact, names: Names) -> str:
     match fact:
         case facts.Undone():
-            return "That correction is undone" if fact.of_a_correction else "That is undone"
+            return (
+                "That correction is undone"
+                if fact.of_a_correction
+                else "The last verdict is undone"
+            )
         case facts.Overruled():
             return "That overrules me"
         case facts.CardCorrected():
             return f"That card is {a_card(fact.rank)}"
         case facts.Recounted():
-            total = "" if fact.new_total is None else f", which makes {fact.new_total} in all"
+            total = (
+                ""
+                if fact.new_total is None
+                else f", which change the pack to {cards(fact.new_total)}"
+            )
             return f"I now have your counts{total}"
         case facts.Left():
             return f"{names(fact.seat)} leaves"
@@ -232,6 +240,8 @@ def _correction(ruling: Ruling, names: Names) -> str:
         for move in ruling.moves
     ]
     what = _what_was_corrected(ruling.fact, names)
+    if isinstance(ruling.fact, facts.Left) and not ruling.fact.counted:
+        return f"{what}: deal their cards out to the others."
     if moves:
         return f"{what}: move {listed(moves)}."
     nobody_would_ask = isinstance(ruling.fact, facts.ClockStarted | facts.Recounted)
@@ -254,6 +264,8 @@ def sentence(ruling: Ruling, names: Names) -> str:  # noqa: C901 - a case for ea
         case facts.Result():
             return _ending(fact, ruling, names)
         case facts.PressOrder():
+            if not set(ruling.seats) & set(ruling.order):
+                return f"{who} did not slap."
             was, by = ("was", _by(ruling.margin_ms)) if ruling.player else ("were", "")
             return f"{who} {was} {'last' if fact.last else 'first'}{by}."
         case facts.Takes():

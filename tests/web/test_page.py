@@ -63,7 +63,7 @@ def test_set_up_play_open_a_photo_finish_overrule_undo_and_reconnect(page, home)
         expect(page.locator(".game-heading")).to_have_text(re.compile(r"game 1.*\d{4}.*★ <img"))
         umpire.visit("History")
         umpire.click("Delete game 1", "Delete for good")
-        expect(page.get_by_text("No games yet.")).to_be_visible()
+        expect(page.get_by_text("No wins or timed slaps yet.")).to_be_visible()
     assert home.games.numbers() == []
 
 

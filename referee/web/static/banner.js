@@ -16,6 +16,13 @@ const OWN_WORDS = {
     `Let's play ${title}. Press your ${keys ? "key" : "button"} to join, and hold it down to start.`,
 };
 
+/** A visitor to the demo cannot reach its cards, and need not answer for its players. */
+function simulatedPlayersWill({ news, question }) {
+  const will = (deed) => [{ outcome: "simulated", reason: `The simulated players will ${deed}.` }];
+  if (question) return will("answer this if you do not");
+  return news.some(({ topic }) => topic === "tidy") ? will("move the cards") : [];
+}
+
 /** Only as much of the state as the banner shows, so that its buttons are not redrawn under a finger. */
 export function bannerData(state) {
   const { game, offline, phase, handicaps } = state;
@@ -26,6 +33,7 @@ export function bannerData(state) {
     ({ outcome, topic }) =>
       outcome !== "unsure" && !(outcome === "paused" && ["", "tidy"].includes(topic) && game.news.length > 1),
   );
+  if (state.simulated) news.push(...simulatedPlayersWill(game));
   return { title, paused, over, blind, question, about: question && game.about.verdict, news };
 }
 

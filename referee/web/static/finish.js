@@ -88,7 +88,7 @@ export function cardPicture(card) {
 function shownCard(card, place, all) {
   const sharedPile = all.every((other) => other.pile === "middle");
   const caption = sharedPile
-    ? ["Top", "Under", "Below"][all.length - 1 - place]
+    ? ["Top", "Second", "Third"][all.length - 1 - place]
     : card.pile === "middle"
       ? "Pool"
       : capital(card.pile);

@@ -5,7 +5,7 @@ import { inMs, result, seatColour, seatMark, when } from "./marks.js";
 const PLOT_MS = 1000;
 
 function leaderboard(players) {
-  if (!players.length) return h("p", { class: "quiet" }, "No games yet.");
+  if (!players.length) return h("p", { class: "quiet" }, "No wins or timed slaps yet.");
   const fastestMs = Math.min(...players.map((player) => player.fastest_ms ?? Infinity));
   const row = (player) =>
     h(

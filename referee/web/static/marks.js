@@ -28,6 +28,7 @@ const OUTCOMES = {
   correction: ["✎", "Corrected"],
   "take-back": ["↶", "Take it back"],
   out: ["✘", "Out"],
+  simulated: ["•", "Demo"],
 };
 
 export const seatColour = (seat) => ({ "--seat": `var(--${SEAT_SHAPES[seat] ? seat : "white"})` });

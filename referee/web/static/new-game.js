@@ -175,7 +175,7 @@ function form(draft) {
       type: "number",
       min: 0,
       max: 2000,
-      placeholder: "0 ms",
+      placeholder: "Lag, ms",
       "aria-label": `${whose} handicap in milliseconds`,
       oninput: (event) => set(`handicap ${seat}`, event.target.value),
     });
