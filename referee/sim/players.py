@@ -56,6 +56,7 @@ class Players:
         self._later: list[tuple[int, Callable[[int], None]]] = []
         self._slap_off: tuple[list[str], int] | None = None
         self._time_up_ns: int | None = None
+        self._last_card_ns: dict[str, int] = {}
         self._careful = True
         self._paused = self._was_blind = False
 
@@ -91,6 +92,7 @@ class Players:
         card, call = self.real.take_turn(seat), self.real.call
         if card:
             self._stage.flip(card, seat, self.real.pile_of(seat), at_ns)
+            self._last_card_ns[seat] = at_ns
         if call and not self._rules.silent:
             if may_miscount and card and self._rng.random() < MISCOUNT:
                 call = self._rng.choice(self._rules.pack.count)
@@ -366,7 +368,9 @@ class Players:
             self._move_cards(verdict, now_ns)
         elif outcome is Outcome.GAME_OVER:
             self.done = True
-            self._counts_agree(but_for=verdict.winners if len(self._ledger().seats) == 1 else ())
+            last_one_in = verdict.winners if len(self._ledger().seats) == 1 else ()
+            too_late = (seat for seat, ns in self._last_card_ns.items() if ns > verdict.at_ns)
+            self._counts_agree(but_for=(*last_one_in, *too_late))
             if not (self.visitors or set(verdict.winners) <= self._true_winners(now_ns)):
                 self._truth = None
                 self._mark(verdict)

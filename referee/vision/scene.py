@@ -40,8 +40,10 @@ FEWEST_CHANGED_CELLS = 3
 """In a block of sixteen. One or two are noise, or the edge of a shadow."""
 CONTEXT_PX = 8
 """The rim of a box, where the network sees too little around to be believed."""
-THUMP_PX = 45_000
-"""Changes that are spread wider than any one arm reaches are mostly the table shaking."""
+THUMP_PATCHES, THUMP_BLOCKS = 7, 125
+"""More than arms and a card make, and more than a shared pile's whole view has: the table is shaking."""
+LONGEST_SHAKE_NS = ms(400)
+"""A card that lands on its like can hide in a shake, so none is believed for longer than a race's slaps."""
 REMEMBERS_EVERY_NS = ms(90)
 SMALLEST_BOX_PX = 80
 LEAST_HEAT, LEAST_FACE, LEAST_FLATNESS = 0.36, 0.22, 0.25
@@ -104,7 +106,8 @@ class Scene:
         """Cells that look as they did with no card on them."""
         self.arm_ways = np.zeros((rows // 2, columns // 2), np.complex64)
         self._glance: Image = np.zeros((rows, columns, 3), np.uint8)
-        self._light, self._remembered_ns = 1.0, 0
+        self._light = 1.0
+        self._remembered_ns, self._steady_ns = 0, -LONGEST_SHAKE_NS
         self._paper: float | None = None
         """How white the last few cards were."""
         self._seen_colours = np.zeros((rows, columns, 3), np.float32)
@@ -116,6 +119,7 @@ class Scene:
 
     def look_at_everything_again(self) -> None:
         self._seen_colours[:] = 0
+        self._steady_ns = -LONGEST_SHAKE_NS
 
     def _remember(self, cells: Cells) -> None:
         self._memory.keep(cells, self.picture, self._seen_colours, self._seen_light, self.faces)
@@ -191,15 +195,18 @@ class Scene:
         return as_image(counts >= FEWEST_CHANGED_CELLS)
 
     def boxes_to_look_at(
-        self, pixels: Image, cards: Iterable[Corners], wanted: Iterable[Corners]
+        self, frame: Frame, cards: Iterable[Corners], wanted: Iterable[Corners]
     ) -> list[Box]:
         """Around what has changed, and around ``wanted``. None cuts through one of ``cards``."""
-        self._glance = self.overhead.glance(pixels)
+        self._glance = self.overhead.glance(frame.pixels)
         self._light = self._memory.light_in(self._glance, self.arms) or self._light
         blocks = self._changed_blocks()
-        _, _, columns, rows = cv2.boundingRect(blocks)
-        if columns * rows * BLOCK_PX**2 > THUMP_PX:
+        patches = cv2.connectedComponents(blocks)[0] - 1
+        scattered = patches >= THUMP_PATCHES or cv2.countNonZero(blocks) > THUMP_BLOCKS
+        if scattered and frame.at_ns < self._steady_ns + LONGEST_SHAKE_NS:
             blocks = self._changed_blocks(shaking=True)
+        else:
+            self._steady_ns = frame.at_ns
         # A shadow can pass for an arm, and then fade too gently to be a change.
         if self.arms.any():
             self.arms &= differs(self._glance, self._memory.colours, self._light, *UNLIKE)

@@ -117,7 +117,7 @@ class Tracker:
             and trail.last.at_ns >= trail.read_ns
         ]
         boxes = scene.boxes_to_look_at(
-            frame.pixels, [*tops, *(trail.last.pose.corners for trail in model.trails)], wanted
+            frame, [*tops, *(trail.last.pose.corners for trail in model.trails)], wanted
         )
         glimpses: list[Glimpse] = []
         for box in boxes:

@@ -10,7 +10,6 @@ from starlette.testclient import TestClient
 
 from referee import demo
 from referee.core.cards import Rank
-from referee.core.inputs import Sense
 from referee.core.setup import Setup
 from referee.core.units import seconds
 from referee.runtime.loop import Inbox
@@ -27,10 +26,11 @@ class Visitor:
     """Sends what the page would send. The table's clock stands still for each request."""
 
     def __init__(self, home, game, seed):
-        self.rng, self.inbox = Random(seed), Inbox()
-        self.box = demo.simulated_box(home, Outputs(), seed, None)
+        self.rng, self.inbox, self.verdicts = Random(seed), Inbox(), []
+        self.box = demo.simulated_box(
+            home, Outputs(verdict_listeners=[self.verdicts.append]), seed, None
+        )
         self.world = World(self.box, seed, self.box.clock.now_ns)
-        self.world.unplugged.add(Sense.MICROPHONE)
         self.display = Display(self.box, self.inbox.send, self.world.visitors)
         site = web_app(self.display, lan=False)
         self.client = TestClient(site, "http://localhost", client=("127.0.0.1", 1))
@@ -112,6 +112,7 @@ def test_no_visitor_freezes_the_demo_or_loses_a_card(home, speech_model, game, s
     for _ in range(16):
         visitor.do_anything()
     visitor.wait(1)
+    assert len(visitor.verdicts) > 10
     visitor.correct("resume")
 
     def is_played_on_with_the_right_cards():
