@@ -79,8 +79,6 @@ class LyingCard:
             )
         if twins:
             by_suit = max(by_suit, -1)
-        if trail.turned_over and trail.seen_in_the_air:
-            return by_suit + BY_TURNING
         # A card that is pushed leaves its spot. One that lands on it comes towards it.
         to_px = self.pose.distance_px(trail.last.pose)
         from_px = [
@@ -88,9 +86,11 @@ class LyingCard:
             for each in trail.glimpses
             if each.plain and each.hidden < HALF_HELD
         ]
+        turned_over = trail.turned_over and trail.seen_in_the_air
         if max(from_px, default=0) > FLIGHT_PX * 3 / 4:
             plainly = sum(each > FLIGHT_PX / 2 for each in from_px) > 1 and from_px[0] > FLIGHT_PX
-            return by_suit + (BY_TURNING if plainly else BY_FLIGHT)
+            landed = turned_over or (plainly and trail.seen_in_the_air)
+            return by_suit + (BY_TURNING if landed else BY_FLIGHT)
         if self.pose.is_near(trail.first.pose, slack=2):
             return by_suit + BY_STAYING
-        return by_suit + BY_FLIGHT * trail.flew
+        return by_suit + (BY_TURNING if turned_over else BY_FLIGHT * trail.flew)

@@ -48,7 +48,8 @@ class Patches:
     """The groups of cells that touch, or nearly."""
 
     def __init__(self, cells: Cells) -> None:
-        self._count, self._numbers = cv2.connectedComponents(widened(cells).view(np.uint8))
+        self._count, numbers = cv2.connectedComponents(widened(cells).view(np.uint8))
+        self._numbers = np.asarray(numbers, np.int32)
 
     def total(self, cells: Cells, amounts: Floats | None = None) -> Floats:
         """For every cell, how many of ``cells`` its patch has, or the sum of their amounts."""

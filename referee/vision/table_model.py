@@ -25,6 +25,8 @@ from referee.vision.trail import LANDED_BY_NS, LOST_AFTER_NS, Trail
 
 SOONEST_NEXT_CARD_NS = ms(200)
 """Two trails that begin closer together than this are pieces of one flight."""
+BACK_SHOWS_NS = ms(260)
+"""Before its face. This is under the 280 ms between the cards of the fastest play."""
 ONE_LOOK_ENOUGH, ENOUGH_LOOKS = 0.95, 3
 """The confidence for naming a card that was read only once, and how many fair readings make a sure one."""
 CLEAR_VIEW = 0.15
@@ -210,10 +212,13 @@ class TableModel:
         for other in reversed(earlier):
             if self._same_flight(other, flight) or self._same_flight(other, trail):
                 self.trails.remove(other)
-                if other.plain_glimpses and (other.flew or not flight.flew):
+                if other.plain_glimpses and (other.flew or (other.looks_new and not flight.flew)):
                     flight = flight.after(other)
-        for other in earlier:
-            if other in self.trails:
+        for other in (each for each in earlier if each in self.trails):
+            just_before = trail.first.at_ns - other.first.at_ns < BACK_SHOWS_NS
+            if just_before and not any(each.maybe_a_card for each in other.readings):
+                self.trails.remove(other)
+            else:
                 reports += self._give_up_on(other, now_ns)
         card, top = self._lay(trail, reading, flight.reveal_ns, now_ns), pile.top
         if top and (

@@ -18,7 +18,7 @@ from referee.vision.framing import Floats, as_floats
 from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
 from referee.vision.recogniser import Reading
-from referee.vision.scene import PLAIN_HEAT, Glimpse
+from referee.vision.scene import PLAIN_HEAT, UNMISTAKABLE_HEAT, Glimpse
 
 FRAME_NS = ms(33)
 FASTEST_PX, SLOW_PX = 0.42 * CARD_PX, 0.1 * CARD_PX
@@ -146,7 +146,9 @@ class Trail:
 
     @property
     def seen_in_the_air(self) -> bool:
-        """By more than one faint glimpse, which a hand can give."""
+        """By more than the faint glimpses that a hand gives, or a pile that is being gathered."""
+        if all(each.heat < UNMISTAKABLE_HEAT for each in self.glimpses):
+            return False
         aloft = [g for g in self.glimpses if g.pose.distance_px(self.last.pose) > FLIGHT_PX / 2]
         return len(aloft) > 1 or any(each.plain for each in aloft)
 
@@ -157,7 +159,7 @@ class Trail:
     @property
     def looks_new(self) -> bool:
         """It differs from the remembered table by more than a card that has only been nudged."""
-        newest = sorted(each.new for each in self.glimpses[:4])[-2:]
+        newest = sorted(each.new for each in self.glimpses)[-2:]
         return sum(newest) > NEW_FACE * len(newest)
 
     @property
@@ -172,7 +174,7 @@ class Trail:
 
     @property
     def _first_of_the_face(self) -> Glimpse:
-        """A back can pass for a face. It comes in flat, and is lost as it is turned, well short of the pile."""
+        """A back can pass for a face. It comes in flat, and is lost as it turns, short of the pile."""
         plain = [each for each in self.glimpses if each.plain] or [self.last]
         if plain[0].pose.flatness > TILTED:
             for before, after in pairwise(plain):

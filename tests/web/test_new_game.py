@@ -30,7 +30,7 @@ def test_rules_from_the_settings_are_shown_with_their_odds_and_can_be_turned_off
     with at_a_box(page, home) as umpire:
         umpire.choose_game()
         expect(page.get_by_role("combobox", name="Jokers")).to_have_value("2")
-        expect(page.get_by_text("About 20% of cards snap")).to_be_visible()
+        expect(page.get_by_text("About 19% of cards snap")).to_be_visible()
         page.get_by_label("Queens always snap", exact=True).uncheck()
         umpire.click("Turn off: Grace: 700 ms")
         expect(umpire.rules.get_by_role("listitem")).to_have_text(["First out wins", "2 jokers"])
