@@ -63,6 +63,16 @@ class Pile:
         return self.cards[-1] if self.cards else None
 
     @property
+    def squarely_under_their_like(self) -> list[LyingCard]:
+        """The top card's print would pass for theirs."""
+        return [
+            card
+            for top in self.cards[-1:]
+            for card in self.cards[:-1]
+            if card.rank is top.rank and card.pose.is_near(top.pose, slack=2)
+        ]
+
+    @property
     def unsettled(self) -> bool:
         """Whether time alone may bring a report."""
         return self._bare_ns is not None or self._doubted_ns is not None

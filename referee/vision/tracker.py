@@ -141,9 +141,12 @@ class Tracker:
         piles = self._model.piles.values()
         lying = [card for pile in piles for card in pile.cards]
         uppermost = [card for pile in piles for card in pile.cards[-CHECKED_CARDS:]]
+        under_their_like = [card for pile in piles for card in pile.squarely_under_their_like]
         for card in reversed(cards):
             glimpse = next((each for each in strange if each.pose.is_near(card.pose)), None)
-            if (glimpse and (card in lying or card.in_view)) or card in uppermost:
+            if card in under_their_like:
+                card.in_view = False
+            elif (glimpse and (card in lying or card.in_view)) or card in uppermost:
                 card.check(self._scene, now_ns, sighted=glimpse is not None)
             else:
                 card.in_view = False

@@ -71,7 +71,7 @@ def test_a_card_is_reported_once_with_its_reveal_time(watched):
 
 @pytest.mark.parametrize("suit", [0, 2, 3])
 def test_a_card_landing_squarely_on_its_own_rank_is_new(watched, suit):
-    assert watched.flip(RealCard(Rank.SEVEN, suit), squarely=True) == [("Flip", "7")]
+    assert watched.flip(RealCard(Rank.SEVEN, suit), for_s=2, squarely=True) == [("Flip", "7")]
 
 
 def test_with_two_packs_so_is_its_identical_twin(recogniser):
