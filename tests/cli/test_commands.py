@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import zipfile
+from urllib.request import urlopen
 
 import pytest
 
@@ -266,7 +267,9 @@ def test_ctrl_c_does_not_say_that_a_game_which_the_disk_refused_is_saved(home):
     animals = ["--game", "menagerie", "--set", "animals cat dog", "--players", "red blue"]
     command = [sys.executable, "-m", "referee", "play", *options, *animals]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as play:
-        assert any("save" in line for line in play.stderr)
+        address = next(line.split()[-1] for line in play.stderr if "http://" in line)
+        with urlopen(f"{address}api/events") as states:
+            assert any(b'"title": "Menagerie"' in line for line in states)
         play.send_signal(signal.SIGINT)
         assert "the game is not all saved" in play.stderr.read()
 
