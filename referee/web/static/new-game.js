@@ -175,7 +175,7 @@ function form(draft) {
       type: "number",
       min: 0,
       max: 2000,
-      placeholder: "Lag, ms",
+      placeholder: "0 ms",
       "aria-label": `${whose} handicap in milliseconds`,
       oninput: (event) => set(`handicap ${seat}`, event.target.value),
     });
