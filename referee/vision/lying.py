@@ -81,6 +81,8 @@ class LyingCard:
             by_suit = max(by_suit, -1)
         # A card that is pushed leaves its spot. One that lands on it comes towards it.
         to_px = self.pose.distance_px(trail.last.pose)
+        if to_px > FLIGHT_PX and any(self.pose.is_near(each.pose) for each in trail.glimpses):
+            return by_suit + BY_STAYING
         from_px = [
             self.pose.distance_px(each.pose) - to_px
             for each in trail.glimpses

@@ -8,6 +8,7 @@ Thresholds that give no other source were set by tracing simulated and photograp
 untried at a real table.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -190,6 +191,9 @@ class TableModel:
         ranks = [each.sure_readings[0].rank for each in (earlier, trail) if each.sure_readings]
         if len(ranks) == 2:
             return ranks[0] is ranks[1] and earlier.pose.distance_px(trail.pose) < CARD_PX
+        guesses = Counter(each.rank for each in earlier.readings).most_common(1)
+        if guesses and ranks == [guesses[0][0]] and earlier.last.pose.is_near(trail.last.pose, 2):
+            return True
         if earlier.last.pose.distance_px(trail.first.pose) > 1.6 * CARD_PX:
             return False
         if not trail.flew and (earlier.flew or not earlier.from_a_card):
@@ -280,7 +284,6 @@ class TableModel:
             return self._arrive(trail, pile, reading, now_ns)
         self.trails.remove(trail)
         covered_the_top = trail.looks_new and unheld > 2 and not (pile.top and pile.top.in_view)
-        pile.may_lack_a_card |= covered_the_top or (
-            self.came_in(trail) and trail.plain_glimpses > 0
-        )
+        glimpsed = self.came_in(trail) and trail.plain_glimpses > 0 and not trail.is_no_card
+        pile.may_lack_a_card |= covered_the_top or glimpsed
         return []

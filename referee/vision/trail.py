@@ -176,6 +176,13 @@ class Trail:
     def _first_of_the_face(self) -> Glimpse:
         """A back can pass for a face. It comes in flat, and is lost as it turns, short of the pile."""
         plain = [each for each in self.glimpses if each.plain] or [self.last]
+        # Fingers on an old card can start a trail, which a new card takes over much later.
+        while (
+            plain[1:]
+            and plain[0].new < NEW_FACE
+            and plain[1].at_ns - plain[0].at_ns > LANDED_BY_NS / 2
+        ):
+            del plain[0]
         if plain[0].pose.flatness > TILTED:
             for before, after in pairwise(plain):
                 if before.pose.distance_px(self.last.pose) < TURNED_BY_PX:
