@@ -89,7 +89,8 @@ class TableModel:
     def _explain(self, trail: Trail, now_ns: int) -> list[Report]:
         lost = now_ns - trail.last.at_ns > LOST_AFTER_NS
         patience_ns = max(LANDED_BY_NS, self._watched.unreadable_ns - LOST_AFTER_NS)
-        overdue = now_ns - trail.reveal_ns > patience_ns
+        since_ns = trail.reveal_ns if trail.plain_glimpses else trail.first.at_ns
+        overdue = now_ns - since_ns > patience_ns
         sure, pile = trail.sure_readings, self.pile_of(trail)
         known = self._known_as(trail, sure[-1].rank, now_ns) if sure else None
         if known and (lost or self._is_settled_as(known, trail, pile)):

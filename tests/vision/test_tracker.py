@@ -21,7 +21,8 @@ from referee.vision import mat
 from referee.vision.layout import Fault, Frame, Layout
 from referee.vision.mat_drawing import draw_mat
 from referee.vision.pile import Report
-from referee.vision.recogniser import LEAST_RANK_CHANCE, vote
+from referee.vision.recogniser import LEAST_RANK_CHANCE, Reading, vote
+from referee.vision.scene import Glimpse
 from referee.vision.table_model import Piles
 
 SEVEN, KING = RealCard(Rank.SEVEN, 1), RealCard(Rank.KING, 0)
@@ -144,6 +145,15 @@ def test_the_mat_with_only_its_first_eight_markers_is_found(monkeypatch):
     monkeypatch.undo()
     places = Layout.of_mat(mat.find_mat(printed), printed.shape[1::-1]).places
     assert places[MIDDLE].mean(axis=0) == pytest.approx(mat.SIZE_MM, abs=2)
+
+
+def test_a_faint_face_that_never_reads_cannot_keep_the_judge_waiting(recogniser, monkeypatch):
+    monkeypatch.setattr(Glimpse, "plain", False)
+    monkeypatch.setattr(Reading, "names_a_card", False)
+    watched = Watched(recogniser)
+    watched.flip(SEVEN, for_s=4)
+    frame = Frame(watched.now_ns + 1, watched.table.frame(watched.now_ns))
+    assert watched.eyes.see(frame)[-1].at_ns > watched.now_ns - seconds(1.2)
 
 
 def test_a_pick_up_clears_the_pile_and_the_same_card_can_come_again(watched):
