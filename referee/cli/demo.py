@@ -16,7 +16,7 @@ def demo(
     folder: RecordInto = None,
     game: GameName = "irish",
     players: Players = "4",
-    seed: Annotated[int, typer.Option(min=0, help="The same seed plays the same game.")] = 1,
+    seed: Annotated[int, typer.Option(min=0, help="The same seed deals the same cards.")] = 1,
     sets: Sets = None,
     headless: Annotated[
         bool, typer.Option("--headless", help="One game, as fast as it can, with no page or sound.")

@@ -266,6 +266,8 @@ def test_ctrl_c_does_not_say_that_a_game_which_the_disk_refused_is_saved(home):
     options = ["--camera", "off", "--microphone", "off", "--buttons", "keys", "--port", "0"]
     animals = ["--game", "menagerie", "--set", "animals cat dog", "--players", "red blue"]
     command = [sys.executable, "-m", "referee", "play", *options, *animals]
+    # A shell's background jobs ignore Ctrl-C, and their children inherit that.
+    command = ["env", "--default-signal=INT", *command]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as play:
         address = next(line.split()[-1] for line in play.stderr if "http://" in line)
         with urlopen(f"{address}api/events") as states:
