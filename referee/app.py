@@ -1,5 +1,6 @@
 """The one place where settings, devices, the box and the page are wired together."""
 
+import gc
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -53,6 +54,7 @@ def give_eyes(box: Box, calibration: Path | None) -> None:
         Calibration.load(calibration, box.announcer.out.on_notice).layout if calibration else None
     )
     box.senses.eyes = Eyes(Recogniser(), remembered)
+    gc.freeze()  # Or a full collection walks every library's objects, and takes frames on a Pi.
 
 
 def go_without(box: Box, sense: Sense, why: str) -> None:

@@ -15,10 +15,10 @@ from typing import Any
 
 from referee.bench import Figures, percentile
 from referee.bench.endurance import SCORES, simulated_world, start_game
-from referee.bench.vision import FULL_SIZE_PX
 from referee.core.facts import RACE_OUTCOMES
 from referee.core.units import in_ms, seconds
 from referee.hearing.sound import Block
+from referee.home.settings import Camera
 from referee.runtime.box import Box, Event
 from referee.runtime.loop import TICK_S
 from referee.runtime.phases.phase import ToLobby
@@ -29,6 +29,7 @@ from referee.wording.verdicts import Verdict
 
 SLOWER_BY = 8
 BUFFERS = 4
+PI_SIZE_PX = (Camera().width_px, Camera().width_px * 9 // 16)
 LONGEST_GAME_NS = seconds(240)
 GAMES = {"snap": (), "irish": ("ending play-to-end",)}
 
@@ -111,13 +112,13 @@ class SlowWorld(World):
 
 
 def measure(races: int, first_seed: int = 0) -> Figures:
-    """So many races each of Snap and Irish Snap, for eight players, at 2304x1296 with four channels."""
+    """So many races each of Snap and Irish Snap, for eight players, with a Pi's frames and four channels."""
     tally, verdicts_ms = Counter[str](), dict[str, list[float]]()
     for game, rules in GAMES.items():
         timed_ms, seeds = verdicts_ms.setdefault(game, []), count(first_seed)
         while len(timed_ms) < races:
             with tempfile.TemporaryDirectory() as folder:
-                world = simulated_world(folder, next(seeds), FULL_SIZE_PX, 4, SlowWorld)
+                world = simulated_world(folder, next(seeds), PI_SIZE_PX, 4, SlowWorld)
                 start_game(world, game, *rules)
                 started_ns = world.now_ns
                 wanted = min(races - len(timed_ms), max(1, races // 3))

@@ -87,7 +87,8 @@ def pi_frames(settings: Camera) -> Frames:
         ) from error
     try:
         mode = full_view_mode(camera.sensor_modes)
-        scale = min(1, WIDEST_PX / mode["size"][0])
+        # The image processor shrinks each picture for nothing, and the copy of it then costs less.
+        scale = min(1, settings.width_px / mode["size"][0])
         size_px = tuple(round(side * scale / 2) * 2 for side in mode["size"])
         camera.configure(
             camera.create_video_configuration(

@@ -121,11 +121,9 @@ class Eyes:
 
     def _keep_the_layout(self, frame: Frame) -> list[Sight]:
         size_px = (frame.pixels.shape[1], frame.pixels.shape[0])
-        layout = (
-            self._layout
-            if self._layout and self._layout.size_px == size_px
-            else Layout(size_px, {})
-        )
+        layout = self._layout or Layout(size_px, {})
+        if layout.size_px != size_px:
+            layout = layout.for_frames_of(size_px)
         bump = (
             self._bumps.bump(frame.pixels)
             if self._is_due("bump", frame.at_ns, BUMP_CHECK_NS)

@@ -24,7 +24,7 @@ from referee.hearing.roll_call import save_shouts
 from referee.hearing.sound import NS_PER_SAMPLE, RATE_HZ, Block, Samples
 from referee.home.remembered import Calibration
 from referee.notation.script_writer import heading_lines, input_line
-from referee.vision.framing import as_floats, as_image
+from referee.vision.framing import as_image
 from referee.vision.layout import Frame, Layout
 
 VIDEO, FRAME_TIMES, SOUND, PRESSES, PLACES = (
@@ -57,8 +57,7 @@ class _Files:
         if layout and layout.places:
             scale = min(1, WIDTH_PX / layout.size_px[0])
             size_px = (round(layout.size_px[0] * scale), round(layout.size_px[1] * scale))
-            places = {pile: as_floats(at * scale) for pile, at in layout.places.items()}
-            Calibration.of(Layout(size_px, places, layout.on_mat)).save(self.folder / PLACES)
+            Calibration.of(layout.for_frames_of(size_px)).save(self.folder / PLACES)
 
     def close(self, warn: Callable[[str], None]) -> None:
         self.closed = True

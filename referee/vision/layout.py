@@ -19,6 +19,7 @@ from referee.vision.framing import (
 )
 
 SMALLEST_CARD_PX, SAME_PLACE_PX = 70, 4
+SAME_SHAPE = 0.01
 DARKEST_LEVEL = 55
 """Of 255. A guess at where noise starts to cost readings."""
 SOFTEST_EDGE_CARDS = 0.045
@@ -67,6 +68,14 @@ class Layout:
             {pile: transformed(at, homography) for pile, at in self.places.items()},
             self.on_mat,
         )
+
+    def for_frames_of(self, size_px: tuple[int, int]) -> "Layout":
+        """The same view at another size keeps its places. A picture of another shape has none."""
+        across, down = (new / max(1, old) for new, old in zip(size_px, self.size_px, strict=True))
+        if abs(across - down) > SAME_SHAPE * across:
+            return Layout(size_px, {})
+        places = {pile: as_floats(at * across) for pile, at in self.places.items()}
+        return Layout(size_px, places, self.on_mat)
 
     def is_like(self, other: "Layout") -> bool:
         return self.on_mat == other.on_mat and all(
