@@ -3,6 +3,7 @@
 import argparse
 import time
 from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
@@ -10,16 +11,17 @@ import cv2
 import numpy as np
 import torch
 
-from models.training.networks import Locator, Reader, export
+from models.training import heaps
+from models.training.networks import HandFinder, Locator, Reader, export
 from models.training.optimiser import Optimiser
 from models.training.piles import Play
 from models.training.scenes import Dealer, quarter_turned
 from referee.vision import framing
 from referee.vision.framing import Floats, Image
 
-STEPS = {"table": 18_000, "locator": 14_000, "reader": 26_000}
-PICTURES_A_STEP = {"table": 28, "locator": 28, "reader": 48}
-FRESH_A_STEP = {"table": 7, "locator": 4, "reader": 14}
+STEPS = {"table": 18_000, "locator": 14_000, "reader": 26_000, "hands": 14_000}
+PICTURES_A_STEP = {"table": 28, "locator": 28, "reader": 48, "hands": 16}
+FRESH_A_STEP = {"table": 7, "locator": 4, "reader": 14, "hands": 4}
 """Drawing costs more than learning, so each picture is shown a few times."""
 PLANES = {"table": (6, 17), "locator": (3, 7)}
 PEAK_RATE = 3e-3
@@ -34,8 +36,11 @@ def _prepared(name: str, picture: Image, answer: Floats) -> Example:
     elif name == "locator":
         planes, answer = framing.locator_input(picture)[None], answer[None]
     else:
-        view, remembered = (np.ascontiguousarray(half) for half in np.split(picture, 2, axis=2))
-        planes, answer = framing.table_input(view, remembered)[None], answer[None]
+        views = map(np.ascontiguousarray, np.split(picture, picture.shape[2] // 3, axis=2))
+        as_input: Callable[..., Floats] = (
+            framing.hands_input if name == "hands" else framing.table_input
+        )
+        planes, answer = as_input(*views)[None], answer[None]
     return torch.from_numpy(planes).permute(0, 2, 3, 1).half().contiguous(), answer
 
 
@@ -44,7 +49,8 @@ def _batch(name: str, examples: list[Example], turns: int) -> tuple[torch.Tensor
     inputs = torch.cat([planes for planes, _ in examples])
     answers = np.concatenate([answer for _, answer in examples])
     if name != "reader":
-        inputs, answers = inputs.rot90(turns, (1, 2)).contiguous(), quarter_turned(answers, turns)
+        turned = heaps.quarter_turned if name == "hands" else quarter_turned
+        inputs, answers = inputs.rot90(turns, (1, 2)).contiguous(), turned(answers, turns)
     return inputs.float().permute(0, 3, 1, 2), torch.from_numpy(answers)
 
 
@@ -52,7 +58,9 @@ def train(name: str, steps: int, folder: Path, checkpoint: Path) -> None:
     for needed in (folder, checkpoint.parent):
         needed.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(0)
-    network = Reader() if name == "reader" else Locator(*PLANES[name])
+    network = (
+        Locator(*PLANES[name]) if name in PLANES else HandFinder() if name == "hands" else Reader()
+    )
     network.to(memory_format=torch.channels_last)
     first_step = 0
     if checkpoint.exists():
@@ -68,8 +76,15 @@ def train(name: str, steps: int, folder: Path, checkpoint: Path) -> None:
     halved = torch.cpu._is_avx512_bf16_supported()
     optimiser = Optimiser(network, torch.bfloat16 if halved else torch.float32)
     rng, dealer = Random(first_step), Dealer(first_step)
-    deal = {"reader": dealer.crop, "locator": dealer.scene, "table": Play(dealer, rng).scene}[name]
-    pool = deque((_prepared(name, *deal()) for _ in range(1000)), maxlen=16_000)
+    deal = {
+        "reader": dealer.crop,
+        "locator": dealer.scene,
+        "table": Play(dealer, rng).scene,
+        "hands": heaps.Heaps(dealer, rng).scene,
+    }[name]
+    pool = deque(
+        (_prepared(name, *deal()) for _ in range(1000)), maxlen=8000 if name == "hands" else 16_000
+    )
     recent: list[list[float]] = []
     started_s = time.monotonic()
     for step in range(first_step + 1, steps + 1):

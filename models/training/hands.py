@@ -103,8 +103,8 @@ class Hands:
         self._rng = rng
         self._drawn = deque((draw_hand(rng) for _ in range(60)), maxlen=600)
 
-    def lay(self, sheet: Image, tip: Floats, px_per_mm: float, arm_rad: float) -> Image:
-        """Lay a hand with its fingertips at a point and its arm going one way. Gives its mask."""
+    def posed(self, tip: Floats, px_per_mm: float, arm_rad: float) -> tuple[Image, Floats]:
+        """A hand, and the warp that puts its fingertips at a point with its arm going one way."""
         rng = self._rng
         if rng.random() < 0.03:
             self._drawn.append(draw_hand(rng))
@@ -112,7 +112,13 @@ class Hands:
         scale = px_per_mm * rng.uniform(0.7, 1.25)
         along = np.array([math.cos(arm_rad), math.sin(arm_rad)]) * scale
         across = np.array([-along[1], along[0]]) * rng.choice((-1, 1)) * rng.uniform(0.85, 1.2)
-        warp = np.column_stack([across, along, tip - across * MIDDLE_MM - along * TIP_MM])
+        origin = tip - across * MIDDLE_MM - along * TIP_MM
+        return hand, as_floats(np.column_stack([across, along, origin]))
+
+    def lay(self, sheet: Image, tip: Floats, px_per_mm: float, arm_rad: float) -> Image:
+        """Gives its mask."""
+        rng = self._rng
+        hand, warp = self.posed(tip, px_per_mm, arm_rad)
         laid = as_image(cv2.warpAffine(hand, warp, sheet.shape[1::-1]))
         if rng.random() < 0.25:
             laid = surroundings.smeared(laid, rng, rng.uniform(2, 12) * px_per_mm)

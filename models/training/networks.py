@@ -4,8 +4,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from models.training import heaps
 from models.training.scenes import ARM_WAY, ARMS, FACES, IGNORE, LOCATOR_PLANES, SQUARE
 from referee.core.cards import SUITS, Rank
+from referee.vision.framing import ARM_WAYS
 
 RANKS = len(Rank) + 1
 """The last stands for any card of another pack."""
@@ -80,6 +82,42 @@ class Locator(nn.Module):
             2 * functional.binary_cross_entropy_with_logits(found[:, 7:11], answer[:, ARMS]),
             2 * functional.binary_cross_entropy_with_logits(found[:, 11:15], answer[:, FACES]),
             0.3 * (way.sum(1) * on_arm).sum() / (on_arm.sum() + 1),
+        ]
+
+
+class HandFinder(Locator):
+    """For each 8 px cell: is it an arm, which way does that lead, where are its fingertips, and how far
+    has it moved? The way is a choice among many, so that a cell which may be either of two hands says so.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(9, 4 + ARM_WAYS)
+        nn.init.zeros_(self.head[1].bias)
+
+    @staticmethod
+    def losses(found: Tensor, answer: Tensor) -> list[Tensor]:
+        on_an_arm = answer[:, heaps.ON_AN_ARM]
+        weight = on_an_arm * (on_an_arm > 0.3)
+        weight = weight / (weight.sum() + 1)
+        across, down = answer[:, heaps.WAY].unbind(1)
+        step = torch.atan2(down, across)[:, None] * ARM_WAYS / (2 * torch.pi)
+        apart = (step - torch.arange(ARM_WAYS)[:, None, None] + ARM_WAYS / 2) % ARM_WAYS
+        ways = (1 - (apart - ARM_WAYS / 2).abs()).clamp(min=0)
+        way = -(ways * found[:, 4:].log_softmax(1)).sum(1)
+        tip, moved = (
+            functional.smooth_l1_loss(guess, truth, reduction="none", beta=0.1)
+            for guess, truth in (
+                (found[:, 1:3], answer[:, heaps.TO_THE_TIP]),
+                (found[:, 3], answer[:, heaps.MOVED]),
+            )
+        )
+        # The hand itself matters more than the forearm, which is larger and easier.
+        near_the_tip = 1 + 1.5 * (answer[:, heaps.TO_THE_TIP].norm(dim=1) < 1.5)
+        return [
+            2 * functional.binary_cross_entropy_with_logits(found[:, 0], on_an_arm),
+            0.5 * (way * weight * near_the_tip).sum(),
+            (tip.sum(1) * weight).sum(),
+            0.8 * (moved * weight).sum(),
         ]
 
 

@@ -15,7 +15,6 @@ from referee.vision import framing
 from referee.vision.framing import Corners, Floats, Image, as_floats, as_image
 
 VIEW_PX = 112
-SIDE_PX = round(VIEW_PX * OVERSAMPLING)
 CELLS = VIEW_PX // framing.LOCATOR_STRIDE_PX
 TALLEST_PILE = 20
 MOST_HANDLED = 0.68
@@ -30,12 +29,15 @@ def _by_quarter_cells(mask: Image) -> Floats:
 class Play:
     """Each scene adds a card to the last one's pile, so a deep pile costs no more to draw."""
 
+    view_px = VIEW_PX
+
     def __init__(self, dealer: Dealer, rng: Random) -> None:
         self._dealer, self._rng = dealer, rng
+        self._side_px = round(self.view_px * OVERSAMPLING)
         self._clear_the_table()
 
     def _anywhere(self, margin: float) -> Floats:
-        return as_floats([self._rng.uniform(margin, 1 - margin) * SIDE_PX for _ in range(2)])
+        return as_floats([self._rng.uniform(margin, 1 - margin) * self._side_px for _ in range(2)])
 
     def _print_a_mat(self) -> None:
         rng, sheet = self._rng, self._sheet
@@ -55,8 +57,8 @@ class Play:
 
     def _clear_the_table(self) -> None:
         rng, dealer = self._rng, self._dealer
-        self._sheet = surroundings.table(rng, SIDE_PX, SIDE_PX)
-        self._faces = np.zeros((SIDE_PX, SIDE_PX), np.uint8)
+        self._sheet = surroundings.table(rng, self._side_px, self._side_px)
+        self._faces = np.zeros((self._side_px, self._side_px), np.uint8)
         self._like = dealer.stranger() if rng.random() < 0.07 else dealer.face(fresh=1)
         self._length_px = framing.TABLE_CARD_PX * OVERSAMPLING * math.exp(rng.gauss(0, 0.08))
         self._aspect = self._like.aspect or rng.uniform(0.63, 0.74)
@@ -137,22 +139,25 @@ class Play:
                 lay(sheet, face, pose + shift, self._shadow, rng)
         return sheet
 
-    def _filmed(self, now: Image, remembered: Image) -> Image:
-        """Both in nearly the same light, as six planes."""
+    def _filmed(self, now: Image, remembered: Image, *just_before: Image) -> Image:
+        """All in nearly the same light, as three planes each."""
         rng, light_seed = self._rng, self._rng.getrandbits(32)
         jolt = as_floats([[1, 0, 0], [0, 1, 0]])
         jolt[:, 2] = [rng.gauss(0, rng.choice((0.1, 0.1, 0.1, 1.2))) for _ in range(2)]
-        jolted = cv2.warpAffine(remembered, jolt, (SIDE_PX,) * 2, borderMode=cv2.BORDER_REPLICATE)
+        jolted = cv2.warpAffine(
+            remembered, jolt, (self._side_px,) * 2, borderMode=cv2.BORDER_REPLICATE
+        )
         drift = math.exp(rng.gauss(0, rng.choice((0.02, 0.02, 0.12))))
-        pair = []
-        for sheet in (now, cv2.convertScaleAbs(jolted, alpha=drift)):
+        pictures = []
+        for sheet in (now, cv2.convertScaleAbs(jolted, alpha=drift), *just_before):
             light = Random(light_seed)
-            seen = as_image(cv2.resize(sheet, (VIEW_PX, VIEW_PX), interpolation=cv2.INTER_AREA))
+            seen = as_image(
+                cv2.resize(sheet, (self.view_px, self.view_px), interpolation=cv2.INTER_AREA)
+            )
             if light.random() < 0.7:
                 seen = surroundings.lit(seen, light)
-            pair.append(surroundings.grainy(seen, rng, light.uniform(0, 2.3) ** 2))
-        both = np.dstack(pair)
-        return as_image(cv2.GaussianBlur(both, (3, 3), rng.uniform(0.1, 0.6)))
+            pictures.append(surroundings.grainy(seen, rng, light.uniform(0, 2.3) ** 2))
+        return as_image(cv2.GaussianBlur(np.dstack(pictures), (3, 3), rng.uniform(0.1, 0.6)))
 
     def scene(self) -> tuple[Image, Floats]:
         """The pile at rest, under hands, or with a card on its way in, face up or face down."""

@@ -19,6 +19,8 @@ LOCATOR_CARD_PX = (36, 68)
 TABLE_CARD_PX = 40
 """The length of a card in the view that the table's network takes."""
 
+ARM_WAYS = 18
+"""The hands' network gives a chance for each of so many directions, clockwise from the right."""
 CROP_SIZE_PX = (96, 128)
 HALF_HEIGHT_PX = 72
 CARD_IN_CROP = np.array([[8, 8], [88, 8], [88, 120], [8, 120]], np.float32)
@@ -123,6 +125,13 @@ def table_input(view: Image, remembered: Image) -> Floats:
     difference = cv2.subtract(view, remembered, dtype=cv2.CV_32F).transpose(2, 0, 1)
     scale = np.float32(4 / (cv2.mean(view)[1] + 16))
     return np.concatenate([locator_input(view), difference * scale], dtype=np.float32)
+
+
+def hands_input(view: Image, remembered: Image, just_before: Image) -> Floats:
+    """As for the table's network, and how the view differs from the last frame's."""
+    change = cv2.subtract(view, just_before, dtype=cv2.CV_32F).transpose(2, 0, 1)
+    scale = np.float32(8 / (cv2.mean(view)[1] + 16))
+    return np.concatenate([table_input(view, remembered), change * scale], dtype=np.float32)
 
 
 def reader_input(crop: Image) -> Floats:
