@@ -11,7 +11,7 @@ from threading import Event as Flag
 from referee import app
 from referee.core.house_rules import ClaimBy, Ending
 from referee.core.setup import Setup
-from referee.core.units import NS_PER_S, seconds
+from referee.core.units import FRAME_NS, NS_PER_S, seconds
 from referee.devices import system
 from referee.hearing.model import Download
 from referee.home import Home
@@ -22,7 +22,7 @@ from referee.runtime.phases.phase import GetReady
 from referee.runtime.ports import Outputs
 from referee.runtime.recorder import Recorder
 from referee.sim.score import Score
-from referee.sim.world import FRAME_NS, World
+from referee.sim.world import World
 
 CLOCK_S = 240
 """Most of these games can go on for an hour, so the demo plays to a clock unless told otherwise."""

@@ -12,7 +12,7 @@ import cv2
 from referee.bench import Figures, percentile
 from referee.core.cards import COUNT, Rank
 from referee.core.inputs import MIDDLE, Cleared, Flip
-from referee.core.units import NS_PER_S, in_ms, ms
+from referee.core.units import FRAME_NS, NS_PER_S, in_ms, ms
 from referee.core.words import SEAT_COLOURS
 from referee.runtime.eyes import Eyes
 from referee.sim.brushes import PACKS
@@ -26,7 +26,6 @@ from referee.vision.recogniser import Recogniser
 from referee.vision.table_model import Piles
 
 FULL_SIZE_PX = (2304, 1296)
-FRAME_NS = NS_PER_S // 30
 FLIPS_A_TABLE = 250
 TALLEST_PILE = 30
 DROPPED_FRAMES = 0.01

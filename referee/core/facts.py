@@ -163,6 +163,9 @@ class Doubt(Enum):
     WHO_SHOUTED_FIRST = auto()
     SHOUT_WITHOUT_A_PRESS = auto()
     WHO_SLAPPED_FIRST = auto()
+    WHOSE_HAND_WAS_FIRST = auto()
+    WHOSE_HAND_WAS_LAST = auto()
+    FLINCH = auto()
     WHO_PICKED_UP = auto()
     WHO_WON_THE_CHALLENGE = auto()
     BUTTON_HELD_DOWN = auto()
@@ -187,6 +190,8 @@ _ANSWERED_BY_A_SEAT = frozenset(
         Doubt.WHO_SHOUTED_FIRST,
         Doubt.SHOUT_WITHOUT_A_PRESS,
         Doubt.WHO_SLAPPED_FIRST,
+        Doubt.WHOSE_HAND_WAS_FIRST,
+        Doubt.WHOSE_HAND_WAS_LAST,
         Doubt.WHO_PICKED_UP,
         Doubt.WHO_WON_THE_CHALLENGE,
         Doubt.BUTTON_HELD_DOWN,

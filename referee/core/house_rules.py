@@ -17,6 +17,10 @@ class ClaimBy(StrEnum):
     BUTTON = "button"
     BUTTON_AND_VOICE = "button-and-voice"
     VOICE = "voice"
+    HANDS = "hands"
+
+
+BY_BUTTON_OR_VOICE = (ClaimBy.BUTTON, ClaimBy.BUTTON_AND_VOICE, ClaimBy.VOICE)
 
 
 class Restart(StrEnum):
@@ -32,6 +36,7 @@ class HouseRules:
     claim: ClaimBy | None = None
     clock_s: float | None = None
     strict_calls: bool = False
+    flinches: bool = True
 
     packs: int = 1
     without: tuple[Rank, ...] = ()

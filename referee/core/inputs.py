@@ -92,6 +92,28 @@ class Press(Input):
 
 
 @dataclass(frozen=True)
+class Slap(Press):
+    """A bare hand lands on the shared pile. It has no seat if its arm could lead to either of two."""
+
+    source: ClassVar[Sense] = Sense.CAMERA
+    on: tuple[str, ...] = ()
+    under: tuple[str, ...] = ()
+    """The seats whose hands it plainly lies on, and under."""
+    plain: bool = True
+    """False if it came gently or only reached the pile's edge, so that it may be no slap at all."""
+    away: tuple[str, ...] = ()
+    """The seats that plainly had no arm out just then."""
+
+
+@dataclass(frozen=True)
+class Dart(Input):
+    """A bare hand shot towards the shared pile, and was pulled back."""
+
+    source: ClassVar[Sense] = Sense.CAMERA
+    seat: str
+
+
+@dataclass(frozen=True)
 class Held(Input):
     """A button has stayed down, so its seat cannot press until it is released."""
 

@@ -37,6 +37,7 @@ class Means(Enum):
     SNAPPED_FALSELY = auto()
     SLAPPED_FIRST = auto()
     PAYS = auto()
+    FLINCHED = auto()
     GAME_IS_OVER = auto()
     GAME_GOES_ON = auto()
     PLAY_ON = auto()
@@ -70,6 +71,8 @@ class Evidence:
     call_ns: int | None = None
     cards: tuple[ShownCard, ...] = ()
     slap_off: bool = False
+    by_hands: bool = False
+    """The camera timed these, to about a frame."""
     case_ns: int | None = None
     """When the matter arose. A verdict shares this with whatever later overrules or undoes it."""
 

@@ -2,6 +2,8 @@
 
 NS_PER_MS = 1_000_000
 NS_PER_S = 1_000_000_000
+FRAME_NS = NS_PER_S // 30
+"""Between the pictures of an ordinary camera."""
 
 
 def ms(milliseconds: float) -> int:

@@ -25,6 +25,8 @@ INPUT_NAMES: dict[str, type[Input]] = {
     "blocked": inputs.Blocked,
     "in-view": inputs.InView,
     "press": inputs.Press,
+    "slap": inputs.Slap,
+    "dart": inputs.Dart,
     "held": inputs.Held,
     "released": inputs.Released,
     "stuck": inputs.Stuck,

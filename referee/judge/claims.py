@@ -94,7 +94,7 @@ def evidence(judging: Judging, race: Race, claim: Claim) -> Evidence:
     match = claim.best
     turn = match.turn if match else claim.turn
     if turn is None:
-        return Evidence(presses_ns)
+        return Evidence(presses_ns, by_hands=bool(race.slaps))
     if judging.game.own_piles:
         piles = claim.sure.piles if claim.sure and not claim.maybe else turn.piles
         cards = [(pile, card) for pile in piles for card in turn.piles[pile][-1:]]
@@ -102,4 +102,6 @@ def evidence(judging: Judging, race: Race, claim: Claim) -> Evidence:
         cards = [(MIDDLE, card) for card in turn.piles[MIDDLE][-SHOWN_CARDS:]]
     shown = tuple(ShownCard(pile, card.rank, card.at_ns) for pile, card in cards)
     reveal_ns = match.made_by.at_ns if match and not turn.cardless else turn.at_ns
-    return Evidence(presses_ns, reveal_ns, turn.call, turn.heard_ns, shown)
+    return Evidence(
+        presses_ns, reveal_ns, turn.call, turn.heard_ns, shown, by_hands=bool(race.slaps)
+    )

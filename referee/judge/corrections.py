@@ -76,6 +76,8 @@ def _carry_out(judging: Judging, case: Case, choice: Choice) -> None:
         verdicts.takes(judging, choice.seat, [] if gone_astray else choice.piles)
     elif choice.means in PAYS and choice.seat in table.seats:
         verdicts.false_snaps(judging, [choice.seat], case.race, Mistake.NAMED_BY_THE_TABLE)
+    elif choice.means is Means.FLINCHED and choice.seat in table.seats:
+        verdicts.false_snaps(judging, [choice.seat], None, Mistake.FLINCHED)
     elif choice.means is Means.GAME_IS_OVER:
         table.declare(choice.result)
         verdicts.end_game(judging, confirmed=True)

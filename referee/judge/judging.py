@@ -6,10 +6,11 @@ from typing import Any
 
 from referee.core.facts import Fact, Question
 from referee.core.house_rules import ClaimBy, HouseRules
-from referee.core.inputs import Press
+from referee.core.inputs import Press, Slap
 from referee.core.rulings import Choice, Evidence, Ruling
 from referee.core.setup import Setup
 from referee.core.table import Asking, Table
+from referee.judge.heaps import Pairs
 from referee.judge.timeline import Timeline
 from referee.rules.game import Game
 
@@ -28,6 +29,13 @@ class Race:
     spoken: bool = False
     held_down: frozenset[str] = frozenset()
     """Seats that did not press, and could not have for some of the race."""
+    heap: Pairs = frozenset()
+    """With bare hands, the pairs of seats whose order is known, the earlier first."""
+
+    @property
+    def slaps(self) -> list[Slap]:
+        """Empty unless it was run with bare hands."""
+        return [press for press in self.presses if isinstance(press, Slap)]
 
     @property
     def order(self) -> tuple[str, ...]:
@@ -71,7 +79,10 @@ class Judging:
 
     @property
     def claim_by(self) -> ClaimBy:
-        return ClaimBy.BUTTON if self.table.senses.deaf else self.game.claim_by(self.rules)
+        """Buttons take over from a sense that is lost."""
+        wanted, senses = self.game.claim_by(self.rules), self.table.senses
+        lost = senses.blind if wanted is ClaimBy.HANDS else senses.deaf
+        return ClaimBy.BUTTON if lost else wanted
 
     def announce(self, fact: Fact, **details: Any) -> None:
         table = self.table

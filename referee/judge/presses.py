@@ -17,27 +17,47 @@ from referee.core.facts import (
     TooLate,
     Warned,
 )
-from referee.core.inputs import MIDDLE, Call, Flip, Press, Seen, Sense
-from referee.core.rulings import Choice, Evidence, Match, Means
-from referee.core.units import ms
+from referee.core.inputs import (
+    MIDDLE,
+    Blocked,
+    Call,
+    Cleared,
+    Dart,
+    Flip,
+    Input,
+    Press,
+    Seen,
+    Sense,
+    Slap,
+)
+from referee.core.rulings import NO, YES, Choice, Evidence, Match, Means
+from referee.core.units import ms, seconds
 from referee.judge import claims, count, questions, races, sights, turns, verdicts
 from referee.judge.claims import Claim
 from referee.judge.judging import Judging, Race
 
 CAMERA_BLUR_NS = ms(70)
 """How far past Lead to look for a card whose reveal was timed a little late: two frames."""
+GATHERED_NS = seconds(1)
+"""From a hand coming down on the pile until the cards have been drawn away."""
+DART_ALONE_NS = ms(500)
+"""A dart with a slap this soon after it was only a first try."""
 
 
-def _catch_up(judging: Judging, lead_ns: int) -> None:
+def _catch_up(judging: Judging, first: Press) -> None:
     """Handle the cards and calls that may have come within Lead, ahead of the presses before them."""
+    lead_ns = first.at_ns + ms(judging.rules.lead_ms)
     line, until_ns = judging.timeline, lead_ns + CAMERA_BLUR_NS * judging.setup.watched
     line.wait_for(Sense.CAMERA, until_ns)
     if judging.counting_aloud:
         line.wait_for(Sense.MICROPHONE, until_ns)
     kinds = (Seen, Call) if judging.counting_aloud else Seen
-    while item := next(
-        (i for i in line.waiting if isinstance(i, kinds) and i.at_ns <= until_ns), None
-    ):
+
+    def comes_first(item: Input) -> bool:
+        hidden_by_this_hand = isinstance(first, Slap) and isinstance(item, Blocked)
+        return isinstance(item, kinds) and item.at_ns <= until_ns and not hidden_by_this_hand
+
+    while item := next(filter(comes_first, line.waiting), None):
         if isinstance(item, Flip) and item.at_ns - item.blur_ns > lead_ns:
             return
         line.take(item)
@@ -129,6 +149,21 @@ def decide(
             verdicts.false_snaps(judging, race.order, race, mistake)
 
 
+def _is_vague(press: Press) -> bool:
+    return isinstance(press, Slap) and not (press.plain and press.seat)
+
+
+def _is_no_slap(judging: Judging, first: Press, claim: Claim) -> bool:
+    """On no match, a hand may only be tidying the pile, or coming to take it."""
+    if claim.best or not isinstance(first, Slap):
+        return False
+    table = judging.table
+    won = table.challenge and table.challenge.won_at
+    if _is_vague(first) or won or table.loose_ends.pick_ups or claim.turn is None:
+        return True
+    return judging.timeline.first(Cleared, first.at_ns + GATHERED_NS) is not None
+
+
 def _false_race(judging: Judging, first: Press, *, spoken: bool) -> tuple[Race, list[Flip]]:
     """The presses that share a first one's mistake, and the later cards, which go back."""
     table = judging.table
@@ -147,7 +182,7 @@ def _false_race(judging: Judging, first: Press, *, spoken: bool) -> tuple[Race, 
     mistaken = [
         press
         for press in race.presses
-        if press == first or not claims.claim_at(trial, press.at_ns).best
+        if press == first or not (claims.claim_at(trial, press.at_ns).best or _is_vague(press))
     ]
     judging.table.clock.reach(race.closed_ns)
     return races.ordered(judging, mistaken, race.closed_ns, spoken=spoken), later
@@ -178,7 +213,7 @@ def _order_only(judging: Judging, first: Press) -> None:
 
 def on_claim(judging: Judging, first: Press, shouted: str | None = None) -> None:
     """A press, or a shout where voices claim, with no race open."""
-    table, rules, spoken = judging.table, judging.rules, shouted is not None
+    table, spoken = judging.table, shouted is not None
     if table.senses.blind:
         if not spoken:
             _order_only(judging, first)
@@ -191,8 +226,10 @@ def on_claim(judging: Judging, first: Press, shouted: str | None = None) -> None
         turns.let_extras_stand(judging)
     claim = claims.claim_at(judging, first.at_ns)
     if not claim.sure or (judging.counting_aloud and claim.sure.turn.heard_ns is None):
-        _catch_up(judging, first.at_ns + ms(rules.lead_ms))
+        _catch_up(judging, first)
         claim = claims.claim_at(judging, first.at_ns)
+    if _is_no_slap(judging, first, claim):
+        return
     later_call = not claim.sure and _imply_cardless_call(judging, first.at_ns)
     claim = claims.claim_at(judging, first.at_ns)
     if _is_ignored(judging, claim, first.at_ns) or (table.loose_ends.extras and not claim.sure):
@@ -233,3 +270,23 @@ def on_shout_without_a_press(judging: Judging, shout: Call) -> None:
         judging.open_case(verdicts.takers(judging, claim.best) | questions.PLAY_ON_CHOICE)
         judging.ask(Question(Doubt.SHOUT_WITHOUT_A_PRESS))
         verdicts.close_play(judging.table)
+
+
+def on_dart(judging: Judging, dart: Dart) -> None:
+    """A flinch is only ever a question, and playing on answers it."""
+    table, hand = judging.table, Slap(dart.at_ns, dart.seat)
+    claim = claims.claim_at(judging, dart.at_ns)
+    if (
+        claim.best
+        or not (claim.turn and claim.turn.seat)
+        or table.asking
+        or (table.challenge is not None and table.challenge.won_at)
+        or claims.something_unseen(table, watched=judging.setup.watched)
+        or judging.timeline.first(Slap, dart.at_ns + DART_ALONE_NS)
+        or judging.timeline.first(Flip, dart.at_ns + ms(judging.rules.lead_ms))
+    ):
+        return
+    race = races.ordered(judging, [hand], dart.at_ns, spoken=False)
+    choices = {YES: Choice(Means.FLINCHED, dart.seat), NO: Choice(Means.PLAY_ON)}
+    judging.open_case(choices, None, claims.evidence(judging, race, claim))
+    judging.ask(Question(Doubt.FLINCH, (dart.seat,)))

@@ -39,7 +39,7 @@ def answers(judging: Judging, race: Race, claim: Claim, *, in_doubt: bool) -> di
             pile = next((p for p in other.piles if other.turn.piles[p][-1].rank), other.piles[0])
             choices[pile] = Choice(Means.MATCHES_THAT_PILE, pile, match=other)
     elif match:
-        if placed:
+        if placed or race.slaps:
             choices[WAS_SNAP] = Choice(Means.WAS_A_SNAP, match=match)
         choices |= verdicts.takers(judging, match)
     if placed:
@@ -92,12 +92,12 @@ def doubt(judging: Judging, race: Race, claim: Claim, *, unseen: bool) -> Questi
     """What to ask, where the referee cannot rule alone."""
     leaders, _ = races.picked(race, (), last=False)
     seats, last_collects = judging.table.seats, judging.game.last_collects
-    if "" in leaders:
+    if "" in leaders and race.spoken:
         return Question(Doubt.WHO_SHOUTED_FIRST)
     if claim.maybe:
         return Question(_doubt_of_a_match(claim))
     if claim.sure:
-        held = tuple(seat for seat in seats if seat in race.held_down)
+        held = tuple(seat for seat in seats if seat in race.held_down and not race.slaps)
         return Question(Doubt.BUTTON_HELD_DOWN, held) if held and last_collects else None
     if unseen:
         return Question(Doubt.MISSED_CARD)

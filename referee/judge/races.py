@@ -6,8 +6,22 @@ have not reported that far, the whole ruling is tried again later.
 
 from collections.abc import Callable, Collection, Sequence
 
-from referee.core.inputs import Call, Cue, Held, Input, Pause, Press, Released, Stuck, Undo
+from referee.core.house_rules import ClaimBy
+from referee.core.inputs import (
+    Call,
+    Cue,
+    Held,
+    Input,
+    Pause,
+    Press,
+    Released,
+    Sense,
+    Slap,
+    Stuck,
+    Undo,
+)
 from referee.core.units import in_ms, ms
+from referee.judge import heaps
 from referee.judge.judging import Judging, Race
 
 Closing = Callable[[Sequence[Press]], int]
@@ -49,12 +63,22 @@ def as_press(shout: Call) -> Press:
     return Press(shout.at_ns, shout.seat or "")
 
 
+def counts_as_a_slap(judging: Judging, item: Input) -> bool:
+    """Hands and buttons are timed differently, so one race never has both."""
+    return type(item) is (Slap if judging.claim_by is ClaimBy.HANDS else Press)
+
+
 def _next_claim(judging: Judging, until_ns: int, *, spoken: bool, until_cue: bool) -> Input | None:
     if spoken:
         words = judging.game.words(judging.setup, None)
         return judging.timeline.first(Call, until_ns, lambda call: call.word in words)
-    kinds = (Press, Pause, Stuck, Undo, *[Cue] * until_cue)
-    return judging.timeline.first(Input, until_ns, lambda item: isinstance(item, kinds))
+    stops = (Pause, Stuck, Undo, *[Cue] * until_cue)
+    found = judging.timeline.first(
+        Input, until_ns, lambda item: isinstance(item, stops) or counts_as_a_slap(judging, item)
+    )
+    if judging.claim_by is ClaimBy.HANDS:
+        judging.timeline.wait_for(Sense.CAMERA, found.at_ns if found else until_ns)
+    return found
 
 
 def _held_down(judging: Judging, until_ns: int) -> set[str]:
@@ -69,6 +93,8 @@ def ordered(judging: Judging, presses: Sequence[Press], closed_ns: int, *, spoke
         ((press.at_ns - ms(handicaps_ms.get(press.seat, 0)), press) for press in presses),
         key=lambda pair: pair[0],
     )
+    heap = heaps.earlier_and_later([(ns, each) for ns, each in timed if isinstance(each, Slap)])
+    timed.sort(key=lambda pair: sum(later == pair[1].seat for _, later in heap))
     tie_ms = (
         rules.voice_tie_ms
         if spoken
@@ -84,6 +110,7 @@ def ordered(judging: Judging, presses: Sequence[Press], closed_ns: int, *, spoke
         tie_ns=max(1, ms(tie_ms), *(press.resolution_ns for press in presses)),
         spoken=spoken,
         held_down=frozenset(_held_down(judging, closed_ns) - {press.seat for press in presses}),
+        heap=heap,
     )
 
 
@@ -115,6 +142,19 @@ def run(
     return ordered(judging, presses, presses[-1].at_ns, spoken=spoken)
 
 
+def _picked_from_a_heap(race: Race, *, last: bool) -> tuple[tuple[str, ...], float | None]:
+    """Hands never tie, but the camera may be unable to part them. It gives no margin finer than it sees."""
+    way = -1 if last else 1
+    (deciding, deciding_ns), *others = list(zip(race.presses, race.handicapped_ns, strict=True))[
+        ::way
+    ]
+    level = [each.seat for each, _ in others if (deciding.seat, each.seat)[::way] not in race.heap]
+    gaps = [((at_ns - deciding_ns) * way, each.resolution_ns) for each, at_ns in others]
+    gap_ns, resolution_ns = min(gaps, default=(0, 0))
+    seen = gap_ns > max(resolution_ns, deciding.resolution_ns)
+    return (deciding.seat, *level), round(in_ms(gap_ns), -1) if seen else None
+
+
 def picked(
     race: Race, runners: Sequence[str], *, last: bool
 ) -> tuple[tuple[str, ...], float | None]:
@@ -122,6 +162,8 @@ def picked(
     missing = tuple(seat for seat in runners if seat not in race.order)
     if (last and missing) or not race.presses:
         return missing, None
+    if race.slaps:
+        return _picked_from_a_heap(race, last=last)
     deciding_ns = race.handicapped_ns[-1 if last else 0]
     gaps_ns = [abs(at_ns - deciding_ns) for at_ns in race.handicapped_ns]
     seats = tuple(

@@ -21,6 +21,7 @@ from referee.core.inputs import (
     Call,
     Correction,
     Cue,
+    Dart,
     Flip,
     Held,
     Input,
@@ -124,7 +125,7 @@ def _on_sense(judging: Judging, sense: Sense, *, lost: bool) -> None:
         pauses.pause(judging, Stoppage.NO_BUTTONS)
 
 
-def _handle(item: Input, judging: Judging) -> None:
+def _handle(item: Input, judging: Judging) -> None:  # noqa: C901 - a case for each kind of input
     table = judging.table
     match item:
         case SenseLost() | SenseBack():
@@ -149,8 +150,12 @@ def _handle(item: Input, judging: Judging) -> None:
             slap_offs.on_cue(judging, table.slap_off, item)
         case Press() if table.slap_off:
             slap_offs.on_press_before_the_lamps(judging, table.slap_off, item)
-        case Press() if item.seat in table.seats and judging.claim_by is not ClaimBy.VOICE:
-            presses.on_claim(judging, item)
+        case Press() if item.seat in (*table.seats, "") and races.counts_as_a_slap(judging, item):
+            if judging.claim_by is not ClaimBy.VOICE:
+                presses.on_claim(judging, item)
+        case Dart() if item.seat in table.seats and judging.claim_by is ClaimBy.HANDS:
+            if judging.rules.flinches:
+                presses.on_dart(judging, item)
 
 
 def _next_event(judging: Judging) -> tuple[int, Callable[[Judging], None]] | None:

@@ -16,10 +16,10 @@ from referee.core.facts import (
     Tie,
 )
 from referee.core.inputs import MIDDLE
-from referee.core.rulings import NO, YES, Choice, Match, Means
+from referee.core.rulings import NO, NO_SNAP, PLAY_ON, YES, Choice, Match, Means
 from referee.core.table import Over, PickUp, Playing, SlapOff, Table
 from referee.core.units import ms
-from referee.judge import races
+from referee.judge import heaps, races
 from referee.judge.judging import Judging, Race
 
 
@@ -115,10 +115,23 @@ def snap(
     conclude(judging, before.seats)
 
 
+def _ask_whose_hand(judging: Judging, race: Race, match: Match) -> None:
+    choices = takers(judging, match) | {PLAY_ON: Choice(Means.PLAY_ON)}
+    if first := race.presses[0].seat:
+        choices[NO_SNAP] = Choice(Means.SNAPPED_FALSELY, first)
+    judging.amend_case(choices=choices)
+    last = judging.game.last_collects
+    judging.ask(Question(Doubt.WHOSE_HAND_WAS_LAST if last else Doubt.WHOSE_HAND_WAS_FIRST))
+    close_play(judging.table)
+
+
 def true_race(judging: Judging, race: Race, match: Match) -> None:
     table, game = judging.table, judging.game
     seats, margin_ms = races.picked(race, table.seats, last=game.last_collects)
     pressed = seats[0] in race.order
+    if race.slaps and not (len(seats) == 1 and heaps.shows_it_was(seats[0], race.slaps)):
+        _ask_whose_hand(judging, race, match)
+        return
     if len(seats) == 1:
         if game.last_collects:
             how = How.LAST if pressed else How.NEVER_SLAPPED

@@ -10,7 +10,7 @@ from referee.core.house_rules import HouseRules
 from referee.core.inputs import MIDDLE, Input
 from referee.core.rulings import NO, NO_SNAP, PLAY_ON, WAS_SNAP, YES
 from referee.core.setup import Setup
-from referee.core.units import ms, seconds
+from referee.core.units import FRAME_NS, ms, seconds
 from referee.core.words import CALLS, SNAP, SNAP_POOL
 from referee.errors import RefereeError
 from referee.judge.step import begin, run_until, step
@@ -61,12 +61,23 @@ def _flip(line: _Line) -> Input:
     return inputs.Flip(line.at_ns, line.pile(seat), line.rank(), seat)
 
 
-def _press(line: _Line) -> Input:
+def _press(line: _Line) -> inputs.Press:
     seat, resolution_ms = line.seat(), 0.0
     if line.words[:1] == ["within"]:
         line.words.pop(0)
         resolution_ms = number(line.word("the milliseconds"), 60_000, "ms")
     return inputs.Press(line.at_ns, seat, ms(resolution_ms))
+
+
+def _slap(line: _Line) -> Input:
+    press = _press(line)
+    on: list[str] = []
+    if line.words[:1] == ["on"]:
+        line.words.pop(0)
+        on = [line.seat() for _ in range(max(1, len(line.words)))]
+    others = tuple(seat for seat in line.setup.seats if seat != press.seat)
+    resolution_ns = press.resolution_ns or FRAME_NS
+    return inputs.Slap(line.at_ns, press.seat, resolution_ns, tuple(on), away=others)
 
 
 def _pause(line: _Line) -> Input:
@@ -122,6 +133,8 @@ def _recount(line: _Line) -> Input:
 VERBS: dict[str, Callable[[_Line], Input]] = {
     "flip": _flip,
     "press": _press,
+    "slap": _slap,
+    "dart": lambda line: inputs.Dart(line.at_ns, line.seat()),
     "held": lambda line: inputs.Held(line.at_ns, line.seat()),
     "released": lambda line: inputs.Released(line.at_ns, line.seat()),
     "say": _say,

@@ -27,6 +27,8 @@ def heading_lines(setup: Setup) -> list[str]:
 
 def _words(item: Input, stacks: Mapping[str, int]) -> str | None:
     match item:
+        case inputs.Slap():
+            return None
         case inputs.Press() if item.resolution_ns:
             return f"press {item.seat} within {in_ms(item.resolution_ns):.6f}"
         case (

@@ -42,12 +42,12 @@ def game_named(name: str) -> Game:
 def check_rules(game: Game, rules: HouseRules) -> None:
     """Refuse a house rule that this game would silently ignore."""
     for line in sorted(set(as_settings(rules)) - set(as_settings(HouseRules()))):
-        true_anyway = line == "claim button" or (line == "ending clock" and rules.clock_s)
+        true_anyway = line == "ending clock" and rules.clock_s
         if not (applies(game, line.split()[0]) or true_anyway):
             raise RefereeError(f"{game.title} has no rule '{line}'. Remove it, or change the game.")
-    if game.claims and game.claim_by(rules) not in game.claims:
+    if game.claim_by(rules) not in game.ways_to_claim:
         raise RefereeError(
-            f"{game.title} is claimed by {' or '.join(game.claims)}. Choose one of those."
+            f"{game.title} is claimed by {' or '.join(game.ways_to_claim)}. Choose one of those."
         )
 
 
@@ -69,7 +69,7 @@ def rules_that_hold(texts: Iterable[str], game: Game, seats: tuple[str, ...]) ->
 
     def holds(rule: Rule) -> bool:
         if rule.name == "claim":
-            return rule.values[0] in (*game.claims, USUAL)
+            return rule.values[0] in (*game.ways_to_claim, USUAL)
         return applies(game, rule.name) and (
             rule.name not in ("handicap", "animal") or rule.values[0] in seats
         )

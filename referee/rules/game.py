@@ -37,7 +37,7 @@ class Game:
     """Who plays next depends on the cards, so after an unread card the referee cannot know."""
     tie_ms: float = 2
     claims: tuple[ClaimBy, ...] = ()
-    """The ways to claim, the default first. Empty where shouting plays no part."""
+    """The ways to claim where shouting plays a part, the default first."""
     words: Callable[[Setup, Match | None], tuple[str, ...]] = _snap_words
     """The right words for a match, or with None, every word that is a claim."""
     settings: tuple[str, ...] = ()
@@ -60,5 +60,10 @@ class Game:
             return equal_tops(turn)
         return middle_matches(self.patterns(rules), turn, rules)
 
+    @property
+    def ways_to_claim(self) -> tuple[ClaimBy, ...]:
+        """The default first. Bare hands need one pile to land on."""
+        return (*(self.claims or [ClaimBy.BUTTON]), *[ClaimBy.HANDS] * (not self.own_piles))
+
     def claim_by(self, rules: HouseRules) -> ClaimBy:
-        return rules.claim or next(iter(self.claims), ClaimBy.BUTTON)
+        return rules.claim or self.ways_to_claim[0]

@@ -60,7 +60,7 @@ IRISH = Game(
     counted=True,
     settings=(
         *("ending", "always", "pairs", "restart", "sandwich", "top-bottom"),
-        *("tens", "run", "reverse", "silent", "strict"),
+        *("tens", "run", "reverse", "silent", "strict", "claim", "flinches"),
     ),
     clock_s=lambda rules: rules.clock_s or (CLOCK_S if ending_of(rules) is Ending.CLOCK else None),
     offers_clock=lambda rules: ending_of(rules) is Ending.PLAY_TO_END,

@@ -1,6 +1,6 @@
 """Middle-pile Snap: one pile, and the first claim on a pair takes it."""
 
-from referee.core.house_rules import ClaimBy
+from referee.core.house_rules import BY_BUTTON_OR_VOICE
 from referee.rules import endings, forfeits, matches
 from referee.rules.game import Game
 
@@ -11,7 +11,7 @@ MIDDLE_PILE = Game(
     on_false=forfeits.card_under_pile,
     on_tie=forfeits.pile_stays,
     tie_ms=20,
-    claims=tuple(ClaimBy),
-    settings=("claim",),
+    claims=BY_BUTTON_OR_VOICE,
+    settings=("claim", "flinches"),
     after_settling=endings.cardless_are_out,
 )

@@ -18,6 +18,7 @@ SLAPJACK = Game(
     title="Slapjack",
     patterns=lambda _: [matches.jack],
     on_false=forfeits.card_to_last_player,
+    settings=("claim", "flinches"),
     after_taking=_after_a_jack,
     after_settling=lambda table, _settled, _rules: endings.last_one_in(table),
 )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 
 from referee.core.inputs import Correction, Sense
-from referee.core.units import NS_PER_S, ms, seconds
+from referee.core.units import FRAME_NS, ms, seconds
 from referee.core.words import SEAT_COLOURS, SNAP
 from referee.devices.panel import Panel
 from referee.hearing.sound import Block
@@ -21,7 +21,6 @@ from referee.sim.tabletop import Tabletop
 from referee.vision.layout import Frame
 from referee.wording.verdicts import Verdict
 
-FRAME_NS = NS_PER_S // 30
 DEMO_SIZE_PX = (1280, 720)
 
 

@@ -14,7 +14,7 @@ untried at a real table.
 from dataclasses import replace
 
 from referee.core.inputs import Flip, Seen
-from referee.core.units import ms
+from referee.core.units import FRAME_NS, ms
 from referee.vision.layout import Frame, Layout
 from referee.vision.lying import LyingCard
 from referee.vision.overhead import CARD_PX, Box, Overhead
@@ -23,7 +23,7 @@ from referee.vision.pose import Pose
 from referee.vision.recogniser import Recogniser
 from referee.vision.scene import CONTEXT_PX, UNMISTAKABLE_HEAT, Glimpse, Scene
 from referee.vision.table_model import CLEAR_VIEW, Piles, TableModel
-from referee.vision.trail import FRAME_NS, LANDED_BY_NS, SLOW_PX, TURNING_NS, Trail
+from referee.vision.trail import LANDED_BY_NS, SLOW_PX, TURNING_NS, Trail
 
 LONGEST_GAP_NS = ms(400)
 """Between frames. In a longer one, a card could come and be covered."""

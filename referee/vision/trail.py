@@ -13,14 +13,13 @@ from itertools import pairwise
 import numpy as np
 
 from referee.core.cards import Rank
-from referee.core.units import ms
+from referee.core.units import FRAME_NS, ms
 from referee.vision.framing import Floats, as_floats
 from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
 from referee.vision.recogniser import Reading
 from referee.vision.scene import PLAIN_HEAT, UNMISTAKABLE_HEAT, Glimpse
 
-FRAME_NS = ms(33)
 FASTEST_PX, SLOW_PX = 0.42 * CARD_PX, 0.1 * CARD_PX
 """In a frame's time. The first is 1.1 m/s, and under the second a card is sharp enough to read."""
 UNMOVED_PX = 0.06 * CARD_PX

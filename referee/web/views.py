@@ -177,7 +177,7 @@ def choices_view(box: Box) -> Json:
     memory = box.storage.memory
     return {
         "games": [
-            {"name": g.name, "title": g.title, "settings": g.settings, "claims": g.claims}
+            {"name": g.name, "title": g.title, "settings": g.settings, "claims": g.ways_to_claim}
             for g in GAMES.values()
         ],
         "seats": SEAT_COLOURS,

@@ -18,6 +18,7 @@ CLAIMS = {
     ClaimBy.BUTTON: "Claim by button",
     ClaimBy.BUTTON_AND_VOICE: "Claim by button and voice",
     ClaimBy.VOICE: "Claim by voice alone",
+    ClaimBy.HANDS: "Bare hands on the pile",
 }
 SWITCHES = {
     "pairs": "Count only: pairs do not snap",
@@ -25,6 +26,7 @@ SWITCHES = {
     "top_bottom": "Matching the first card snaps",
     "tens": "Two cards that make ten snap",
     "run": "Three in a row snap",
+    "flinches": "Flinches are not asked about",
     "silent": "Count in your heads",
     "strict": "A wrong call or turn picks up",
     "strict_calls": "“Snap pool” must be said",
@@ -52,9 +54,7 @@ def in_words(game: Game, rules: HouseRules, names: Names) -> dict[str, str]:
     words = {
         "ending": "ending" in game.settings and ENDINGS[ending_of(rules)],
         "clock": clock_s and _time_limit(game, clock_s),
-        "claim": game.claims
-        and game.claim_by(rules) is not ClaimBy.BUTTON
-        and CLAIMS[game.claim_by(rules)],
+        "claim": game.claim_by(rules) is not ClaimBy.BUTTON and CLAIMS[game.claim_by(rules)],
         "packs": rules.packs > 1 and f"{rules.packs} packs",
         "jokers": rules.jokers and counted(rules.jokers, "joker"),
         "without": rules.without and f"No {_plural(rules.without)}",

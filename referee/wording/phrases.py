@@ -31,6 +31,8 @@ class ToSeat(StrEnum):
     IS_THE = "{} is the"
     LAY = "{}, lay a card face up where your pile will go."
     SHOUT = "{}, give me your best shout."
+    REACH_IN = "{}, lay your hand in the middle, and keep it still."
+    FLINCHED = "Did {} flinch?"
     OUT_OF_VIEW = "I can't see where {} plays."
 
     def of(self, seat: str) -> str:
@@ -70,6 +72,11 @@ class Say(StrEnum):
     IS_IT_OVER = "Is the game over?"
     YES_OR_NO = "Hold your button for yes. Tap the umpire button for no."
     WHO = "Whoever it was, hold your button."
+    THAT_WAS_A_SNAP = "That was a snap!"
+    WHOSE_HAND_FIRST = "Whose hand was first? Press your button, or tap your name."
+    WHOSE_HAND_LAST = "Whose hand was last? Press your button, or tap your name."
+    NEEDS_CAMERA = "Bare hands need the camera, so use your buttons."
+    THANK_YOU = "Thank you."
     HELD_DOWN = "A button was held down."
     WHO_WAS_LAST = "Whoever was last, hold your button."
     WHICH = (

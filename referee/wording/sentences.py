@@ -69,6 +69,9 @@ QUESTIONS = {
     Doubt.WHO_SHOUTED_FIRST: "I could not tell who shouted first: who was it?",
     Doubt.SHOUT_WITHOUT_A_PRESS: "I heard a shout but no button was pressed: who called first?",
     Doubt.WHO_SLAPPED_FIRST: "There was no snap, but it was too close to tell: who slapped first?",
+    Doubt.WHOSE_HAND_WAS_FIRST: "That was a snap, but I could not tell whose hand was first: who was it?",
+    Doubt.WHOSE_HAND_WAS_LAST: "That was a snap, but I could not tell whose hand was last: who was it?",
+    Doubt.FLINCH: "Did {who} flinch?",
     Doubt.WHO_PICKED_UP: "Who picked up those cards?",
     Doubt.WHO_WON_THE_CHALLENGE: "I lost track of that challenge: who takes the pile?",
     Doubt.BUTTON_HELD_DOWN: "{who} had a button held down, and could not press it: who was last?",
@@ -133,6 +136,7 @@ MEANINGS = {
     Means.SNAPPED_FALSELY: "{who} snapped falsely",
     Means.SLAPPED_FIRST: "{who} slapped first",
     Means.PAYS: "{who} pays",
+    Means.FLINCHED: "{who} flinched",
     Means.GAME_IS_OVER: "Yes, the game is over",
     Means.GAME_GOES_ON: "No, play on",
     Means.PLAY_ON: "Play on",
@@ -170,6 +174,8 @@ def _by(margin_ms: float | None) -> str:
 
 def _snap(snap: facts.Snap, ruling: Ruling, who: str) -> str:
     by = _by(ruling.margin_ms)
+    if by and ruling.evidence.by_hands:
+        by = by.replace("by", "by about")
     how = HOWS[snap.how].format(by=by and f"{by},")
     if snap.count == 0:
         return f"{who} {how.removesuffix(',')}, but those cards have already gone."

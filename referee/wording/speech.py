@@ -20,6 +20,10 @@ YES_OR_NO = {
     Doubt.WRONG_TURN: Say.WAS_IT_WRONG,
     Doubt.GAME_OVER: Say.IS_IT_OVER,
 }
+WHOSE_HAND = {
+    Doubt.WHOSE_HAND_WAS_FIRST: Say.WHOSE_HAND_FIRST,
+    Doubt.WHOSE_HAND_WAS_LAST: Say.WHOSE_HAND_LAST,
+}
 FORFEITS = {
     Forfeit.PICKS_UP: Say.PICK_UP,
     Forfeit.PILE_TO_POOL: Say.YOUR_PILE,
@@ -92,6 +96,10 @@ def announcement(ruling: Ruling) -> list[str]:  # noqa: C901 - a case for each k
             return [*_each(ToSeat.NAME, seats), Say.SLAP_OFF]
         case facts.Tie():
             return [Say.DEAD_HEAT, AFTER_TIES[fact.then]]
+        case facts.Question(doubt=Doubt.FLINCH):
+            return [*_each(ToSeat.FLINCHED, seats), Say.YES_OR_NO]
+        case facts.Question() if fact.doubt in WHOSE_HAND:
+            return [Say.THAT_WAS_A_SNAP, WHOSE_HAND[fact.doubt]]
         case facts.Question():
             return [Say.NOT_SURE, *_question(fact.doubt)]
         case facts.Result():

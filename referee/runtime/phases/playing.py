@@ -39,7 +39,7 @@ def piles_of(setup: Setup) -> Piles:
 
 
 def by_buttons(setup: Setup) -> Setup:
-    return replace(setup, rules=replace(setup.rules, claim=GAMES[setup.game].claims[0]))
+    return replace(setup, rules=replace(setup.rules, claim=GAMES[setup.game].ways_to_claim[0]))
 
 
 class Playing(Phase):

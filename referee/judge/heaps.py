@@ -1,0 +1,36 @@
+"""Puts bare hands in order, from two cues: when each landed, and which lies on which.
+
+Each cue gives some pairs of "this one came before that one". Times give a pair only when they are
+further apart than the camera can resolve. Chains of pairs are followed, so cues that disagree make a
+loop, and no hand in a loop is known to come before another in it.
+"""
+
+from collections.abc import Sequence
+from itertools import permutations
+
+from referee.core.inputs import Slap
+
+Pairs = frozenset[tuple[str, str]]
+
+
+def earlier_and_later(timed: Sequence[tuple[int, Slap]]) -> Pairs:
+    """``timed`` has each hand's time after its handicap. Lying on top says nothing across a handicap."""
+    pairs = set()
+    for (first_ns, first), (second_ns, second) in permutations(timed, 2):
+        level = first.at_ns - first_ns == second.at_ns - second_ns
+        lies_on_it = level and (first.seat in second.on or second.seat in first.under)
+        if lies_on_it or second_ns - first_ns > max(first.resolution_ns, second.resolution_ns):
+            pairs.add((first.seat, second.seat))
+    for _, between in timed:
+        before = [earlier for earlier, later in pairs if later == between.seat]
+        after = [later for earlier, later in pairs if earlier == between.seat]
+        pairs |= {(earlier, later) for earlier in before for later in after}
+    return frozenset(pair for pair in pairs if pair[::-1] not in pairs)
+
+
+def shows_it_was(seat: str, slaps: Sequence[Slap]) -> bool:
+    """Whether the seat that a race picks may be named: it plainly slapped, or plainly did not."""
+    own = [slap for slap in slaps if slap.seat == seat]
+    if own:
+        return bool(seat) and own[0].plain
+    return all(slap.seat for slap in slaps) and seat in slaps[-1].away
