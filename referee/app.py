@@ -36,6 +36,7 @@ from referee.runtime.ports import Outputs, SenseStatus
 from referee.runtime.recorder import Recorder
 from referee.runtime.supervisor import Supervisor
 from referee.vision.recogniser import Recogniser
+from referee.vision.watch import has_time_for_a_fast_camera
 from referee.wording.grammar import names
 
 OFF, AUTO, KEYS, GPIO = "off", "auto", "keys", "gpio"
@@ -168,10 +169,13 @@ class Evening:
                 "The camera is off, so I can only give the order of the presses.",
             )
             return None
+        settings = storage.settings.camera
+        if not video and settings.fps == AUTO and has_time_for_a_fast_camera(Recogniser()):
+            settings = settings.model_copy(update={"fps": camera.FAST_FPS})
         capture = (
             (lambda: camera.video_frames(video))
             if video
-            else lambda: camera.live_frames(device, storage.settings.camera)
+            else lambda: camera.live_frames(device, settings)
         )
         if self.sources.camera not in (None, AUTO):
             self._must_open(capture)

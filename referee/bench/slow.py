@@ -31,7 +31,12 @@ SLOWER_BY = 8
 BUFFERS = 4
 PI_SIZE_PX = (Camera().width_px, Camera().width_px * 9 // 16)
 LONGEST_GAME_NS = seconds(240)
-GAMES = {"snap": (), "irish": ("ending play-to-end",)}
+Games = dict[str, tuple[str, ...]]
+GAMES: Games = {"snap": (), "irish": ("ending play-to-end",)}
+WITH_HANDS: Games = {
+    "middle-pile": ("claim hands",),
+    "irish": ("ending play-to-end", "claim hands"),
+}
 
 
 class SlowCore:
@@ -111,10 +116,10 @@ class SlowWorld(World):
             self.loop.run(wakes_ns, self._go_round_the_loop)
 
 
-def measure(races: int, first_seed: int = 0) -> Figures:
-    """So many races each of Snap and Irish Snap, for eight players, with a Pi's frames and four channels."""
+def measure(races: int, first_seed: int = 0, games: Games = GAMES) -> Figures:
+    """So many races of each game, for eight players, with a Pi's frames and four channels."""
     tally, verdicts_ms = Counter[str](), dict[str, list[float]]()
-    for game, rules in GAMES.items():
+    for game, rules in games.items():
         timed_ms, seeds = verdicts_ms.setdefault(game, []), count(first_seed)
         while len(timed_ms) < races:
             with tempfile.TemporaryDirectory() as folder:
@@ -140,8 +145,8 @@ def measure(races: int, first_seed: int = 0) -> Figures:
             )
     return {
         "frames_lost": round(tally["lost"] / tally["frames"], 4),
-        "verdict_p95_ms": percentile([each for game in GAMES for each in verdicts_ms[game]], 0.95),
-        **{f"{game}_p95_ms": percentile(verdicts_ms[game], 0.95) for game in GAMES},
+        "verdict_p95_ms": percentile([each for game in games for each in verdicts_ms[game]], 0.95),
+        **{f"{game}_p95_ms": percentile(verdicts_ms[game], 0.95) for game in games},
         **{
             f"{core}_busy": round(tally[core] / tally["played_ns"], 2)
             for core in ("camera", "microphone", "loop")

@@ -1,5 +1,6 @@
 """Frames with their capture times: from a Pi camera, a USB camera or a video file."""
 
+import math
 import os
 import time
 from collections.abc import Generator
@@ -9,7 +10,7 @@ from typing import Any
 
 import cv2
 
-from referee.core.units import NS_PER_S, ms, seconds
+from referee.core.units import FRAME_NS, NS_PER_S, ms, seconds
 from referee.errors import RefereeError
 from referee.files import read_text
 from referee.home.settings import Camera
@@ -17,7 +18,7 @@ from referee.vision.framing import as_image
 from referee.vision.layout import Frame
 
 Frames = Generator[Frame, None, None]
-FRAME_US = 33_333
+USUAL_FPS, FAST_FPS = 30, 60
 WIDEST_PX = 2304
 USB_SIZE_PX = (1280, 720)
 WAIT_S = 1.0
@@ -50,10 +51,16 @@ def full_view_mode(modes: list[dict[str, Any]]) -> dict[str, Any]:
     return min(widest, key=lambda mode: abs(mode["size"][0] - WIDEST_PX))
 
 
-def steady_controls(settings: Camera, available: dict[str, Any]) -> dict[str, Any]:
+def most_fps(settings: Camera) -> int:
+    return USUAL_FPS if settings.fps == "auto" else settings.fps
+
+
+def steady_controls(settings: Camera, available: dict[str, Any], mode_fps: float) -> dict[str, Any]:
     """A fixed focus and a short exposure. The gain is left to follow the light."""
+    # A frame cannot be shorter than its exposure, and it is the exposure that hides a lamp's flicker.
+    frame_us = math.ceil(max(1e6 / min(most_fps(settings), mode_fps), 1100 * settings.exposure_ms))
     wanted = {
-        "FrameDurationLimits": (FRAME_US, FRAME_US),
+        "FrameDurationLimits": (frame_us, frame_us),
         "ExposureTime": round(settings.exposure_ms * 1000),
         "AfMode": 0,
         "LensPosition": 1 / settings.height_m,
@@ -96,7 +103,9 @@ def pi_frames(settings: Camera) -> Frames:
                 raw=None,
                 sensor={"output_size": mode["size"]}
                 | ({"bit_depth": mode["bit_depth"]} if "bit_depth" in mode else {}),
-                controls=steady_controls(settings, camera.camera_controls),
+                controls=steady_controls(
+                    settings, camera.camera_controls, mode.get("fps", USUAL_FPS)
+                ),
                 buffer_count=4,
             )
         )
@@ -130,7 +139,7 @@ def _quiet_capture(source: int | str) -> cv2.VideoCapture:
     return cv2.VideoCapture(source)
 
 
-def usb_frames(device: int | str) -> Frames:
+def usb_frames(device: int | str, fps: int = USUAL_FPS) -> Frames:
     capture = _quiet_capture(device)
     try:
         if not capture.isOpened():
@@ -140,12 +149,13 @@ def usb_frames(device: int | str) -> Frames:
         capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, USB_SIZE_PX[0])
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, USB_SIZE_PX[1])
+        capture.set(cv2.CAP_PROP_FPS, fps)  # The driver takes the nearest rate that it has.
         while (taken := capture.read())[0]:
             # Video4Linux gives the driver's monotonic stamp here. Other systems give something
             # else.
             now_ns, stamp_ns = time.monotonic_ns(), ms(capture.get(cv2.CAP_PROP_POS_MSEC))
             yield Frame(
-                stamp_ns if 0 <= now_ns - stamp_ns < NS_PER_S else now_ns - FRAME_US * 1000,
+                stamp_ns if 0 <= now_ns - stamp_ns < NS_PER_S else now_ns - FRAME_NS,
                 as_image(taken[1]),
             )
         raise RefereeError(f"Camera {device} has stopped sending pictures. Check its cable.")
@@ -163,7 +173,8 @@ def live_frames(device: str, settings: Camera) -> Frames:
         yield from pi_frames(settings)
     else:
         yield from usb_frames(
-            0 if device == "auto" else int(device) if device.isdecimal() else device
+            0 if device == "auto" else int(device) if device.isdecimal() else device,
+            most_fps(settings),
         )
 
 

@@ -29,6 +29,8 @@ class Camera(_Section):
     """From the lens to the table. It sets the focus."""
     exposure_ms: float = Field(default=10, ge=0.5, le=30)
     """10 hides the flicker of lamps on 50 Hz mains, and 8.33 on 60 Hz."""
+    fps: Annotated[int, Field(ge=10, le=60)] | Literal["auto"] = "auto"
+    """The most frames a second. ``auto`` is 60 if this computer keeps up with that, and otherwise 30."""
     width_px: int = Field(default=1536, ge=640, le=2304)
     """Of a Pi camera's pictures. From 0.8 m, this gives a card all the pixels that the reader takes."""
 

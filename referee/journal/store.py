@@ -47,6 +47,10 @@ class Store:
     def picture(self, number: int, at_ns: int) -> Path:
         return self.folder / f"{number:06}" / f"{at_ns}.jpg"
 
+    def kept_replay(self, number: int, case_ns: int) -> Path:
+        """Its description. They lie apart from the pictures, which the storage cap may delete."""
+        return self.folder / f"{number:06}.replays" / f"{case_ns}.json"
+
     def numbers(self) -> list[int]:
         """Newest first."""
         try:
@@ -103,6 +107,7 @@ class Store:
         self.journal(number).unlink()
         self.original(number).unlink(missing_ok=True)
         shutil.rmtree(self.picture(number, 0).parent, ignore_errors=True)
+        shutil.rmtree(self.kept_replay(number, 0).parent, ignore_errors=True)
 
     def make_room(self, cap_bytes: int) -> bool:
         """Delete pictures, oldest first, to get under the cap.

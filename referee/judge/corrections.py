@@ -107,6 +107,10 @@ def _say_what_changed(judging: Judging, case: Case) -> None:
             break
     if case.unanswered:
         return
+    loose, before = judging.table.loose_ends, judging.before
+    if not before.moves_to(judging.table):  # Cards that have already gone will not go again.
+        for pile in set(loose.pick_ups) - set(before.loose_ends.pick_ups):
+            loose.stop_expecting(pile)
     if not any(isinstance(ruling.fact, facts.Corrected) for ruling in rulings[:1]):
         ending = [rulings.pop()] if judging.table.over else []
         _announce_moves(judging, facts.Overruled())

@@ -41,7 +41,7 @@ CAMERA_BLUR_NS = ms(70)
 GATHERED_NS = seconds(1)
 """From a hand coming down on the pile until the cards have been drawn away."""
 DART_ALONE_NS = ms(500)
-"""A dart with a slap this soon after it was only a first try."""
+"""A dart with a slap or a card this soon after it was only the start of that."""
 
 
 def _catch_up(judging: Judging, first: Press) -> None:
@@ -149,17 +149,13 @@ def decide(
             verdicts.false_snaps(judging, race.order, race, mistake)
 
 
-def _is_vague(press: Press) -> bool:
-    return isinstance(press, Slap) and not (press.plain and press.seat)
-
-
 def _is_no_slap(judging: Judging, first: Press, claim: Claim) -> bool:
     """On no match, a hand may only be tidying the pile, or coming to take it."""
     if claim.best or not isinstance(first, Slap):
         return False
     table = judging.table
     won = table.challenge and table.challenge.won_at
-    if _is_vague(first) or won or table.loose_ends.pick_ups or claim.turn is None:
+    if races.is_vague(first) or won or table.loose_ends.pick_ups or claim.turn is None:
         return True
     return judging.timeline.first(Cleared, first.at_ns + GATHERED_NS) is not None
 
@@ -182,7 +178,7 @@ def _false_race(judging: Judging, first: Press, *, spoken: bool) -> tuple[Race, 
     mistaken = [
         press
         for press in race.presses
-        if press == first or not (claims.claim_at(trial, press.at_ns).best or _is_vague(press))
+        if press == first or not (claims.claim_at(trial, press.at_ns).best or races.is_vague(press))
     ]
     judging.table.clock.reach(race.closed_ns)
     return races.ordered(judging, mistaken, race.closed_ns, spoken=spoken), later
@@ -283,7 +279,7 @@ def on_dart(judging: Judging, dart: Dart) -> None:
         or (table.challenge is not None and table.challenge.won_at)
         or claims.something_unseen(table, watched=judging.setup.watched)
         or judging.timeline.first(Slap, dart.at_ns + DART_ALONE_NS)
-        or judging.timeline.first(Flip, dart.at_ns + ms(judging.rules.lead_ms))
+        or judging.timeline.first(Flip, dart.at_ns + DART_ALONE_NS)
     ):
         return
     race = races.ordered(judging, [hand], dart.at_ns, spoken=False)

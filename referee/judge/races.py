@@ -24,6 +24,9 @@ from referee.core.units import in_ms, ms
 from referee.judge import heaps
 from referee.judge.judging import Judging, Race
 
+SECOND_TRY_NS = ms(350)
+"""For a bare hand that only reached the pile's edge to come on again."""
+
 Closing = Callable[[Sequence[Press]], int]
 """From the presses so far to the time at which the race closes if no more come."""
 
@@ -50,8 +53,10 @@ def closing(judging: Judging, runners: int, cue_ns: int | None = None) -> Closin
         limits = [] if cue_ns is None else [cue_ns + ms(rules.slap_off_ms)]
         if presses and judging.game.last_collects:
             limits.append(presses[0].at_ns + ms(rules.longest_race_ms))
-            if len(presses) == runners - 1:
-                limits.append(presses[-1].at_ns + ms(rules.last_hand_ms))
+            pressed = sum(bool(press.seat) for press in presses)
+            if pressed >= runners - 1:
+                wait_ns = ms(rules.last_hand_ms) if pressed < runners else SECOND_TRY_NS
+                limits.append(presses[-1].at_ns + wait_ns)
         elif presses:
             limits.append(presses[0].at_ns + ms(rules.first_wins_ms))
         return min(limits) + extra_ns
@@ -66,6 +71,11 @@ def as_press(shout: Call) -> Press:
 def counts_as_a_slap(judging: Judging, item: Input) -> bool:
     """Hands and buttons are timed differently, so one race never has both."""
     return type(item) is (Slap if judging.claim_by is ClaimBy.HANDS else Press)
+
+
+def is_vague(press: Press) -> bool:
+    """A bare hand that may be no slap, or anybody's."""
+    return isinstance(press, Slap) and not (press.plain and press.seat)
 
 
 def _next_claim(judging: Judging, until_ns: int, *, spoken: bool, until_cue: bool) -> Input | None:
@@ -89,6 +99,8 @@ def _held_down(judging: Judging, until_ns: int) -> set[str]:
 
 def ordered(judging: Judging, presses: Sequence[Press], closed_ns: int, *, spoken: bool) -> Race:
     rules, handicaps_ms = judging.rules, dict(judging.rules.handicap_ms)
+    if judging.game.last_collects and {each.seat for each in presses} >= set(judging.table.seats):
+        presses = [each for each in presses if each.seat or (isinstance(each, Slap) and each.plain)]
     timed = sorted(
         ((press.at_ns - ms(handicaps_ms.get(press.seat, 0)), press) for press in presses),
         key=lambda pair: pair[0],
@@ -125,7 +137,7 @@ def run(
 ) -> Race:
     """Take presses until everyone has pressed or the race closes. Only a seat's first counts."""
     presses, timeline = list(first), judging.timeline
-    while not set(runners) <= {press.seat for press in presses}:
+    while not set(runners) <= {press.seat for press in presses if not is_vague(press)}:
         found = _next_claim(judging, closes_ns(presses), spoken=spoken, until_cue=until_cue)
         if found is None or isinstance(found, Cue):
             return ordered(
@@ -135,9 +147,11 @@ def run(
             raise Interrupted
         timeline.take(found)
         press = as_press(found) if isinstance(found, Call) else found
+        if not is_vague(press):
+            presses = [each for each in presses if not (each.seat == press.seat and is_vague(each))]
         if (press.seat in runners or not press.seat) and all(press.seat != p.seat for p in presses):
             presses.append(press)
-        elif not spoken:
+        elif type(found) is Press:
             timeline.spend(found)
     return ordered(judging, presses, presses[-1].at_ns, spoken=spoken)
 

@@ -83,7 +83,10 @@ def _hand_over(judging: Judging, seat: str, piles: Sequence[str], match_turn: in
     """Give piles to a seat, with any that were picked up early or turned over since the match."""
     table = judging.table
     table.rota.put_back_in([seat])  # The table may answer a question after that seat went out.
-    count = table.give([*piles, *(table.loose_ends.swept - set(piles))], seat)
+    swept = table.loose_ends.swept
+    count = table.give([*piles, *(swept - set(piles))], seat)
+    for pile in swept:
+        table.loose_ends.stop_expecting(pile)
     table.note_cardless()
     judging.game.after_taking(table, seat, match_turn, judging.rules)
     return count
@@ -177,8 +180,6 @@ def takes(
     count = _hand_over(judging, seat, piles, None) or table.ledger.give_what_is_astray(
         seat, table.ledger.astray
     )
-    for pile in before.loose_ends.swept:
-        table.loose_ends.stop_expecting(pile)
     judging.announce(Takes(count, won_the_challenge), player=seat, moves=before.moves_to(table))
     conclude(judging, before.seats)
 

@@ -22,6 +22,7 @@ from referee.runtime.senses import Senses
 from referee.runtime.storage import Storage
 from referee.vision.layout import Fault
 from referee.vision.pile import Report
+from referee.vision.watch import Footage
 from referee.wording.phrases import Say
 
 EDGE_DELIVERY_NS = ms(12)
@@ -61,6 +62,7 @@ Event = (
     | Input
     | View
     | Preview
+    | Footage
     | Placed
     | Listening
     | SenseStatus
@@ -196,6 +198,8 @@ class Box:
                 self._on_input(event)
             case View():
                 self._on_view(event)
+            case Footage() if game := self.phase.game:
+                game.replays.add(event, game.shift_ns)
             case Preview():
                 self.senses.preview = event.pixels
             case Listening():

@@ -16,6 +16,7 @@ from referee.journal.replay import SavedGame, as_announced
 from referee.journal.store import Store
 from referee.journal.writer import JournalWriter
 from referee.judge.step import State, begin, step
+from referee.runtime.replays import Replays
 from referee.vision.framing import Image
 from referee.wording.grammar import Names
 from referee.wording.verdicts import Verdict, written
@@ -52,6 +53,7 @@ class LiveGame:
         self.number, self.heading, self.state, self.shift_ns = number, heading, state, shift_ns
         self._store, self.writer = store, writer
         self.verdicts: deque[Verdict] = deque(maxlen=KEPT_VERDICTS)
+        self.replays = Replays()
         self._news: list[Verdict] = []
         self._news_turn = 0
         self._crops: deque[tuple[int, Image]] = deque(maxlen=KEPT_CROPS)

@@ -95,6 +95,12 @@ def play_back(
                 "The video shows no mat, and has no .places file beside it, so no card "
                 "was followed.",
             )
+        elif setup.rules.claim is ClaimBy.HANDS and senses.places_to_learn(setup.seats):
+            box.announcer.warn(
+                "places",
+                "Bare hands need a place for every seat, so no slap could be given to one. "
+                "Film the mat, or add the seats to the .places file.",
+            )
         if not senses.eyes and not presses:
             box.announcer.warn(
                 "nothing", "Sound alone gives no verdict. Add a video or a press log."

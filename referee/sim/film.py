@@ -137,7 +137,7 @@ class Film:
                     self.brushes.card(
                         patch, (left, top), card, later[place].at_mm - card.at_mm if later else 0
                     )
-            for motion in motions if patch.size else ():
+            for motion in sorted(motions, key=lambda each: each.layer) if patch.size else ():
                 self.brushes.hand(patch, (left, top), motion.hand(at_ns))
             self._develop(turn, (left, top, right, bottom), patch, at_ns)
         shift_px = (self.shift_mm + shake_mm) * self.px_per_mm

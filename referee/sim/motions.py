@@ -13,6 +13,7 @@ from referee.vision.mat import PLACES_MM
 STACK_AWAY_MM = 108
 REACH_NS = ms(225)
 SHOULDER_MM = 430
+ALOFT = 2**62
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,8 @@ class Motion:
     end_ns: int
     cards: Callable[[int], list[Placed]]
     hand: Callable[[int], Hand]
+    layer: int = 0
+    """Its hand is drawn over those with less."""
 
 
 def place_mm(pile: str) -> complex:
@@ -165,14 +168,14 @@ def reach(to_mm: complex, seat: str, start_ns: int, rest_ns: int, past_mm: float
     return Motion(start_ns, leave_ns + REACH_NS, lambda _: [], hand_at)
 
 
-def hover(seat: str, start_ns: int, span_ns: int, rng: Random) -> Motion:
+def hover(seat: str, start_ns: int, span_ns: int, rng: Random, further_mm: float) -> Motion:
     """A player's other hand waits by the middle pile, and is never quite still."""
     way = outwards(seat) * cmath.rect(1, rng.choice((-0.35, 0.35)))
-    out_mm, sway_rad_s = rng.uniform(55, 100), rng.uniform(3, 7)
+    out_mm, sway_rad_s = rng.uniform(55, 100) + further_mm, rng.uniform(3, 7)
 
     def hand_at(at_ns: int) -> Hand:
         away = 1 - _share(at_ns, start_ns, REACH_NS) + _share(at_ns, start_ns + span_ns, REACH_NS)
         sway_mm = cmath.rect(12, sway_rad_s * (at_ns - start_ns) / NS_PER_S)
         return Hand(way * (out_mm + 200 * away) + sway_mm, way, seat)
 
-    return Motion(start_ns, start_ns + span_ns + REACH_NS, lambda _: [], hand_at)
+    return Motion(start_ns, start_ns + span_ns + REACH_NS, lambda _: [], hand_at, ALOFT)

@@ -168,6 +168,7 @@ class Players:
             late_ns = max(0, min(times_ns.values()) - at_ns - ms(self._rules.grace_ms - 120))
             times_ns = {seat: each - late_ns for seat, each in times_ns.items()}
         by_voice = self.game.claim_by(self._rules) is ClaimBy.VOICE
+        by_hands = self._rules.claim is ClaimBy.HANDS
         if by_voice:  # The slower players hear that they are beaten, and keep quiet.
             times_ns = dict(sorted(times_ns.items(), key=lambda pair: pair[1])[:2])
         for place, seat in enumerate(sorted(times_ns, key=times_ns.__getitem__)):
@@ -175,7 +176,7 @@ class Players:
         next_seat, cover_ns = real.next_player(), at_ns + ms(520)
         too_quick = (
             last
-            and not self.visitors
+            and not (self.visitors or by_hands)
             and next_seat
             and len(real.stacks[next_seat]) > 1
             and not self._slap_off
@@ -190,11 +191,12 @@ class Players:
         handicaps_ms = dict(self._rules.handicap_ms)
         fair_ns = {seat: each - ms(handicaps_ms.get(seat, 0)) for seat, each in times_ns.items()}
         tie_ms = self._rules.voice_tie_ms if by_voice else self._rules.tie_ms or self.game.tie_ms
+        tie_ns = 1 if by_hands else ms(tie_ms)
         deciding_ns = (max if last else min)(fair_ns.values(), default=0)
         picked = (
             [asleep]
             if last and asleep
-            else [seat for seat, each in fair_ns.items() if abs(each - deciding_ns) < ms(tie_ms)]
+            else [seat for seat, each in fair_ns.items() if abs(each - deciding_ns) < tie_ns]
         )
         outcome = Outcome.SNAP if len(picked) == 1 or self._slap_off else Outcome.TIE
         self._truth, self._slap_off = Truth(outcome, picked, piles, at_ns + PATIENCE_NS), None
@@ -237,6 +239,7 @@ class Players:
                 Answer(now_ns, YES if set(verdict.seats) <= self._true_winners(now_ns) else NO)
             )
         else:
+            otherwise = PLAY_ON if PLAY_ON in verdict.choices else NO
             false = truth and truth.outcome is Outcome.FALSE_SNAP
             wanted = (
                 (
@@ -248,7 +251,7 @@ class Players:
                 else []
             )
             self._stage.tell(
-                Answer(now_ns, next((key for key in wanted if key in verdict.choices), PLAY_ON))
+                Answer(now_ns, next((key for key in wanted if key in verdict.choices), otherwise))
             )
 
     def _pay(self, seat: str, at_ns: int) -> None:

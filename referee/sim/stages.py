@@ -6,6 +6,7 @@ from itertools import count
 from random import Random
 from typing import Protocol
 
+from referee.core.house_rules import ClaimBy
 from referee.core.inputs import MIDDLE, Call, Cleared, Correction, Flip, Input, Press, Showing
 from referee.core.setup import Setup
 from referee.core.units import ms
@@ -49,6 +50,7 @@ class Rendered:
             else rng.sample(setup.seats, rng.randint(0, min(3, len(setup.seats))))
         )
         self._hovering_until_ns = dict.fromkeys(keen, 0)
+        self._bare_handed = setup.seats if setup.rules.claim is ClaimBy.HANDS else ()
 
     def flip(self, card: RealCard, seat: str, pile: str, at_ns: int) -> None:
         rest_ns = self._tabletop.flip(card, seat, pile, at_ns, pool=self._own_piles)
@@ -56,7 +58,7 @@ class Rendered:
         for keen, until_ns in self._hovering_until_ns.items():
             if at_ns > until_ns + ms(600) and self._rng.random() < 0.5:
                 for_ns = ms(self._rng.uniform(700, 1400))
-                self._tabletop.hover(keen, at_ns - ms(300), for_ns)
+                self._tabletop.hover(keen, at_ns - ms(300), for_ns, wary=bool(self._bare_handed))
                 self._hovering_until_ns[keen] = at_ns - ms(300) + for_ns
 
     def sweep(self, pile: str, seat: str, at_ns: int, *, pool_top: RealCard | None = None) -> None:
@@ -69,9 +71,12 @@ class Rendered:
         self._room.say(seat, word, at_ns)
 
     def slap(self, seat: str, at_ns: int, for_ms: float | None) -> None:
-        self._switches.press(seat, at_ns, for_ms)
         self._room.thud(seat, at_ns, 0.06)
         self._tabletop.thump(at_ns)
+        if self._bare_handed:
+            self._tabletop.slap_bare(seat, self._bare_handed, at_ns)
+            return
+        self._switches.press(seat, at_ns, for_ms)
         if seat in self._hovering_until_ns:
             self._tabletop.slap(seat, at_ns + ms(60))
 

@@ -8,7 +8,7 @@ from random import Random
 
 from referee.core.inputs import MIDDLE
 from referee.core.units import ms
-from referee.sim import motions
+from referee.sim import bare_hands, motions
 from referee.sim.film import Film
 from referee.sim.motions import Motion, Placed, RealCard
 from referee.vision.framing import Image
@@ -30,6 +30,8 @@ class Tabletop:
         self._agenda: list[tuple[int, int, Callable[[], None]]] = []
         self._tickets = count()
         self._thumps_ns: list[int] = []
+        self._newest_mm = 0j
+        """Where the last card to be played is going to rest."""
         for stack in self._stacks:
             film.put_down(stack)
 
@@ -69,6 +71,7 @@ class Tabletop:
             rest, seat, turned_ns, self._rng, covered_until_ns=covered_until_ns
         )
         self._motions.append(motion)
+        self._newest_mm = rest.at_mm
         self._at(rest_ns, lambda: self._put(pile, [rest]))
         return rest_ns
 
@@ -145,8 +148,9 @@ class Tabletop:
     ) -> None:
         self._motions.append(motions.reach(motions.place_mm(pile), seat, at_ns, rest_ns, past_mm))
 
-    def hover(self, seat: str, at_ns: int, for_ns: int) -> None:
-        self._motions.append(motions.hover(seat, at_ns, for_ns, self._rng))
+    def hover(self, seat: str, at_ns: int, for_ns: int, *, wary: bool = False) -> None:
+        """Where hands are the slaps, people are ``wary`` of waiting too near the cards."""
+        self._motions.append(motions.hover(seat, at_ns, for_ns, self._rng, 55 * wary))
 
     def slap(self, seat: str, at_ns: int) -> None:
         """A hand lands on the middle pile's top card at this time."""
@@ -158,6 +162,16 @@ class Tabletop:
 
         start_ns = at_ns - motions.REACH_NS
         self._at(start_ns, begin)
+
+    def slap_bare(self, seat: str, seats: tuple[str, ...], at_ns: int) -> None:
+        """With no button under the other hand. It stays down until the heap has been looked at."""
+        way = bare_hands.way_in(seat, seats, self._newest_mm, self._rng)
+        lift_ns = at_ns + ms(self._rng.uniform(650, 900))
+        self._motions.append(bare_hands.slap(seat, way, self._newest_mm, at_ns, lift_ns, self._rng))
+
+    def flinch(self, seat: str, seats: tuple[str, ...], at_ns: int) -> None:
+        way = bare_hands.way_in(seat, seats, self._newest_mm, self._rng)
+        self._motions.append(bare_hands.flinch(seat, way, self._newest_mm, at_ns, self._rng))
 
     def thump(self, at_ns: int) -> None:
         self._thumps_ns.append(at_ns)

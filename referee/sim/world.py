@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from random import Random
 
-from referee.core.inputs import Correction, Sense
+from referee.core.inputs import MIDDLE, Correction, Sense
 from referee.core.units import FRAME_NS, ms, seconds
 from referee.core.words import SEAT_COLOURS, SNAP
 from referee.devices.panel import Panel
@@ -90,6 +90,8 @@ class World:
         ):
             self._lit_ns = self.now_ns
             self.room.say(min(lit), SNAP, self.now_ns + seconds(0.7))
+        elif phase.name == "reaching-in" and fresh:
+            self.tabletop.wave_over(MIDDLE, fresh[0], self.now_ns + seconds(1), rest_ns=seconds(1))
         self._lit = lit
 
     def _let_the_players_act(self) -> None:

@@ -7,10 +7,11 @@ direction. So arms that touch or cross are still told apart, and their colour pl
 
 import cmath
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from referee.core.inputs import MIDDLE
 from referee.vision.overhead import CARD_PX, CELL_PX
 from referee.vision.scene import Scene
 
@@ -27,12 +28,30 @@ class Seating:
         self._middle = middle
         self._ways = {seat: place - middle for seat, place in places.items()}
 
+    @classmethod
+    def of(cls, places: Mapping[str, complex], seats: Sequence[str]) -> "Seating | None":
+        """None unless every seat's place is known."""
+        known = len(seats) > 1 and all(seat in places for seat in seats)
+        return cls(places[MIDDLE], {seat: places[seat] for seat in seats}) if known else None
+
+    @staticmethod
+    def shoulder(start: complex, way: complex) -> complex:
+        """Where a line from a point on the table meets the circle. Both points are from the middle."""
+        way /= abs(way) or 1
+        ahead_px = (start * way.conjugate()).real
+        length_px: float = max(0, ahead_px**2 + SHOULDER_PX**2 - abs(start) ** 2) ** 0.5 - ahead_px
+        return start + way * length_px
+
+    def ways_from(self, point: complex) -> dict[str, complex]:
+        """Towards each seat's shoulder."""
+        return {
+            seat: self._middle + way / abs(way) * SHOULDER_PX - point
+            for seat, way in self._ways.items()
+        }
+
     def seat_along(self, start: complex, way: complex) -> str | None:
         """The seat that a line from a point on the table leads to."""
-        start, way = start - self._middle, way / (abs(way) or 1)
-        ahead_px = (start * way.conjugate()).real
-        length_px = max(0, ahead_px**2 + SHOULDER_PX**2 - abs(start) ** 2) ** 0.5 - ahead_px
-        shoulder = start + way * length_px
+        shoulder = self.shoulder(start - self._middle, way)
         (off_rad, seat), (next_rad, _), *_ = sorted(
             (abs(cmath.phase(shoulder / towards)), seat) for seat, towards in self._ways.items()
         )

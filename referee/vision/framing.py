@@ -9,6 +9,8 @@ import numpy.typing as npt
 Image = npt.NDArray[np.uint8]
 """Rows, columns and B, G, R."""
 Floats = npt.NDArray[np.float32]
+Points = npt.NDArray[np.complex128]
+"""Each is x + iy."""
 Corners = Floats
 """Four x, y points, clockwise on the screen. The first two span a short edge of the card."""
 

@@ -32,6 +32,8 @@ REACH_PX = 1.75 * CARD_PX
 """How far from the nearest place a card's centre can rest: a pile may spread over 30 cm."""
 WATCHED_PX = REACH_PX + 0.45 * CARD_PX
 
+LONGEST_PICTURE_PX = 416
+
 Cells = npt.NDArray[np.bool_]
 
 
@@ -77,12 +79,16 @@ class Box(NamedTuple):
         return self.left <= point.real < self.right and self.top <= point.imag < self.bottom
 
 
+def _picked(pixels: Image, points: npt.NDArray[np.int16]) -> Image:
+    no_fractions: Any = None
+    return as_image(
+        cv2.remap(pixels, points, no_fractions, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+    )
+
+
 def _sampled(pixels: Image, points: npt.NDArray[np.int16]) -> Image:
     """Four of the frame's pixels for each of the result's: far cheaper than averaging them all."""
-    no_fractions: Any = None
-    dense = cv2.remap(
-        pixels, points, no_fractions, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE
-    )
+    dense = _picked(pixels, points)
     return as_image(cv2.resize(dense, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
 
 
@@ -131,10 +137,14 @@ class Overhead:
             self._anchor_square, layout.places[self._anchor]
         )
         self._to_view = np.linalg.inv(self._to_frame)
-        self._view_points, self._glance_points = (
+        self._view_points, self._glance_points, self._picture_points = (
             transformed(self._grid(step_px), self._to_frame).round().astype(np.int16)
-            for step_px in (0.5, CELL_PX / 2)
+            for step_px in (0.5, CELL_PX / 2, max(0.5, max(self.whole) / LONGEST_PICTURE_PX))
         )
+
+    def picture(self, pixels: Image) -> Image:
+        """The whole view, for people to look at. Around one pile it is twice the networks' size."""
+        return _picked(pixels, self._picture_points)
 
     def glance(self, pixels: Image) -> Image:
         """A colour for each cell."""

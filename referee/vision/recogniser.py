@@ -1,5 +1,6 @@
 """The networks. The locator finds uncovered cards in a photo, the table's network finds cards and
-arms in play, and the reader names a card. ``models/README.md`` describes them.
+arms in play, the hands' network tells arms apart, and the reader names a card.
+ ``models/README.md`` describes them.
 """
 
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from referee.core.cards import SUITS, Rank
 from referee.errors import RefereeError
 from referee.shipped import shipped
 from referee.vision import framing
-from referee.vision.framing import CARD_IN_CROP, Corners, Floats, Image, as_floats, as_image
+from referee.vision.framing import CARD_IN_CROP, Corners, Floats, Image, Points, as_floats, as_image
 
 LEAST_RANK_CHANCE = 0.97
 LEAST_CLEAN_CHANCE = 0.8
@@ -49,6 +50,18 @@ class Found:
     """For each square of 4 px, the share that is an arm, and the share that is a card's face."""
     arm_ways: Floats
     """For each square of 8 px, x and y of the way to the shoulder."""
+
+
+@dataclass(frozen=True)
+class ArmCells:
+    """What the hands' network says of each square of 8 px that is an arm."""
+
+    centres: Points
+    tips: Points
+    """Where that arm's fingertips are, even if another hand hides them."""
+    moved_mm: Floats
+    way_chances: Floats
+    """For each of ``ARM_WAYS`` directions, that the shoulder is that way."""
 
 
 def _softness(crop: Image) -> float:
@@ -172,6 +185,20 @@ class Recogniser:
     def __init__(self) -> None:
         self._locator, self._table = _load("locator"), _load("table")
         self._reader = _load("reader")
+
+    @cached_property
+    def _hands(self) -> cv2.dnn.Net:
+        return _load("hands")
+
+    def find_arms(self, view: Image, remembered: Image, just_before: Image) -> ArmCells:
+        """For a view from overhead, the table as it was without hands, and the frame before."""
+        planes = _answer(self._hands, framing.hands_input(view, remembered, just_before))
+        shares = _sigmoid(planes[0])
+        rows, columns = np.nonzero(shares > 0.5)
+        cells = planes[:, rows, columns]
+        centres = (columns + 1j * rows + 0.5 + 0.5j) * framing.LOCATOR_STRIDE_PX
+        tips = centres + (cells[1] + 1j * cells[2]) * framing.TABLE_CARD_PX
+        return ArmCells(centres, tips, np.expm1(cells[3]), _chances(cells[4:].T))
 
     def locate(self, picture: Image, least_heat: float = 0.25) -> list[Sighting]:
         """Faces 36 to 68 px long, likeliest first."""

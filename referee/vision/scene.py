@@ -121,6 +121,10 @@ class Scene:
         self._seen_colours[:] = 0
         self._steady_ns = -LONGEST_SHAKE_NS
 
+    def remembered(self) -> Image:
+        """The whole table without hands, in the light of now."""
+        return self._memory.picture_of(self.overhead.whole, self._light)
+
     def _remember(self, cells: Cells) -> None:
         self._memory.keep(cells, self.picture, self._seen_colours, self._seen_light, self.faces)
         self._unlike_memory &= ~cells

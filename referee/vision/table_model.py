@@ -45,6 +45,8 @@ class Piles:
     twins: bool = False
     """The pack has more than one of a card."""
     seats: tuple[str, ...] = ()
+    slaps: bool = False
+    """Bare hands are followed too."""
 
     @property
     def own(self) -> bool:
@@ -56,11 +58,7 @@ class TableModel:
         self._scene, self._watched = scene, watched
         self.piles = {name: Pile(name, scene) for name in watched.names}
         self.trails: list[Trail] = []
-        places, seats = scene.overhead.places, watched.seats
-        known = not watched.own and len(seats) > 1 and all(seat in places for seat in seats)
-        self.seating = (
-            Seating(places[MIDDLE], {seat: places[seat] for seat in seats}) if known else None
-        )
+        self.seating = None if watched.own else Seating.of(scene.overhead.places, watched.seats)
 
     def cards(self) -> list[LyingCard]:
         return [card for pile in self.piles.values() for card in (*pile.picked_up, *pile.cards)]

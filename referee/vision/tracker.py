@@ -43,39 +43,43 @@ UNSEEN_NS = TURNING_NS - FRAME_NS
 
 class Tracker:
     def __init__(self, recogniser: Recogniser, layout: Layout, piles: Piles) -> None:
-        self._recogniser, self._overhead = recogniser, Overhead(layout, piles.names)
-        self._scene = Scene(self._overhead, recogniser)
-        self._model = TableModel(self._scene, piles)
+        self._recogniser, self.overhead = recogniser, Overhead(layout, piles.names)
+        self.scene = Scene(self.overhead, recogniser)
+        self.model = TableModel(self.scene, piles)
         self._saved_px = MOST_SAVED_PX
         self._last_ns: int | None = None
         self._looked_ns: int | None = None
         self.reported_ns = -1
+        self.saw_no_change = False
+        """In the last frame."""
 
     def relocate(self, layout: Layout) -> None:
-        self._overhead.aim(layout)
+        self.overhead.aim(layout)
 
     def on_show(self, at_ns: int) -> list[Seen]:
         """What is on top of every pile now, for checking the ledger after a pause."""
-        return [seen for pile in self._model.piles.values() for seen in pile.on_show(at_ns)]
+        return [seen for pile in self.model.piles.values() for seen in pile.on_show(at_ns)]
 
     def see(self, frame: Frame) -> list[Report]:
-        model, now_ns, reports = self._model, frame.at_ns, []
+        model, now_ns, reports = self.model, frame.at_ns, []
         gap_ns = 0 if self._last_ns is None else now_ns - self._last_ns
         if self._last_ns is not None and gap_ns <= 0:
             return []
         self._last_ns = now_ns
         self._saved_px = min(MOST_SAVED_PX, self._saved_px + RATION_PX * gap_ns // FRAME_NS)
         if gap_ns > LONGEST_GAP_NS:
-            self._scene.look_at_everything_again()
+            self.scene.look_at_everything_again()
             reports += [
                 report for pile in model.piles.values() for report in pile.lose_sight(now_ns)
             ]
+        self.saw_no_change = False
         if self._saved_px > 0:
             boxes = self._look(frame)
+            self.saw_no_change = not boxes
             self._read(frame)
             reports += model.explain(now_ns)
             reports += self._review(boxes, now_ns)
-            self._scene.remember_what_is_still(
+            self.scene.remember_what_is_still(
                 now_ns, (trail.last.pose.corners for trail in model.trails)
             )
             self._looked_ns = now_ns
@@ -94,7 +98,7 @@ class Tracker:
         if len(trail.glimpses) == 1 and trail.last.at_ns == self._looked_ns:
             return True
         shifted = trail.from_a_card and not (trail.flew or trail.looks_new)
-        return self._model.pile_of(trail) is not None and not shifted
+        return self.model.pile_of(trail) is not None and not shifted
 
     def _in_time(self, report: Report) -> Report:
         """A flip that the judge has already gone past is timed as late as it must be, and less surely."""
@@ -107,7 +111,7 @@ class Tracker:
         )
 
     def _look(self, frame: Frame) -> list[Box]:
-        model, scene, now_ns = self._model, self._scene, frame.at_ns
+        model, scene, now_ns = self.model, self.scene, frame.at_ns
         tops = [pile.top.pose.corners for pile in model.piles.values() if pile.top]
         wanted = [
             trail.last.pose.corners
@@ -138,7 +142,7 @@ class Tracker:
     ) -> tuple[list[Glimpse], list[Glimpse]]:
         """Gives the faces that no card explains, and those that one seems to."""
         strange, familiar = list(glimpses), []
-        piles = self._model.piles.values()
+        piles = self.model.piles.values()
         lying = [card for pile in piles for card in pile.cards]
         uppermost = [card for pile in piles for card in pile.cards[-CHECKED_CARDS:]]
         under_their_like = [card for pile in piles for card in pile.squarely_under_their_like]
@@ -147,7 +151,7 @@ class Tracker:
             if card in under_their_like:
                 card.in_view = False
             elif (glimpse and (card in lying or card.in_view)) or card in uppermost:
-                card.check(self._scene, now_ns, sighted=glimpse is not None)
+                card.check(self.scene, now_ns, sighted=glimpse is not None)
             else:
                 card.in_view = False
             if glimpse and card.in_view and card.rank:
@@ -159,13 +163,13 @@ class Tracker:
         """A top card that no longer fits its print is read again, however little has changed."""
         if glimpse.new > least_new or glimpse.heat > UNMISTAKABLE_HEAT:
             return True
-        tops = (pile.top for pile in self._model.piles.values())
+        tops = (pile.top for pile in self.model.piles.values())
         return glimpse.hidden < CLEAR_VIEW and any(
             top and not top.in_view and top.pose.is_near(glimpse.pose, slack=2) for top in tops
         )
 
     def _follow(self, strange: list[Glimpse], familiar: list[Glimpse]) -> None:
-        model = self._model
+        model = self.model
         strange = [each for each in strange if self._deserves_a_trail(each, least_new=0)]
         for trail in sorted(model.trails, key=lambda trail: (-trail.last.at_ns, -trail.last.heat)):
             # A card that lands squarely on its like passes for that card.
@@ -189,8 +193,8 @@ class Tracker:
             self._note_the_arms_at(model.trails[-1])
 
     def _note_the_arms_at(self, trail: Trail) -> None:
-        if self._model.seating and len(trail.glimpses) <= 3:
-            trail.holders += self._model.seating.arms_at(self._scene, trail.last.pose.centre)
+        if self.model.seating and len(trail.glimpses) <= 3:
+            trail.holders += self.model.seating.arms_at(self.scene, trail.last.pose.centre)
 
     @staticmethod
     def _is_due(trail: Trail, now_ns: int) -> bool:
@@ -202,8 +206,8 @@ class Tracker:
     def _can_be_read(self, trail: Trail, now_ns: int) -> bool:
         if trail.last.at_ns < now_ns:  # The network can lose a card that the reader would know.
             lost_ns = now_ns - trail.last.at_ns
-            in_view = lost_ns < LANDED_BY_NS and self._scene.shows_a_face_at(trail.last.pose)
-            return in_view and trail.plain_glimpses > 1 and self._model.came_in(trail)
+            in_view = lost_ns < LANDED_BY_NS and self.scene.shows_a_face_at(trail.last.pose)
+            return in_view and trail.plain_glimpses > 1 and self.model.came_in(trail)
         if not trail.plain_glimpses and len(trail.glimpses) % 3:
             return False
         return trail.speed_px < 2.5 * SLOW_PX or (trail.from_a_card and len(trail.glimpses) == 1)
@@ -211,7 +215,7 @@ class Tracker:
     def _read(self, frame: Frame) -> None:
         readable = [
             trail
-            for trail in self._model.trails
+            for trail in self.model.trails
             if self._is_due(trail, frame.at_ns) and self._can_be_read(trail, frame.at_ns)
         ]
         if not readable:
@@ -221,17 +225,17 @@ class Tracker:
             key=lambda trail: (trail.last.at_ns, trail.last.heat + trail.last.new + trail.flew / 2),
         )
         reading = self._recogniser.read(
-            frame.pixels, self._overhead.in_frame(trail.pose.corners), tries=1
+            frame.pixels, self.overhead.in_frame(trail.pose.corners), tries=1
         )
         self._saved_px -= READING_PX
-        pose = Pose.of(self._overhead.from_frame(reading.corners))
+        pose = Pose.of(self.overhead.from_frame(reading.corners))
         trail.add_reading(reading, pose, frame.at_ns)
 
     def _review(self, boxes: list[Box], now_ns: int) -> list[Report]:
-        model, reports = self._model, []
+        model, reports = self.model, []
         waiting = {model.pile_of(trail) for trail in model.trails if trail.plain_glimpses}
         for name, pile in model.piles.items():
-            zone = self._overhead.zones[name]
+            zone = self.overhead.zones[name]
             if pile.unsettled or pile in waiting or any(zone[box.part(4)].any() for box in boxes):
                 reports += pile.review(now_ns, face_waiting=pile in waiting)
         return reports

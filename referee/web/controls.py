@@ -27,6 +27,7 @@ from referee.web import new_game, views
 from referee.web.access import is_the_boxs_own_screen
 from referee.web.display import Display
 from referee.web.new_game import FormChoices, NewGame
+from referee.web.replays import replay_routes
 
 KEY_RESOLUTION_MS = 16
 """Keyboards and touch screens are scanned every 8 to 16 ms."""
@@ -244,4 +245,5 @@ def controls(display: Display) -> APIRouter:  # noqa: C901 - a flat list of rout
                 f"Game {number} could not be deleted ({error.strerror}). Reload the page."
             ) from error
 
+    router.include_router(replay_routes(display))
     return router

@@ -4,6 +4,7 @@ from statistics import median
 
 from referee.core.cards import Rank
 from referee.core.facts import Outcome
+from referee.core.house_rules import ClaimBy
 from referee.core.inputs import MIDDLE, Sense
 from referee.core.table import Card
 from referee.core.units import NS_PER_S, in_ms
@@ -54,6 +55,13 @@ def race_view(number: int, heading: Heading, verdict: Verdict) -> Json:
         if evidence.slap_off
         else "card shows",
         "is_a_race": bool(evidence.presses_ns or evidence.slap_off),
+        "by_hands": evidence.by_hands,
+        "replay": None
+        if evidence.case_ns is None or verdict.outcome is Outcome.ORDER
+        else {
+            "path": f"games/{number}/replays/{evidence.case_ns}",
+            "ms": in_ms(evidence.case_ns - zero_ns),
+        },
         "call": evidence.call and evidence.call.word,
         "call_ms": None if evidence.call_ns is None else in_ms(evidence.call_ns - zero_ns),
         "presses": [
@@ -152,6 +160,7 @@ def _game_view(live: LiveGame, now_ns: int) -> Json:
         "question": live.question and verdict_view(live.question),
         "race": race_view(live.number, live.heading, races[-1]) if races else None,
         "name": state.game.name,
+        "by_hands": rules.claim is ClaimBy.HANDS and not table.senses.blind,
         "rules": list(in_force.values()),
     }
 

@@ -73,9 +73,9 @@ def test_the_full_view_mode_of_camera_module_3_is_chosen():
         {"size": (4608, 2592), "fps": 14.35, "crop_limits": (0, 0, 4608, 2592)},
     ]
     assert camera.full_view_mode(modes)["size"] == (2304, 1296)
-    assert camera.steady_controls(Camera(height_m=0.5), {"LensPosition": (), "Sharpness": ()}) == {
-        "LensPosition": 2
-    }
+    assert camera.steady_controls(
+        Camera(height_m=0.5), {"LensPosition": (), "Sharpness": ()}, 56
+    ) == {"LensPosition": 2}
 
 
 def test_the_watchdog_says_ready_and_a_long_press_leaves_its_request(tmp_path, monkeypatch):
@@ -87,3 +87,12 @@ def test_the_watchdog_says_ready_and_a_long_press_leaves_its_request(tmp_path, m
         assert systemd.recv(100) == b"READY=1\nWATCHDOG=1"
     system.ask_to_power_off()
     assert (tmp_path / "shutdown").exists()
+
+
+@pytest.mark.parametrize(
+    ("settings", "frame_us"),
+    [(Camera(), 33_334), (Camera(fps=60), 17_858), (Camera(fps=60, exposure_ms=20), 22_000)],
+)
+def test_the_frame_rate_is_the_fastest_that_the_mode_and_the_exposure_allow(settings, frame_us):
+    controls = camera.steady_controls(settings, {"FrameDurationLimits": ()}, 56)
+    assert controls == {"FrameDurationLimits": (frame_us, frame_us)}

@@ -9,6 +9,7 @@ from referee.runtime.phases.phase import GetReady, Phase, Request, ToLobby
 from referee.runtime.phases.playing import by_buttons, piles_of
 from referee.runtime.ports import Clock
 from referee.runtime.senses import Senses
+from referee.vision.table_model import Piles
 from referee.wording.phrases import Say, ToSeat
 
 FINDING_THE_MAT_NS = seconds(1.5)
@@ -56,6 +57,39 @@ class Teaching(_GettingReady):
     def leave(self) -> None:
         if self._senses.eyes:
             self._senses.eyes.learn(None)
+
+
+class ReachingIn(_GettingReady):
+    """With no mat, each player's arm shows the camera where they sit."""
+
+    name = "reaching-in"
+    _asked_for: str | None = None
+
+    def enter(self) -> None:
+        if self._senses.eyes:
+            self._senses.eyes.watch(Piles((MIDDLE,), slaps=True))
+
+    def on_tick(self) -> Request | None:
+        missing, eyes = self._senses.places_to_learn(self._setup.seats), self._senses.eyes
+        now_ns = self._clock.now_ns
+        if not (missing and eyes):
+            return GetReady(self._setup)
+        again = now_ns > self._since_ns + 2 * ASK_AGAIN_NS
+        if missing[0] != self._asked_for or again:
+            thanks = [Say.THANK_YOU] * bool(self._asked_for and not again)
+            self._asked_for, self._since_ns = missing[0], now_ns
+            eyes.learn(missing[0])
+            self._announcer.light(missing[:1])
+            self._announcer.say(*thanks, ToSeat.REACH_IN.of(missing[0]), at_once=True)
+        return None
+
+    def on_umpire_tap(self) -> Request:
+        return GetReady(by_buttons(self._setup))
+
+    def leave(self) -> None:
+        if self._senses.eyes:
+            self._senses.eyes.learn(None)
+            self._senses.eyes.watch(None)
 
 
 class OpeningTheMicrophone(_GettingReady):

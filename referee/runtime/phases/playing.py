@@ -14,6 +14,7 @@ from referee.core.setup import Setup
 from referee.core.units import ms, seconds
 from referee.core.words import SNAP
 from referee.rules import GAMES
+from referee.runtime import replays
 from referee.runtime.announcer import Announcer
 from referee.runtime.buttons import Debouncer
 from referee.runtime.joined import Joined
@@ -25,6 +26,7 @@ from referee.runtime.senses import Senses
 from referee.vision.table_model import Piles
 from referee.wording import speech
 from referee.wording.phrases import Say, ToSeat
+from referee.wording.verdicts import Verdict
 
 CLOCK_OFFER_NS = seconds(15)
 """For how long a tap accepts it. After that a tap asks "why?" again."""
@@ -35,7 +37,8 @@ log = logging.getLogger(__name__)
 
 def piles_of(setup: Setup) -> Piles:
     names = (*setup.seats, MIDDLE) if GAMES[setup.game].own_piles else (MIDDLE,)
-    return Piles(names, ms(setup.rules.unreadable_ms), setup.rules.pack.packs > 1, setup.seats)
+    twins, slaps = setup.rules.pack.packs > 1, setup.rules.claim is ClaimBy.HANDS
+    return Piles(names, ms(setup.rules.unreadable_ms), twins, setup.seats, slaps)
 
 
 def by_buttons(setup: Setup) -> Setup:
@@ -62,6 +65,7 @@ class Playing(Phase):
         self._clock, self._announcer, self._senses = clock, announcer, senses
         self._buttons, self._joined = buttons, joined
         self._started_ns = clock.now_ns
+        self._replayed_ns = 0
         self._cue_ns: int | None = None
         self._cued: tuple[int, int] | None = None
         self._clock_offered_ns: int | None = None
@@ -94,6 +98,7 @@ class Playing(Phase):
     def leave(self) -> None:
         senses = self._senses
         self.game.writer.finish()
+        self.game.replays.clips.clear()
         self._buttons.stuck_after_ns = Debouncer.stuck_after_ns
         if senses.eyes:
             senses.eyes.watch(None)
@@ -127,6 +132,7 @@ class Playing(Phase):
         )
         for verdict in verdicts:
             game.save_pictures(verdict)
+            self._ask_for_its_replay(verdict)
             if verdict.outcome is Outcome.CLOCK_OFFER:
                 self._clock_offered_ns = self._clock.now_ns
             if verdict.outcome is Outcome.RESUMED:
@@ -134,6 +140,14 @@ class Playing(Phase):
                 self._announcer.warn("damage", None)
                 if self._senses.eyes and pause and pause.why.moves_cards:
                     self._senses.eyes.report_tops()
+
+    def _ask_for_its_replay(self, verdict: Verdict) -> None:
+        evidence, eyes = verdict.evidence, self._senses.eyes
+        is_new = evidence.case_ns != self._replayed_ns and not verdict.replaces
+        if eyes and is_new and verdict.outcome in RACE_OUTCOMES and evidence.presses_ns:
+            self._replayed_ns = evidence.case_ns or 0
+            from_ns, until_ns = (each - self.game.shift_ns for each in replays.span_ns(evidence))
+            eyes.cut_footage(self._replayed_ns, from_ns, until_ns)
 
     def _expect_its_call(self, flip: inputs.Flip) -> None:
         state, ears = self.game.state, self._senses.ears
@@ -157,7 +171,7 @@ class Playing(Phase):
         table = self.game.table
         jammed = [seat for seat in self._buttons.jammed if seat in table.seats]
         match item:
-            case inputs.Press() | inputs.Seen() | inputs.Call() if (
+            case inputs.Press() | inputs.Dart() | inputs.Seen() | inputs.Call() if (
                 table.over or item.at_ns < self._started_ns
             ):
                 return
@@ -178,10 +192,20 @@ class Playing(Phase):
             self._senses.recorder.note(item, table.stacks)
         self._judge(item)
 
+    def _names_a_hand(self, seat: str, at_ns: int) -> bool:
+        """With bare hands a button is never a slap, so one press is enough to say "me"."""
+        game, asking, question = self.game, self.game.table.asking, self.game.question
+        if not (asking and question and question.evidence.by_hands and asking.doubt.asks_who):
+            return False
+        answered = any(isinstance(item, inputs.Answer) for item in game.state.waiting)
+        return seat in question.choices and at_ns + game.shift_ns > question.at_ns and not answered
+
     def on_press(self, seat: str, at_ns: int, resolution_ns: int) -> None:
         if self.game.table.over and self._joined.join(seat):
             self._announcer.say(ToSeat.JOINS.of(seat), at_once=True)
-        if seat in self.game.table.stacks:
+        if self._names_a_hand(seat, at_ns):
+            self.on_input(inputs.Answer(self._clock.now_ns, seat))
+        elif seat in self.game.table.stacks:
             self.on_input(inputs.Press(at_ns, seat, resolution_ns))
 
     def on_stuck(self, seat: str, at_ns: int) -> None:

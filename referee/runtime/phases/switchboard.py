@@ -11,7 +11,12 @@ from referee.runtime.announcer import Announcer
 from referee.runtime.buttons import Debouncer
 from referee.runtime.joined import Joined
 from referee.runtime.live_game import LiveGame
-from referee.runtime.phases.getting_ready import OpeningTheMicrophone, RollCall, Teaching
+from referee.runtime.phases.getting_ready import (
+    OpeningTheMicrophone,
+    ReachingIn,
+    RollCall,
+    Teaching,
+)
 from referee.runtime.phases.lobby import Lobby, Unfinished
 from referee.runtime.phases.phase import (
     CarryOn,
@@ -100,11 +105,14 @@ class Phases:
         senses, announcer, listening = self._senses, self._announcer, self._senses.listening
         uses = (setup, self._clock, announcer, senses)
         by_voice = GAMES[setup.game].claim_by(setup.rules) is ClaimBy.VOICE
+        by_hands = setup.rules.claim is ClaimBy.HANDS
         can_hear = senses.ears is not None and senses.works(Sense.MICROPHONE)
         if jammed := [seat for seat in self._buttons.jammed if seat in setup.seats]:
             self._refuse_for_a_stuck_button(jammed[0])
         elif senses.places_to_learn(piles_of(setup).names):
             self._switch_to(Teaching(*uses))
+        elif by_hands and senses.places_to_learn(setup.seats):
+            self._switch_to(ReachingIn(*uses))
         elif by_voice and can_hear and not listening.channels:
             self._switch_to(OpeningTheMicrophone(*uses))
         elif (
@@ -117,6 +125,8 @@ class Phases:
             announcer.warn("array", None)
             if needs_an_array:
                 announcer.warn("array", Say.NEEDS_ARRAY, Say.NEEDS_ARRAY)
+            if by_hands and not senses.works(Sense.CAMERA):
+                announcer.say(Say.NEEDS_CAMERA)
             self._warn_of_places_out_of_view(setup)
 
     def _refuse_for_a_stuck_button(self, seat: str) -> None:

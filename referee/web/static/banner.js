@@ -8,6 +8,7 @@ const REPLIES = {
   unfinished: ["Carry on with it", "Start afresh"],
   lobby: ["Start", "Another game"],
   "roll-call": [null, "Use the buttons instead"],
+  "reaching-in": [null, "Use the buttons instead"],
   "warm-up": [null, "Cancel the warm-up"],
 };
 const OWN_WORDS = {

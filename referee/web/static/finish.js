@@ -2,6 +2,7 @@
 import { api, session } from "./api.js";
 import { capital, h, panel, slot } from "./dom.js";
 import { cardFace, inMs, outcomeMark, result, seatColour, seatMark, when } from "./marks.js";
+import { replay } from "./replay.js";
 
 function scaleFor(race) {
   const times = [
@@ -15,6 +16,12 @@ function scaleFor(race) {
   const ticks = [];
   for (let ms = Math.ceil(from / stepMs) * stepMs; ms <= to; ms += stepMs) ticks.push(ms + 0);
   return { ticks, at: (ms) => `${((ms - from) / (to - from)) * 100}%` };
+}
+
+/** The camera times a hand only to about a frame. */
+function timeOf({ ms }, { by_hands: byHands }) {
+  if (ms === null) return byHands ? "no slap" : "no press";
+  return byHands ? `≈ ${Math.round(ms / 10) * 10} ms` : inMs(ms);
 }
 
 function lane(press, race, scale) {
@@ -35,7 +42,7 @@ function lane(press, race, scale) {
     h(
       "span",
       { class: "time" },
-      press.ms === null ? "no press" : inMs(press.ms),
+      timeOf(press, race),
       press.handicap_ms > 0 && h("small", {}, ` − ${press.handicap_ms}`),
     ),
   );
@@ -95,7 +102,7 @@ function shownCard(card, place, all) {
   return h("figure", {}, cardPicture(card), h("figcaption", {}, caption));
 }
 
-export function photoFinish(race, { brief = false } = {}) {
+export function photoFinish(race, { brief = false, controls = true } = {}) {
   if (!race) return h("p", { class: "quiet" }, "No race yet. The first slap will show here.");
   const fact = (label, value) => h("p", { class: "fact" }, h("small", {}, label), h("strong", {}, value));
   return h(
@@ -105,6 +112,7 @@ export function photoFinish(race, { brief = false } = {}) {
       h("div", { class: "ruling" }, outcomeMark(race.outcome), h("p", { class: "words" }, race.reason)),
     race.stands === false &&
       h("p", { class: "trouble" }, "This does not stand: the table undid it, or settled it another way."),
+    session.umpire && race.replay && replay(race, { controls }),
     h(
       "div",
       { class: "exhibits" },

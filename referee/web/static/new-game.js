@@ -21,6 +21,7 @@ const CLAIMS = {
   button: "Button",
   "button-and-voice": "Button and voice",
   voice: "Voice alone (needs an array)",
+  hands: "Bare hands on the pile",
 };
 const counts = (least, most) =>
   Object.fromEntries(
@@ -40,6 +41,7 @@ const SWITCHES = [
   ["restart", "next", "The next player restarts"],
   ["silent", "on", "Count in your heads"],
   ["strict", "on", "A wrong call or turn picks up"],
+  ["flinches", "off", "With bare hands, never ask about flinches"],
   ["strict-calls", "on", "“Snap pool” must be said"],
 ];
 const LISTS = ["always", "reverse"];

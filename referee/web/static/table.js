@@ -150,7 +150,7 @@ export function tableScreen() {
     timer.show(state);
     rules.show(game ? [game.title, ...game.rules] : []);
     keys.show({
-      keys: state.keys,
+      keys: !game?.by_hands && state.keys,
       simulated,
       seats: game ? game.seats.map(({ seat }) => seat) : simulated ? state.joined : SEATS,
     });
@@ -158,7 +158,7 @@ export function tableScreen() {
     warnings.show(state.warnings);
     bar.show(controls(state));
     call.show(game && !game.over && game.next_call);
-    hint.show(game?.name);
+    hint.show(!game?.by_hands && game?.name);
   }
 
   const cloth = h(

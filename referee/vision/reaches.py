@@ -1,0 +1,127 @@
+"""One hand, followed from frame to frame, and the moments at which it arrived somewhere.
+
+A hand arrives when a movement towards the pile ends, whether it then rests or turns back. What it came
+for is decided later. Thresholds were set by tracing simulated and photographic films, and are untried
+at a real table.
+"""
+
+import cmath
+from collections import deque
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from referee.core.units import FRAME_NS, NS_PER_MS, ms
+from referee.vision.hands import PX_PER_MM, Hand
+
+SETTING_OFF_M_S, STILL_M_S, STILL_SHARE = 0.3, 0.1, 0.1
+"""A hand has stopped when it is under the second, or under that share of its top speed: it may slide on."""
+TURNED_BACK_MM, LEAVING_M_S = 12, 0.6
+"""More than the fingertips of a still hand seem to wander."""
+SAME_ARM_RAD, FASTEST_M_S = 0.3, 5.5
+EASING = 0.6
+"""What is left of a movement, to this power, falls evenly. It is 1 for a dead stop and 0.5 for a soft one."""
+NEARLY_THERE_MM = 4
+UNSEEN_NS = ms(35)
+
+
+@dataclass(frozen=True)
+class Moment:
+    at_ns: int
+    hand: Hand
+    speed_m_s: float
+
+
+@dataclass(eq=False)
+class Arrival:
+    reach: "Reach"
+    at_ns: int
+    resolution_ns: int
+    stopped: Moment
+    top_speed_m_s: float
+    came_mm: float
+    showing: dict["Reach", complex] = field(default_factory=dict)
+    """Where it crosses each other hand: the cells seen of this one, and (imaginary) of the other."""
+
+    @property
+    def since(self) -> list[Moment]:
+        return [each for each in self.reach.moments if each.at_ns >= self.stopped.at_ns]
+
+
+def _landing_ns(flight: list[Moment]) -> int:
+    """Between two frames, from how much of the movement was left in those before."""
+    left_mm = [sum(later.hand.moved_mm for later in flight[n + 1 :]) for n in range(len(flight))]
+    last = max((n for n, each in enumerate(left_mm) if each > NEARLY_THERE_MM), default=None)
+    if last is None:
+        return flight[0].at_ns - FRAME_NS // 2
+    left, before = left_mm[last] ** EASING, (left_mm[last] + flight[last].hand.moved_mm) ** EASING
+    frames = min(1.0, left / max(before - left, 1e-6))
+    return flight[last].at_ns + round(frames * (flight[last + 1].at_ns - flight[last].at_ns))
+
+
+class Reach:
+    def __init__(self) -> None:
+        self.moments: deque[Moment] = deque(maxlen=40)
+        self.flight: list[Moment] = []
+        """The movement towards the pile that is under way."""
+        self.landed = False
+        """On the pile."""
+        self.accounted_for = False
+        """It has been reported, or has laid a card."""
+        self._frame_ns = FRAME_NS
+
+    @property
+    def last(self) -> Moment:
+        return self.moments[-1]
+
+    @property
+    def way(self) -> complex:
+        """Steadier than any one frame's."""
+        recent = list(self.moments)[-6:]
+        return cmath.rect(1, cmath.phase(sum(m.hand.way * len(m.hand.cells) for m in recent)))
+
+    def misfit(self, hand: Hand, at_ns: int) -> float:
+        """Under 1 if this can be where it has got to. Hands go along their arms far more than across."""
+        last = self.last
+        step_mm = (hand.tip - last.hand.tip) / hand.way / PX_PER_MM
+        moving = max(hand.moved_mm, last.hand.moved_mm)
+        along_mm = min(50 + 3 * moving, 50 + FASTEST_M_S * (at_ns - last.at_ns) / NS_PER_MS)
+        return max(
+            abs(cmath.phase(hand.way / self.way)) / SAME_ARM_RAD,
+            abs(step_mm.real) / along_mm,
+            abs(step_mm.imag) / (45 + moving / 2),
+        )
+
+    def add(self, hand: Hand, at_ns: int, frame_ns: int) -> Arrival | None:
+        moment = Moment(at_ns, hand, hand.moved_mm * NS_PER_MS / frame_ns)
+        forward_mm = hand.past_mm(self.last.hand.tip).real if self.moments else hand.moved_mm
+        self.moments.append(moment)
+        self._frame_ns = frame_ns
+        if forward_mm < -TURNED_BACK_MM and moment.speed_m_s > LEAVING_M_S:
+            self.landed = self.accounted_for = False
+        if not self.flight:
+            self.flight = [moment] * (moment.speed_m_s > SETTING_OFF_M_S and forward_mm > 0)
+            return None
+        top_speed_m_s = max(each.speed_m_s for each in self.flight)
+        turned_back = forward_mm < -TURNED_BACK_MM
+        if not turned_back:
+            self.flight.append(moment)
+            if moment.speed_m_s > max(STILL_M_S, STILL_SHARE * top_speed_m_s):
+                return None
+        return self.arrive()
+
+    def arrive(self, *, unseen: bool = False) -> Arrival:
+        """``unseen``: it went under other hands before it had stopped."""
+        flight, self.flight = self.flight, []
+        stopped = flight[-1]
+        # A landing that fell in a gap, or that was eased into, is timed less finely.
+        gaps_ns = [later.at_ns - earlier.at_ns for earlier, later in pairwise(flight[-3:])]
+        top_speed_m_s = max(each.speed_m_s for each in flight)
+        creeping = sum(each.speed_m_s < top_speed_m_s / 4 for each in flight[-4:-1])
+        resolution_ns = (
+            max([self._frame_ns, *gaps_ns]) + ms(12) * (1 + creeping) + UNSEEN_NS * unseen
+        )
+        # A hand that others uncover seems to move too, but its fingertips get no further.
+        advance_mm = stopped.hand.past_mm(flight[0].hand.tip).real + flight[0].hand.moved_mm
+        came_mm = min(advance_mm, sum(each.hand.moved_mm for each in flight))
+        at_ns = stopped.at_ns + self._frame_ns // 2 if unseen else _landing_ns(flight)
+        return Arrival(self, at_ns, resolution_ns, stopped, top_speed_m_s, came_mm)

@@ -1,0 +1,215 @@
+"""Follows the hands around a shared pile, and reports those that slap it or flinch.
+
+Each arrival waits until the tracker has said whether a card came with it, and until the heap has been
+seen at rest. The first hand to arrive with a card laid it. Of the others, one that came fast and
+covers the top card is a slap, and one that stopped short and was pulled back is a dart.
+
+Thresholds were set by tracing simulated and photographic films, and are untried at a real table.
+"""
+
+import cmath
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from referee.core.inputs import Dart, Slap
+from referee.core.units import FRAME_NS, ms
+from referee.vision.arms import Seating
+from referee.vision.framing import Image
+from referee.vision.hands import PX_PER_MM, Hand, hands_among, showing_where_they_cross
+from referee.vision.lying import LyingCard
+from referee.vision.reaches import Arrival, Reach
+from referee.vision.recogniser import ArmCells, Recogniser
+
+BURIED_AFTER_NS, LOST_AFTER_NS, LOST_IN_A_HEAP_NS = ms(80), ms(150), ms(500)
+AT_REST_NS, PULLED_BACK_NS = ms(60), ms(260)
+"""How long a heap is looked at after a hand joins it, and how long a dart has to turn back."""
+WITH_A_CARD_NS = (-ms(120), ms(340))
+"""When the hand that lays a card arrives, from the card's reveal."""
+QUICKEST_SLAP_NS = ms(230)
+"""From a reveal. A hand that lands on the card later than this may not be the one that laid it."""
+COVERS_MM, TOUCHES_MM, AT_THE_EDGE_MM = (22, 58), (-12, 85), (-125, 70)
+"""How far past the top card's centre the fingertips must be, and how far to one side they may be."""
+SLAP_M_S, DART_M_S = 0.6, 0.75
+SHORTEST_MM, FROM_AFAR_MM, PULLED_BACK_MM = 22, 55, 45
+LATELY_NS, UNTIMED_NS = ms(600), ms(400)
+"""A hand that has lain there for longer is resting, or is a mark in the cloth."""
+FEWEST_CROSSING_CELLS, PLAINLY_MORE = 6, 5
+"""Summed over frames, and how many times more of them the hand on top must have."""
+RESTING_M_S = 0.45
+CHANGED_LEVELS, FEWEST_CHANGED = 22, 80
+"""Of the pixels' colours. With fewer changed, no hand has moved and the network is spared."""
+OWN_LANE_MM, LANE_RAD = (95, 190), 0.3
+"""The part of the table that a seat's arm must cross, around the top card."""
+
+
+def _reaches(hand: Hand, point: complex, limits_mm: tuple[int, int]) -> bool:
+    past_mm = hand.past_mm(point)
+    return past_mm.real > limits_mm[0] and abs(past_mm.imag) < limits_mm[1]
+
+
+class SlapWatch:
+    def __init__(self, recogniser: Recogniser, seating: Seating | None) -> None:
+        self._recogniser, self._seating = recogniser, seating
+        self.reaches: list[Reach] = []
+        self._arrivals: list[Arrival] = []
+        self._laid: tuple[int, Reach, str] | None = None
+        """The last card's reveal, with the hand that laid it and its seat."""
+        self._before: tuple[int, Image] | None = None
+        self._cells: ArmCells | None = None
+        self.reported_ns = -1
+
+    def follow(self, at_ns: int, view: Image, remembered: Image) -> None:
+        (before_ns, before), self._before = self._before or (at_ns - FRAME_NS, view), (at_ns, view)
+        changed = cv2.absdiff(view, before) > CHANGED_LEVELS
+        busy = self._arrivals or any(reach.flight for reach in self.reaches)
+        if not busy and np.count_nonzero(changed) < FEWEST_CHANGED:
+            for reach in self.reaches:
+                if reach.last.at_ns == before_ns:
+                    reach.add(replace(reach.last.hand, moved_mm=0), at_ns, at_ns - before_ns)
+        else:
+            self._cells = self._recogniser.find_arms(view, remembered, before)
+            self._match(hands_among(self._cells), at_ns, at_ns - before_ns)
+            self._look_at_the_heap(self._cells, at_ns)
+        for reach in list(self.reaches):
+            unseen_ns = at_ns - reach.last.at_ns
+            if reach.flight and unseen_ns > BURIED_AFTER_NS:
+                self._arrivals.append(reach.arrive(unseen=True))
+            if unseen_ns > (LOST_IN_A_HEAP_NS if reach.landed else LOST_AFTER_NS):
+                self.reaches.remove(reach)
+
+    def _match(self, hands: list[Hand], at_ns: int, frame_ns: int) -> None:
+        fits = [
+            (reach.misfit(hand, at_ns), number, reach)
+            for number, hand in enumerate(hands)
+            for reach in self.reaches
+        ]
+        matched: dict[int, Reach] = {}
+        for misfit, number, reach in sorted(fits, key=lambda fit: fit[0]):
+            if misfit < 1 and number not in matched and reach not in matched.values():
+                matched[number] = reach
+        for number, hand in enumerate(hands):
+            if number not in matched:
+                matched[number] = Reach()
+                self.reaches.append(matched[number])
+            if arrival := matched[number].add(hand, at_ns, frame_ns):
+                self._arrivals.append(arrival)
+
+    def _look_at_the_heap(self, cells: ArmCells, at_ns: int) -> None:
+        resting = [
+            each for each in self.reaches if not each.flight and each.last.speed_m_s < RESTING_M_S
+        ]
+        buried = [each for each in self.reaches if each.landed and each.last.at_ns < at_ns]
+        for arrival in self._arrivals:
+            mine = arrival.reach
+            for other in {*resting, *buried} if mine in (*resting, *buried) else ():
+                if other is not mine:
+                    seen = complex(
+                        *showing_where_they_cross(cells, mine.last.hand, other.last.hand)
+                    )
+                    arrival.showing[other] = arrival.showing.get(other, 0) + seen
+
+    def _seat_of(self, reach: Reach) -> str:
+        seat = self._seating and self._seating.seat_along(reach.last.hand.tip, reach.way)
+        return seat or ""
+
+    def _away(self, top: complex) -> tuple[str, ...]:
+        if self._seating is None or self._cells is None:
+            return ()
+        around = (self._cells.centres - top) / PX_PER_MM
+        around = around[(abs(around) > OWN_LANE_MM[0]) & (abs(around) < OWN_LANE_MM[1])]
+        lanes = self._seating.ways_from(top)
+        return tuple(
+            seat
+            for seat, way in lanes.items()
+            if (abs(np.angle(around / way)) < LANE_RAD / 2).sum() < 3
+        )
+
+    def _slap(self, arrival: Arrival, top: complex, *, plain: bool) -> Slap:
+        seat, on, under = self._seat_of(arrival.reach), set[str](), set[str]()
+        for other, seen in arrival.showing.items():
+            if other.landed:  # A hand that only hovers there is no part of the heap.
+                if seen.real > max(FEWEST_CROSSING_CELLS, PLAINLY_MORE * seen.imag):
+                    on.add(self._seat_of(other))
+                if seen.imag > max(FEWEST_CROSSING_CELLS, PLAINLY_MORE * seen.real):
+                    under.add(self._seat_of(other))
+        at_ns = max(arrival.at_ns, self.reported_ns + 1)
+        resolution_ns = arrival.resolution_ns + at_ns - arrival.at_ns
+        lies_on, lies_under = (tuple(sorted(seats - {seat, ""})) for seats in (on, under))
+        return Slap(at_ns, seat, resolution_ns, lies_on, lies_under, plain, self._away(top))
+
+    def _explain(self, arrival: Arrival, card: LyingCard) -> list[Slap | Dart]:
+        reach, top, since = arrival.reach, card.pose.centre, arrival.since
+        hand, seat = arrival.stopped.hand, self._seat_of(reach)
+        lying = [hand, *(each.hand for each in since[1:4])]
+        if arrival.came_mm < SHORTEST_MM or not any(
+            _reaches(each, top, AT_THE_EDGE_MM) for each in lying
+        ):
+            return []
+        covers = any(_reaches(each, top, COVERS_MM) for each in lying)
+        since_ns = arrival.at_ns - card.played_ns
+        if since_ns < WITH_A_CARD_NS[1]:
+            if not self._laid or self._laid[0] != card.played_ns:
+                self._laid = (card.played_ns, reach, seat)
+            if reach is self._laid[1] or seat == self._laid[2] or not covers:
+                reach.accounted_for = True
+                may_be_a_slap = covers and since_ns > QUICKEST_SLAP_NS
+                return [self._slap(arrival, top, plain=False)] if may_be_a_slap else []
+        pulled_back_mm = max((-each.hand.past_mm(hand.tip).real for each in since), default=0)
+        pulled_back = pulled_back_mm > PULLED_BACK_MM
+        if covers or (_reaches(hand, top, TOUCHES_MM) and not pulled_back):
+            hard = arrival.top_speed_m_s > SLAP_M_S and arrival.came_mm > FROM_AFAR_MM
+            reach.accounted_for = True
+            others = self._there_unexplained(top)
+            slap = self._slap(arrival, top, plain=covers and hard)
+            return [slap, *(Slap(slap.at_ns + 1, each, UNTIMED_NS, plain=False) for each in others)]
+        darted = pulled_back and arrival.top_speed_m_s > DART_M_S and arrival.came_mm > FROM_AFAR_MM
+        return [Dart(max(arrival.at_ns, self.reported_ns + 1), seat)] * bool(darted and seat)
+
+    def _there_unexplained(self, top: complex) -> list[str]:
+        """The seats of hands that have lately got onto the pile, and were not seen to land."""
+        seats, waiting = [], [arrival.reach for arrival in self._arrivals]
+        for reach in self.reaches:
+            there = [each for each in reach.moments if _reaches(each.hand, top, COVERS_MM)]
+            lately = len(there) > 2 and reach.last.at_ns - there[0].at_ns < LATELY_NS
+            if lately and there[-1] is reach.last and not (reach.accounted_for or reach in waiting):
+                reach.accounted_for = reach.landed = not reach.flight
+                seats += [self._seat_of(reach)] * reach.landed
+        return seats
+
+    def report(
+        self, now_ns: int, cards: Sequence[LyingCard], cards_known_ns: int
+    ) -> list[Slap | Dart]:
+        """``cards`` lie on the pile, and no other can have been revealed by ``cards_known_ns``."""
+        reports: list[Slap | Dart] = []
+        for arrival in sorted(self._arrivals, key=lambda each: each.at_ns):
+            latest_ns = arrival.at_ns - WITH_A_CARD_NS[0]
+            card = next((each for each in reversed(cards) if each.played_ns < latest_ns), None)
+            deep = card and _reaches(arrival.stopped.hand, card.pose.centre, COVERS_MM)
+            arrival.reach.landed |= bool(deep)
+            near = card and _reaches(arrival.stopped.hand, card.pose.centre, AT_THE_EDGE_MM)
+            may_be_a_dart = (
+                card and near and not deep and arrival.at_ns - card.played_ns > WITH_A_CARD_NS[1]
+            )
+            wait_ns = PULLED_BACK_NS if may_be_a_dart else AT_REST_NS
+            if cards_known_ns >= latest_ns and now_ns >= arrival.stopped.at_ns + wait_ns:
+                self._arrivals.remove(arrival)
+                reports += self._explain(arrival, card) if card else []
+        undecided_ns = [arrival.at_ns for arrival in self._arrivals]
+        undecided_ns += [reach.last.at_ns - FRAME_NS for reach in self.reaches if reach.flight]
+        self.reported_ns = max(self.reported_ns, min([now_ns - FRAME_NS, *undecided_ns]) - 1)
+        return reports
+
+    def way_of_a_lone_hand(self, middle: complex, for_ns: int) -> complex | None:
+        """From the middle to the shoulder, if one hand alone has lain there, still, for so long."""
+        near = [each for each in self.reaches if _reaches(each.last.hand, middle, AT_THE_EDGE_MM)]
+        if len(near) != 1:
+            return None
+        (reach,) = near
+        lying = [each for each in reach.moments if each.at_ns >= reach.last.at_ns - for_ns]
+        still = len(lying) < len(reach.moments) and all(each.hand.moved_mm < 4 for each in lying)
+        if not still:
+            return None
+        return cmath.rect(1, cmath.phase(Seating.shoulder(reach.last.hand.tip - middle, reach.way)))

@@ -1,0 +1,106 @@
+"""Bare hands through the whole box: pictures in, verdicts and replays out."""
+
+import pytest
+
+from referee.core.cards import Rank
+from referee.core.facts import Outcome
+from referee.core.house_rules import ClaimBy
+from referee.core.inputs import MIDDLE
+from referee.core.units import ms
+from referee.home.remembered import Choices
+from referee.sim.motions import RealCard
+from referee.wording.phrases import Say, ToSeat
+from tests.runtime.box_rig import Table
+
+SEATS = ("red", "green", "white", "purple")
+
+
+def seated(home, game="irish", *rules, **world):
+    table = Table(home, **world)
+    table.box.storage.memory.last = Choices(game=game, rules=["claim hands", *rules])
+    table.start(*SEATS)
+    table.wait(40, lambda: table.world.players)
+    table.world.players.done = True  # The test moves the hands.
+    table.world.players.hear = lambda *_: None
+    return table
+
+
+def lay(table, rank, seat="red"):
+    """Gives the time of its reveal."""
+    at_ns = table.world.now_ns + ms(600)
+    table.world.tabletop.flip(RealCard(rank, 0), seat, MIDDLE, at_ns)
+    return at_ns
+
+
+def slap(table, at_ns, *seats, gap_ms=70):
+    for place, seat in enumerate(seats):
+        table.world.tabletop.slap_bare(seat, SEATS, at_ns + ms(gap_ms * place))
+
+
+def test_the_last_hand_picks_up_and_the_replay_outlines_every_arm(home):
+    table = seated(home)
+    slap(table, lay(table, Rank.ACE) + ms(700), "white", "red", "purple", "green")
+    verdict = table.until_a_verdict(*Outcome)
+    assert (verdict.outcome, verdict.player) == (Outcome.SNAP, "green")
+    assert verdict.order == ("white", "red", "purple", "green")
+
+    table.wait(1)
+    replay = table.box.phase.game.replays.clips[verdict.evidence.case_ns].result().outlined()
+    assert replay.times_ns[0] < verdict.evidence.reveal_ns
+    assert replay.times_ns[-1] > max(verdict.evidence.presses_ns.values())
+    assert {arm.seat for arm in replay.arms[-1]} >= set(SEATS)
+    assert not list(home.folder.rglob("*.replays"))
+
+
+def test_laying_squaring_and_gathering_are_not_slaps_but_a_lone_hand_is(home):
+    table = seated(home, "slapjack")
+    for rank, seat in ((Rank.FOUR, "red"), (Rank.NINE, "green")):
+        lay(table, rank, seat)
+        table.wait(1.6)
+    table.world.tabletop.square_up(MIDDLE, "white", table.world.now_ns + ms(200))
+    table.wait(2)
+    assert table.verdicts == []
+    slap(table, lay(table, Rank.SIX, "white") + ms(700), "purple")
+    verdict = table.until_a_verdict(*Outcome)
+    assert (verdict.outcome, verdict.player) == (Outcome.FALSE_SNAP, "purple")
+
+
+def test_a_flinch_is_asked_about(home):
+    table = seated(home)
+    table.world.tabletop.flinch("white", SEATS, lay(table, Rank.NINE) + ms(900))
+    verdict = table.until_a_verdict(*Outcome)
+    assert (verdict.outcome, verdict.seats) == (Outcome.UNSURE, ("white",))
+    assert ToSeat.FLINCHED.of("white") in table.said
+
+
+def test_one_press_names_the_hand_that_the_camera_could_not(home):
+    table = seated(home)
+    slap(table, lay(table, Rank.ACE) + ms(700), "white", "red")
+    assert table.until_a_verdict(*Outcome).outcome is Outcome.UNSURE
+    assert table.said[-2:] == [Say.THAT_WAS_A_SNAP, Say.WHOSE_HAND_LAST]
+    table.press("purple")
+    assert (table.verdicts[-1].outcome, table.verdicts[-1].player) == (Outcome.SNAP, "purple")
+
+
+@pytest.mark.parametrize("give_up", [False, True])
+def test_with_no_mat_each_player_reaches_in(home, give_up):
+    table = Table(home, with_mat=False)
+    table.box.storage.memory.last = Choices(game="irish", rules=["claim hands"])
+    table.start("red", "green")
+    table.wait(5, lambda: Say.LAY_MIDDLE in table.said)
+    lay(table, Rank.FIVE)
+    table.wait(5, lambda: Say.PLACES_KNOWN in table.said)
+    table.world.tabletop.set_out({})
+    table.wait(10, lambda: table.box.phase.name == "reaching-in")
+    if give_up:
+        table.press("umpire")
+    table.wait(15, lambda: table.box.phase.game)
+    claim = table.box.phase.game.heading.setup.rules.claim
+    assert claim is (ClaimBy.BUTTON if give_up else ClaimBy.HANDS)
+    if not give_up:
+        places = {
+            pile: complex(*at.mean(axis=0)) for pile, at in table.box.senses.layout.places.items()
+        }
+        red, green = (places[seat] - places[MIDDLE] for seat in ("red", "green"))
+        assert red.imag > 4 * abs(red.real)
+        assert -green.real > 4 * abs(green.imag)
