@@ -22,6 +22,8 @@ EASING = 0.6
 """What is left of a movement, to this power, falls evenly. It is 1 for a dead stop and 0.5 for a soft one."""
 NEARLY_THERE_MM = 4
 UNSEEN_NS = ms(35)
+LAST_STRETCH_NS = ms(180)
+"""A slap is still fast this close to its end. A hand that tidies the pile has slowed down by then."""
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,8 @@ class Reach:
         stopped = flight[-1]
         # A landing that fell in a gap, or that was eased into, is timed less finely.
         gaps_ns = [later.at_ns - earlier.at_ns for earlier, later in pairwise(flight[-3:])]
-        top_speed_m_s = max(each.speed_m_s for each in flight)
+        ending = (each for each in flight if each.at_ns > stopped.at_ns - LAST_STRETCH_NS)
+        top_speed_m_s = max(each.speed_m_s for each in ending)
         creeping = sum(each.speed_m_s < top_speed_m_s / 4 for each in flight[-4:-1])
         resolution_ns = (
             max([self._frame_ns, *gaps_ns]) + ms(12) * (1 + creeping) + UNSEEN_NS * unseen

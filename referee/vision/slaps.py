@@ -32,12 +32,14 @@ QUICKEST_SLAP_NS = ms(230)
 """From a reveal. A hand that lands on the card later than this may not be the one that laid it."""
 COVERS_MM, TOUCHES_MM, AT_THE_EDGE_MM = (22, 58), (-12, 85), (-125, 70)
 """How far past the top card's centre the fingertips must be, and how far to one side they may be."""
-SLAP_M_S, DART_M_S = 0.6, 0.75
+SLAP_M_S, DART_M_S = 0.6, 0.65
 SHORTEST_MM, FROM_AFAR_MM, PULLED_BACK_MM = 22, 55, 45
 LATELY_NS, UNTIMED_NS = ms(600), ms(400)
 """A hand that has lain there for longer is resting, or is a mark in the cloth."""
 FEWEST_CROSSING_CELLS, PLAINLY_MORE = 6, 5
 """Summed over frames, and how many times more of them the hand on top must have."""
+IN_A_HEAP_NS = ms(25)
+"""Each further hand that may have hidden a landing makes its time this much less sure."""
 RESTING_M_S = 0.45
 CHANGED_LEVELS, FEWEST_CHANGED = 22, 80
 """Of the pixels' colours. With fewer changed, no hand has moved and the network is spared."""
@@ -137,6 +139,8 @@ class SlapWatch:
                     under.add(self._seat_of(other))
         at_ns = max(arrival.at_ns, self.reported_ns + 1)
         resolution_ns = arrival.resolution_ns + at_ns - arrival.at_ns
+        crossed = sum(other.landed and abs(seen) > 0 for other, seen in arrival.showing.items())
+        resolution_ns += IN_A_HEAP_NS * max(0, crossed - len(on) - 1)
         lies_on, lies_under = (tuple(sorted(seats - {seat, ""})) for seats in (on, under))
         return Slap(at_ns, seat, resolution_ns, lies_on, lies_under, plain, self._away(top))
 
