@@ -78,7 +78,7 @@ def give_voice(box: Box, inbox: Inbox, closing_down: ExitStack) -> None:
     if sound.speaker != OFF:
         speaker = Loudspeaker(
             sound.speaker,
-            sound.volume,
+            box.storage.volume,
             lambda why: inbox.send(LoopTask(lambda b: b.announcer.warn("speaker", why))),
         )
         box.announcer.out.speaker = speaker

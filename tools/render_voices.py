@@ -8,9 +8,11 @@ import soxr
 from huggingface_hub import hf_hub_download
 from piper import PiperVoice, SynthesisConfig
 
+from referee.announce.clips import CLIPS
 from referee.core.words import CALLS
 from referee.hearing.sound import RATE_HZ, Samples
-from referee.wording.phrases import clip_name, every_phrase, longest_clip_s
+from referee.wording.every_phrase import every_phrase
+from referee.wording.phrases import Say, clip_name, longest_clip_s
 
 VOICES = {
     "cori": "en/en_GB/cori/high/en_GB-cori-high",
@@ -58,10 +60,30 @@ def _good_take(voice: PiperVoice, text: str) -> Samples:
     raise SystemExit(f"Every take of {text!r} runs on. Word it another way.")
 
 
+def _fanfare(rate_hz: int) -> Samples:
+    """Up a major chord, with a brassy run of harmonics."""
+    notes = []
+    for pitch_hz, length_s in (
+        (392, 0.13),
+        (523, 0.13),
+        (659, 0.13),
+        (784, 0.26),
+        (659, 0.13),
+        (784, 0.6),
+    ):
+        times_s = np.arange(round(length_s * rate_hz)) / rate_hz
+        tone = sum(np.sin(2 * np.pi * pitch_hz * n * times_s) / n**1.3 for n in range(1, 8))
+        notes.append(tone * np.minimum(1, np.minimum(times_s / 0.015, (length_s - times_s) / 0.05)))
+    return np.asarray(0.25 * np.concatenate(notes), np.float32)
+
+
 def _write(path: Path, voice: PiperVoice, text: str, rate_hz: int) -> None:
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        sound = soxr.resample(_good_take(voice, text), voice.config.sample_rate, rate_hz)
+        take = (
+            _fanfare(voice.config.sample_rate) if text == Say.FANFARE else _good_take(voice, text)
+        )
+        sound = soxr.resample(take, voice.config.sample_rate, rate_hz)
         soundfile.write(path, sound, rate_hz, compression_level=0.7)
 
 
@@ -72,5 +94,8 @@ if __name__ == "__main__":
             _write(folder / f"{clip_name(word)}.ogg", speaker, f"{word.capitalize()}!", RATE_HZ)
         for place, sentence in enumerate(CHATTER):
             _write(folder / f"chatter-{place}.ogg", speaker, sentence, RATE_HZ)
-    for phrase in every_phrase():
-        _write(Path("referee/announce/clips") / f"{clip_name(phrase)}.ogg", speaker, phrase, 22_050)
+    wanted = {CLIPS / f"{clip_name(phrase)}.ogg": phrase for phrase in every_phrase()}
+    for spare in set(CLIPS.iterdir()) - set(wanted):
+        spare.unlink()
+    for clip, phrase in wanted.items():
+        _write(clip, speaker, phrase, 22_050)

@@ -1,13 +1,14 @@
 """Which lamps are lit at any moment. A press looks the same whether or not it was on a match."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.core.facts import Outcome
 from referee.core.units import ms
 from referee.wording.verdicts import Verdict
 
 PRESS_NS = ms(150)
+CHASE_NS, CHASE_STEP_NS = ms(1500), ms(100)
 FOR_GOOD_NS = 2**62
 
 
@@ -17,6 +18,8 @@ class _Show:
     from_ns: int
     until_ns: int
     blink_ns: int
+    chased: tuple[str, ...] = ()
+    """First a light runs round these seats."""
 
 
 class LampCues:
@@ -44,12 +47,15 @@ class LampCues:
             case Outcome.FALSE_SNAP if verdict.player:
                 payers = self._show.seats if self._show.from_ns == now_ns else frozenset()
                 self.show(payers | {verdict.player}, now_ns, for_ms=2000, blink_ms=170)
-            case Outcome.TIE | Outcome.ORDER:
+            case Outcome.TIE:
                 self.show(verdict.seats, now_ns, for_ms=600)
             case Outcome.UNSURE:
                 self.show(everyone, now_ns, for_ms=4000, blink_ms=500)
             case Outcome.GAME_OVER:
-                self.show(verdict.winners, now_ns, for_ms=6000, blink_ms=300)
+                self.show(verdict.winners, now_ns, for_ms=7500, blink_ms=300)
+                self._show = replace(
+                    self._show, chased=tuple(verdict.cards) * bool(verdict.winners)
+                )
             case Outcome.PAUSED:
                 self.show(verdict.seats or everyone, now_ns, blink_ms=1000)
             case Outcome.RESUMED | Outcome.UNDO | Outcome.CORRECTION:
@@ -57,6 +63,10 @@ class LampCues:
 
     def lit(self, now_ns: int) -> frozenset[str]:
         show = self._show
+        if show.chased and now_ns < show.from_ns + CHASE_NS:
+            return frozenset(
+                [show.chased[(now_ns - show.from_ns) // CHASE_STEP_NS % len(show.chased)]]
+            )
         on = now_ns < show.until_ns and (
             not show.blink_ns or (now_ns - show.from_ns) // show.blink_ns % 2 == 0
         )

@@ -40,6 +40,7 @@ def verdict_record(verdict: Verdict) -> dict[str, object]:
         "seats": verdict.seats,
         "moves": [vars(move) for move in verdict.moves],
         "choices": verdict.choices,
+        "points": verdict.points,
     }
     return record | {key: value for key, value in extras.items() if value}
 

@@ -62,7 +62,7 @@ class Move:
     target: Place
 
 
-class Likeness(Enum):
+class Likeness(StrEnum):
     ON_ITS_CALL = auto()
     PAIR = auto()
     SANDWICH = auto()
@@ -128,6 +128,8 @@ class Forfeit(Enum):
     CARD_UNDER_PILE = auto()
     CARD_TO_PLAYER = auto()
     NO_CARD = auto()
+    UNSEEN_PILE = auto()
+    UNSEEN_FORFEIT = auto()
     NOBODY_TO_PAY = auto()
 
 
@@ -174,6 +176,8 @@ class Doubt(Enum):
     UNCLEAR_CARD = auto()
     MISSED_CARD = auto()
     MOST_OF_THE_TABLE = auto()
+    FEW_SLAPPED = auto()
+    WHO_WON = auto()
     FALSE_SHOUT = auto()
     WORD_NOT_HEARD = auto()
     WRONG_CALL = auto()
@@ -196,6 +200,7 @@ _ANSWERED_BY_A_SEAT = frozenset(
         Doubt.WHO_WON_THE_CHALLENGE,
         Doubt.BUTTON_HELD_DOWN,
         Doubt.WHICH_PILE,
+        Doubt.WHO_WON,
     }
 )
 
@@ -214,6 +219,9 @@ class EndedBy(Enum):
     LAST_ONE_IN = auto()
     OUT_TOGETHER = auto()
     TIME = auto()
+    TIME_ON_POINTS = auto()
+    POINTS = auto()
+    NAMED_BY_THE_TABLE = auto()
     DRAW = auto()
     FIRST_OUT = auto()
     ONE_MORE_SNAP = auto()
@@ -230,8 +238,11 @@ class Result(Fact):
 
 @dataclass(frozen=True)
 class PressOrder(Fact):
+    """A race with no camera, which is worth a point."""
+
     outcome = Outcome.ORDER
     last: bool
+    how: How
 
 
 @dataclass(frozen=True)
@@ -274,7 +285,7 @@ class Caution(Enum):
     NO_CARDS_YET = auto()
     EARLY_FLINCH = auto()
     CARD_FROM_AN_EMPTY_STACK = auto()
-    BUTTON_HELD_DOWN = auto()
+    FORGIVEN = auto()
 
 
 @dataclass(frozen=True)
@@ -343,6 +354,11 @@ class Left(Corrected):
     seat: str
     counted: bool
     """The referee could see, and so knows how many cards they held."""
+
+
+@dataclass(frozen=True)
+class CameraPutAside(Corrected):
+    pass
 
 
 @dataclass(frozen=True)

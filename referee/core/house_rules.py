@@ -1,9 +1,19 @@
 """The settings of one game. Each timing's default is the rule book's; see ``docs/settings.md``."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
 from referee.core.cards import Pack, Rank
+
+LITTLE_GRACE_MS = 700
+SLOWER_BY = 2
+PACED = (
+    *("lead_ms", "grace_ms", "first_wins_ms", "last_hand_ms", "longest_race_ms", "late_slap_ms"),
+    *("false_calls_ms", "word_wait_ms", "after_verdict_ms", "last_card_ms", "slap_off_ms"),
+    *("cardless_call_ms", "implied_call_ms", "stuck_ms"),
+)
+"""Every timing that waits for a person."""
 
 
 class Ending(StrEnum):
@@ -35,6 +45,13 @@ class HouseRules:
     ending: Ending | None = None
     claim: ClaimBy | None = None
     clock_s: float | None = None
+    points: int | None = None
+    """With no camera, the game ends when a seat has so many. 0 is never."""
+    camera: bool = True
+    little: tuple[str, ...] = ()
+    """The seats of young children."""
+    slow: bool = False
+    """Setting it also sets each timing, so it comes before them."""
     strict_calls: bool = False
     flinches: bool = True
 
@@ -80,3 +97,21 @@ class HouseRules:
     @property
     def pack(self) -> Pack:
         return Pack(self.packs, self.without, self.jokers)
+
+    def grace_ms_of(self, seat: str) -> float:
+        """Whoever is slower to a match has that much longer after it is covered."""
+        return (
+            self.grace_ms
+            + dict(self.handicap_ms).get(seat, 0)
+            + LITTLE_GRACE_MS * (seat in self.little)
+        )
+
+    @property
+    def longest_grace_ms(self) -> float:
+        return max(map(self.grace_ms_of, ("", *self.little, *dict(self.handicap_ms))))
+
+    def at_pace(self, *, slow: bool) -> "HouseRules":
+        times: dict[str, Any] = {
+            name: getattr(HouseRules, name) * SLOWER_BY**slow for name in PACED
+        }
+        return replace(self, slow=slow, **times)

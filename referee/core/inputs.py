@@ -207,6 +207,23 @@ class StartClock(Correction):
 
 
 @dataclass(frozen=True)
+class NameWinner(Correction):
+    """The table ends the game."""
+
+    seat: str
+
+
+@dataclass(frozen=True)
+class PutCameraAside(Correction):
+    """For the rest of the game."""
+
+
+@dataclass(frozen=True)
+class Begin(Input):
+    """The table has been told to start. With no camera, the clock runs from here."""
+
+
+@dataclass(frozen=True)
 class PowerCut(Input):
     """The referee stopped here without warning, so what was still open cannot be judged."""
 

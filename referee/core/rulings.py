@@ -38,6 +38,7 @@ class Means(Enum):
     SLAPPED_FIRST = auto()
     PAYS = auto()
     FLINCHED = auto()
+    WINS = auto()
     GAME_IS_OVER = auto()
     GAME_GOES_ON = auto()
     PLAY_ON = auto()
@@ -71,6 +72,7 @@ class Evidence:
     call_ns: int | None = None
     cards: tuple[ShownCard, ...] = ()
     slap_off: bool = False
+    pattern: Pattern | None = None
     by_hands: bool = False
     """The camera timed these, to about a frame."""
     case_ns: int | None = None
@@ -95,6 +97,8 @@ class Ruling:
     replaces: bool = False
     """Whether this overrules the race before it."""
     evidence: Evidence = field(default_factory=Evidence)
+    points: Mapping[str, int] = field(default_factory=dict)
+    """Empty unless the game is played by buttons alone."""
 
     @property
     def outcome(self) -> Outcome:

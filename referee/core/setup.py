@@ -26,6 +26,13 @@ class Setup:
         return dict(zip(self.seats, stacks, strict=True))
 
     @property
+    def given_spare_cards(self) -> tuple[str, ...]:
+        """The seats that got one more than the rest, if that is how the cards were dealt."""
+        dealt = self.dealt
+        uneven = self.watched and max(dealt.values()) - min(dealt.values()) == 1
+        return tuple(seat for seat in self.seats if uneven and dealt[seat] > min(dealt.values()))
+
+    @property
     def animals(self) -> dict[str, str]:
         chosen = dict(self.rules.animal)
         spare = (animal for animal in ANIMALS if animal not in chosen.values())

@@ -18,7 +18,7 @@ ECHO_NS = ms(150)
 
 class Loudspeaker:
     def __init__(self, name: str, volume: float, on_trouble: Callable[[str | None], None]) -> None:
-        self._name, self._volume, self._on_trouble = name, volume, on_trouble
+        self._name, self.volume, self._on_trouble = name, volume, on_trouble
         self._phrases: deque[str] = deque(maxlen=200)
         self._spells_ns: deque[list[int]] = deque(maxlen=16)
         self._woken, self._cut_off, self._idle = Event(), Event(), Event()
@@ -53,7 +53,7 @@ class Loudspeaker:
             while self._phrases:
                 self._cut_off.clear()
                 sound = np.repeat(
-                    spoken([self._phrases.popleft()], rate_hz)[:, None] * np.float32(self._volume),
+                    spoken([self._phrases.popleft()], rate_hz)[:, None] * np.float32(self.volume),
                     channels,
                     axis=1,
                 )

@@ -14,7 +14,8 @@ from referee.core.setup import Setup
 from referee.core.words import SEAT_COLOURS
 from referee.errors import RefereeError
 from referee.files import read_text, replace_file
-from referee.notation.house_rules import house_rules
+from referee.home.settings import Talk
+from referee.notation.house_rules import USUAL, house_rules, parse_rule
 from referee.notation.setups import checked, game_named, rules_that_hold
 from referee.vision.framing import as_floats
 from referee.vision.layout import Layout
@@ -64,6 +65,11 @@ class Choices(BaseModel):
     def setup(self, seats: tuple[str, ...], always: tuple[str, ...] = ()) -> Setup:
         return checked(Setup(self.game, seats, self.in_force(seats, always), watched=True))
 
+    def set_rule(self, name: str, *values: str) -> None:
+        """In place of any that it had, or that the settings give."""
+        others = [rule for rule in self.rules if parse_rule(rule).name != name]
+        self.rules = [*others, f"{name} {USUAL}", *[" ".join((name, *values))] * bool(values)]
+
     def in_force(self, seats: tuple[str, ...], always: tuple[str, ...]) -> HouseRules:
         holding = rules_that_hold([*always, *self.rules], game_named(self.game), seats)
         return house_rules(map(str, holding), seats)
@@ -77,6 +83,9 @@ class Memory(_Stored):
     put_away: int = 0
     """The number of an unfinished game that nobody wants back."""
     saved_rules: dict[Name, Choices] = {}
+    volume: float | None = Field(default=None, ge=0, le=1)
+    talk: Talk | None = None
+    """As chosen at the table. None leaves it to the settings."""
 
     def save_rules(self, name: str, choices: Choices) -> None:
         if not 0 < len(name.strip()) <= LONGEST_NAME:

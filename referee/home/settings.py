@@ -16,6 +16,8 @@ from referee.home.pins import BUTTON_PINS, LAMP_PINS
 from referee.notation.house_rules import house_rules
 
 VERSION = 1
+FIXED_WORDS = ("auto", "off", "lan", "loopback", "pi", "quiet", "plain", "lively")
+Talk = Literal["quiet", "plain", "lively"]
 Pin = Annotated[int, Field(ge=2, le=27)] | Literal["off"]
 
 
@@ -41,6 +43,7 @@ class Sound(_Section):
     """Which of the microphone's channels to use, counted from 1. Empty for all."""
     speaker: str = "auto"
     volume: float = Field(default=1, ge=0, le=1)
+    talk: Talk = "lively"
     speech_model: str = ""
 
 
@@ -84,9 +87,7 @@ def _as_toml(text: str) -> str:
         value = value.replace(",", ".")
     elif value[:1] not in "[{" and not re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", value):
         words = value.strip("\"'")
-        words = (
-            words.lower() if words.lower() in ("auto", "off", "lan", "loopback", "pi") else words
-        )
+        words = words.lower() if words.lower() in FIXED_WORDS else words
         value = '"' + words.replace("\\", "\\\\").replace('"', '\\"') + '"'
     return f"{key} = {value}"
 

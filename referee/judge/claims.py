@@ -30,8 +30,8 @@ class Claim:
         return self.sure or next(iter(self.maybe), None)
 
 
-def _live_matches(judging: Judging, at_ns: int, lead_ns: int) -> Iterator[Match]:
-    turns, grace_ns = judging.table.turns, ms(judging.rules.grace_ms)
+def _live_matches(judging: Judging, at_ns: int, seat: str, lead_ns: int) -> Iterator[Match]:
+    turns, grace_ns = judging.table.turns, ms(judging.rules.grace_ms_of(seat))
     for place, turn in enumerate(turns):
         # How far inside the turn's life the press is, at each end, with that end's blur.
         ends = [(at_ns + lead_ns - turn.at_ns, turn.blur_ns)]
@@ -57,12 +57,12 @@ def _newest(matches: list[Match]) -> Match | None:
     )
 
 
-def claim_at(judging: Judging, at_ns: int) -> Claim:
+def claim_at(judging: Judging, at_ns: int, seat: str = "") -> Claim:
     """Lead comes into it only when no earlier match is live."""
     lead_ns = ms(judging.rules.lead_ms)
-    matches = list(_live_matches(judging, at_ns, 0))
+    matches = list(_live_matches(judging, at_ns, seat, 0))
     if not any(match.sure for match in matches):
-        matches = list(_live_matches(judging, at_ns, lead_ns))
+        matches = list(_live_matches(judging, at_ns, seat, lead_ns))
     sure = _newest(matches)
     maybe = {
         frozenset(match.piles): match
@@ -102,6 +102,7 @@ def evidence(judging: Judging, race: Race, claim: Claim) -> Evidence:
         cards = [(MIDDLE, card) for card in turn.piles[MIDDLE][-SHOWN_CARDS:]]
     shown = tuple(ShownCard(pile, card.rank, card.at_ns) for pile, card in cards)
     reveal_ns = match.made_by.at_ns if match and not turn.cardless else turn.at_ns
+    pattern, by_hands = claim.sure.pattern if claim.sure else None, bool(race.slaps)
     return Evidence(
-        presses_ns, reveal_ns, turn.call, turn.heard_ns, shown, by_hands=bool(race.slaps)
+        presses_ns, reveal_ns, turn.call, turn.heard_ns, shown, pattern=pattern, by_hands=by_hands
     )

@@ -23,7 +23,9 @@ from referee.core.inputs import (
     Correction,
     Flinch,
     Leave,
+    NameWinner,
     Pause,
+    PutCameraAside,
     Recount,
     Resume,
     StartClock,
@@ -64,6 +66,11 @@ def _undo(judging: Judging) -> None:
     pauses.hold_for_tidying(judging)
 
 
+def _name_the_winner(judging: Judging, seat: str) -> None:
+    judging.table.declare(Result((seat,), EndedBy.NAMED_BY_THE_TABLE))
+    verdicts.end_game(judging, confirmed=True)
+
+
 def _carry_out(judging: Judging, case: Case, choice: Choice) -> None:
     table = judging.table
     table.stop_asking()
@@ -78,6 +85,8 @@ def _carry_out(judging: Judging, case: Case, choice: Choice) -> None:
         verdicts.false_snaps(judging, [choice.seat], case.race, Mistake.NAMED_BY_THE_TABLE)
     elif choice.means is Means.FLINCHED and choice.seat in table.seats:
         verdicts.false_snaps(judging, [choice.seat], None, Mistake.FLINCHED)
+    elif choice.means is Means.WINS:
+        _name_the_winner(judging, choice.seat)
     elif choice.means is Means.GAME_IS_OVER:
         table.declare(choice.result)
         verdicts.end_game(judging, confirmed=True)
@@ -162,7 +171,10 @@ def _correct_card(judging: Judging, correction: CorrectCard) -> None:
     table = judging.table = judging.table.gone_back_to(case.at_close)
     table.rename_top(correction.pile, correction.rank, by_the_umpire=True)
     earlier, judging.cases = judging.cases[:-1], tuple[Case, ...]()
-    presses.decide(judging, case.race, claims.claim_at(judging, case.race.opened_ns), trusted=True)
+    first = min(case.race.presses, key=lambda press: press.at_ns)
+    presses.decide(
+        judging, case.race, claims.claim_at(judging, first.at_ns, first.seat), trusted=True
+    )
     redone, *later = judging.cases
     if case.unanswered:
         redone = replace(redone, before=case.before, corrects=case.corrects)
@@ -226,17 +238,23 @@ def on_correction(judging: Judging, correction: Correction) -> None:  # noqa: C9
             _correct_card(judging, correction)
         case _ if isinstance(table.mode, Over):
             _refuse(judging, Obstacle.GAME_IS_OVER)
-        case Flinch() | Leave() if correction.seat not in table.seats:
+        case Flinch() | Leave() | NameWinner() if correction.seat not in table.seats:
             _refuse(judging, Obstacle.NOT_PLAYING, correction.seat)
         case Flinch() | Leave() if len(table.seats) == 1:
             _refuse(judging, Obstacle.LAST_PLAYER)
-        case Flinch() if not any(table.piles.values()):
+        case Flinch() if not (any(table.piles.values()) or table.senses.blind):
             judging.announce(facts.Warned(Caution.EARLY_FLINCH), seats=(correction.seat,))
         case Flinch():
             judging.open_case(questions.PLAY_ON_CHOICE)
             verdicts.false_snaps(judging, [correction.seat], None, Mistake.FLINCHED)
         case Leave():
             _leave(judging, correction.seat)
+        case NameWinner():
+            judging.open_case({})
+            _name_the_winner(judging, correction.seat)
+        case PutCameraAside():
+            table.senses.put_the_camera_aside()
+            judging.announce(facts.CameraPutAside())
         case Recount():
             _recount(judging, correction)
         case Pause():

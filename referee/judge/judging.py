@@ -86,7 +86,10 @@ class Judging:
 
     def announce(self, fact: Fact, **details: Any) -> None:
         table = self.table
-        self.rulings.append(Ruling(fact, table.now_ns, table.cards, table.ledger.middle, **details))
+        points = dict(table.tally.points) if table.by_buttons_alone else {}
+        self.rulings.append(
+            Ruling(fact, table.now_ns, table.cards, table.ledger.middle, points=points, **details)
+        )
 
     def open_case(
         self,

@@ -15,7 +15,11 @@ def pause(judging: Judging, why: Stoppage, seats: tuple[str, ...] = ()) -> None:
 def hold_for_tidying(judging: Judging) -> None:
     """Cards that are being put back must not be taken for play."""
     table = judging.table
-    if judging.setup.watched and not table.over and judging.before.moves_to(table):
+    if (
+        judging.setup.watched
+        and not (table.over or table.senses.blind)
+        and judging.before.moves_to(table)
+    ):
         if table.pause:
             table.stop(Stoppage.TIDYING)
         else:
@@ -31,6 +35,6 @@ def resume(judging: Judging) -> None:
     table.resume()
     verdicts.close_play(table)
     due = table.rota.due if judging.game.counted else table.next_player or table.rota.due
-    judging.announce(Resumed(), seats=(due,))
+    judging.announce(Resumed(), seats=() if table.senses.blind else (due,))
     if table.loose_ends.swept and not (table.asking or table.slap_off):
         sights.ask_who_picked_up(judging)

@@ -10,9 +10,9 @@ from dataclasses import replace
 from referee.core.facts import (
     Caution,
     Doubt,
+    FalseSnap,
     LateCard,
     Mistake,
-    PressOrder,
     Question,
     TooLate,
     Warned,
@@ -30,9 +30,9 @@ from referee.core.inputs import (
     Sense,
     Slap,
 )
-from referee.core.rulings import NO, YES, Choice, Evidence, Match, Means
+from referee.core.rulings import NO, YES, Choice, Match, Means
 from referee.core.units import ms, seconds
-from referee.judge import claims, count, questions, races, sights, turns, verdicts
+from referee.judge import buttons_alone, claims, count, questions, races, sights, turns, verdicts
 from referee.judge.claims import Claim
 from referee.judge.judging import Judging, Race
 
@@ -178,33 +178,11 @@ def _false_race(judging: Judging, first: Press, *, spoken: bool) -> tuple[Race, 
     mistaken = [
         press
         for press in race.presses
-        if press == first or not (claims.claim_at(trial, press.at_ns).best or races.is_vague(press))
+        if press == first
+        or not (claims.claim_at(trial, press.at_ns, press.seat).best or races.is_vague(press))
     ]
     judging.table.clock.reach(race.closed_ns)
     return races.ordered(judging, mistaken, race.closed_ns, spoken=spoken), later
-
-
-def _order_only(judging: Judging, first: Press) -> None:
-    table, last = judging.table, judging.game.last_collects
-    if table.history.verdict_ns is not None and first.at_ns < table.history.verdict_ns + ms(
-        judging.rules.after_verdict_ms
-    ):
-        return
-    race = races.run(judging, [first], table.seats, races.closing(judging, len(table.seats)))
-    judging.table.clock.reach(race.closed_ns)
-    table.history.note_a_verdict(table.now_ns)
-    if last and (held := tuple(seat for seat in table.seats if seat in race.held_down)):
-        judging.announce(Warned(Caution.BUTTON_HELD_DOWN), seats=held)
-        return
-    seats, margin_ms = races.picked(race, table.seats, last=last)
-    judging.announce(
-        PressOrder(last),
-        player=seats[0] if len(seats) == 1 else None,
-        seats=seats,
-        order=race.order,
-        margin_ms=margin_ms,
-        evidence=Evidence({press.seat: press.at_ns for press in race.presses}),
-    )
 
 
 def on_claim(judging: Judging, first: Press, shouted: str | None = None) -> None:
@@ -212,7 +190,7 @@ def on_claim(judging: Judging, first: Press, shouted: str | None = None) -> None
     table, spoken = judging.table, shouted is not None
     if table.senses.blind:
         if not spoken:
-            _order_only(judging, first)
+            buttons_alone.on_press(judging, first)
         return
     if (
         judging.setup.watched
@@ -220,14 +198,14 @@ def on_claim(judging: Judging, first: Press, shouted: str | None = None) -> None
         and first.at_ns > table.loose_ends.extras[-1].at_ns + turns.PICK_UP_NS
     ):
         turns.let_extras_stand(judging)
-    claim = claims.claim_at(judging, first.at_ns)
+    claim = claims.claim_at(judging, first.at_ns, first.seat)
     if not claim.sure or (judging.counting_aloud and claim.sure.turn.heard_ns is None):
         _catch_up(judging, first)
-        claim = claims.claim_at(judging, first.at_ns)
+        claim = claims.claim_at(judging, first.at_ns, first.seat)
     if _is_no_slap(judging, first, claim):
         return
     later_call = not claim.sure and _imply_cardless_call(judging, first.at_ns)
-    claim = claims.claim_at(judging, first.at_ns)
+    claim = claims.claim_at(judging, first.at_ns, first.seat)
     if _is_ignored(judging, claim, first.at_ns) or (table.loose_ends.extras and not claim.sure):
         return
     if claim.turn is None:
@@ -245,8 +223,9 @@ def on_claim(judging: Judging, first: Press, shouted: str | None = None) -> None
         return
     race, later = _false_race(judging, first, spoken=spoken)
     decide(judging, race, claim, shouted)
+    somebody_paid = any(isinstance(ruling.fact, FalseSnap) for ruling in judging.rulings)
     for flip in later:
-        if table.asking:
+        if not somebody_paid:
             judging.timeline.put_back(replace(flip, at_ns=table.now_ns))
         elif not table.over:
             turns.send_back(judging, flip, LateCard(TooLate.AFTER_A_FALSE_SNAP))
@@ -271,7 +250,7 @@ def on_shout_without_a_press(judging: Judging, shout: Call) -> None:
 def on_dart(judging: Judging, dart: Dart) -> None:
     """A flinch is only ever a question, and playing on answers it."""
     table, hand = judging.table, Slap(dart.at_ns, dart.seat)
-    claim = claims.claim_at(judging, dart.at_ns)
+    claim = claims.claim_at(judging, dart.at_ns, dart.seat)
     if (
         claim.best
         or not (claim.turn and claim.turn.seat)

@@ -18,7 +18,7 @@ from referee.judge.judging import Judging, Race
 def _open_case(judging: Judging, slap_off: SlapOff, evidence: Evidence) -> Match:
     turn = Turn(slap_off.match_turn, slap_off.opened_ns, dict(judging.table.piles))
     made_by = next(reversed(turn.piles[MIDDLE]), Card(None, slap_off.opened_ns, ""))
-    match = Match((MIDDLE,), None, turn, made_by)
+    match = Match(() if judging.table.senses.blind else (MIDDLE,), None, turn, made_by)
     judging.open_case(verdicts.takers(judging, match) | questions.PLAY_ON_CHOICE, None, evidence)
     return match
 
@@ -30,7 +30,8 @@ def _evidence(race: Race, cue_ns: int | None = None) -> Evidence:
 def _with_fewest_cards(judging: Judging, seats: Sequence[str]) -> str:
     table = judging.table
     in_turn = table.rota.round_from(table.rota.due)
-    return min((seat for seat in in_turn if seat in seats), key=table.held)
+    held = table.tally.points if table.senses.blind else table.cards
+    return min((seat for seat in in_turn if seat in seats), key=held.__getitem__)
 
 
 def end_if_one_is_left(judging: Judging) -> None:

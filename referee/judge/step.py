@@ -18,6 +18,7 @@ from functools import partial
 from referee.core.facts import Stoppage, Stopped
 from referee.core.house_rules import ClaimBy
 from referee.core.inputs import (
+    Begin,
     Call,
     Correction,
     Cue,
@@ -101,7 +102,7 @@ def _on_call(judging: Judging, call: Call) -> None:
 def _see_again(judging: Judging) -> None:
     """Anything may have been played while the camera was away."""
     table = judging.table
-    if table.clock.started_ns is None and table.history.verdict_ns is None:
+    if not table.history.turn_number and table.history.verdict_ns is None:
         return
     table.ledger.doubt()
     table.ledger.forget_the_faces()
@@ -118,7 +119,7 @@ def _on_sense(judging: Judging, sense: Sense, *, lost: bool) -> None:
     if sense is Sense.MICROPHONE:
         table.senses.set_deaf(deaf=lost)
     elif sense is Sense.CAMERA:
-        if table.senses.blind and not lost:
+        if table.senses.blind and not (lost or table.senses.aside):
             _see_again(judging)
         table.senses.set_blind(blind=lost)
     elif lost and not table.over:
@@ -136,6 +137,10 @@ def _handle(item: Input, judging: Judging) -> None:  # noqa: C901 - a case for e
             corrections.on_correction(judging, item)
         case _ if table.over:
             pass
+        case Seen() if table.senses.aside:
+            pass
+        case Begin() if table.senses.blind:
+            turns.start_the_clock(judging, item.at_ns)
         case Seen() if table.pause and (table.pause.why.moves_cards or not judging.setup.watched):
             sights.note_whether_blocked(judging, item)
         case Seen():  # A card that was on its way when play stopped is still a card.

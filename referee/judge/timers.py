@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from referee.core.facts import CardlessCall, ClockOffer, Doubt, Question, Shuffle
+from referee.core.facts import CardlessCall, ClockOffer, Doubt, EndedBy, Question, Shuffle
 from referee.core.inputs import MIDDLE
+from referee.core.rulings import Choice, Means
 from referee.core.table import Challenge, Playing
 from referee.core.units import ms
 from referee.judge import questions, turns, verdicts
@@ -60,7 +61,17 @@ def _last_one_in(judging: Judging) -> None:
 
 
 def _time_up(judging: Judging) -> None:
-    endings.on_cards_held(judging.table, fewest_wins=judging.game.last_collects)
+    table, fewest_wins = judging.table, judging.game.last_collects
+    if table.by_buttons_alone:
+        endings.on_points(table, EndedBy.TIME_ON_POINTS, fewest_wins=fewest_wins)
+    elif table.senses.blind:  # It has neither the cards nor the points of the whole game.
+        table.clock.finish_at(None)
+        judging.open_case(
+            {seat: Choice(Means.WINS, seat) for seat in table.seats} | questions.PLAY_ON_CHOICE
+        )
+        judging.ask(Question(Doubt.WHO_WON))
+    else:
+        endings.on_cards_held(table, fewest_wins=fewest_wins)
     verdicts.end_game(judging)
 
 
@@ -116,6 +127,8 @@ def _timers(judging: Judging) -> Iterator[Timer]:
 
 def next_timer(judging: Judging) -> Timer | None:
     table = judging.table
-    if table.senses.blind or not isinstance(table.mode, Playing):
+    if not isinstance(table.mode, Playing):
         return None
+    if table.senses.blind:
+        return None if table.clock.time_up_ns is None else (table.clock.time_up_ns, _time_up)
     return min(_timers(judging), key=lambda timer: timer[0], default=None)

@@ -25,7 +25,7 @@ def _last_grace_ends_ns(judging: Judging, flip_ns: int) -> int:
         for turn, at_ns in zip(turns, covers_ns, strict=False)
         if judging.game.matches(turn, judging.rules)
     )
-    return max([flip_ns, *(at_ns + ms(judging.rules.grace_ms) for at_ns in matched)])
+    return max([flip_ns, *(at_ns + ms(judging.rules.longest_grace_ms) for at_ns in matched)])
 
 
 def _begin_turn(
@@ -89,6 +89,27 @@ def _time_the_last_cards(judging: Judging, seat: str, at_ns: int, settled_ns: in
         last_cards.settle_at([seat], in_good_time)
 
 
+def start_the_clock(judging: Judging, at_ns: int) -> None:
+    clock = judging.table.clock
+    if clock.started_ns is None:
+        clock.start(at_ns)
+        if clock_s := judging.game.clock_s(judging.rules):
+            clock.finish_at(at_ns + seconds(clock_s))
+
+
+def _follow_the_deal(judging: Judging, flip: Flip) -> None:
+    """People do not always deal as they were told, and it shows in who starts and who has a card left."""
+    table, seat = judging.table, flip.seat
+    if not (judging.setup.watched and seat and seat in table.seats):
+        return
+    if not table.history.turn_number:
+        table.start_from(seat)
+    elif (
+        not table.stacks[seat] and not table.ledger.doubted and table.ledger.find_a_spare_card(seat)
+    ):
+        table.note_cardless()
+
+
 def lay(judging: Judging, flip: Flip, seat: str) -> None:
     """Move a card from a seat's stack to its place."""
     table, game, rules = judging.table, judging.game, judging.rules
@@ -102,10 +123,7 @@ def lay(judging: Judging, flip: Flip, seat: str) -> None:
     settled_ns = _last_grace_ends_ns(judging, flip.at_ns) if settling else flip.at_ns
     table.ledger.lay(Card(flip.rank, flip.at_ns, seat), pile)
     _begin_turn(judging, seat, flip.at_ns, flip.blur_ns, cardless=False, gap=flip.gap)
-    if table.clock.started_ns is None:
-        table.clock.start(flip.at_ns)
-        if clock_s := game.clock_s(rules):
-            table.clock.finish_at(flip.at_ns + seconds(clock_s))
+    start_the_clock(judging, flip.at_ns)
     _time_the_last_cards(judging, seat, flip.at_ns, settled_ns)
     if game.counted or any(match.sure for match in game.matches(table.turns[-1], rules)):
         table.history.end_the_quiet()
@@ -179,6 +197,7 @@ def on_flip(judging: Judging, flip: Flip) -> None:
         send_back(judging, flip, LateCard(TooLate.TIME_IS_UP))
         return
     table.write_off_swept_piles()
+    _follow_the_deal(judging, flip)
     was_due = flip.seat is not None and _in_turn(judging, flip.seat)
     let_extras_stand(judging)
     seat = _player_of(judging, flip)

@@ -5,15 +5,21 @@ from typing import Any
 
 from referee.core.facts import (
     AfterATie,
+    Caution,
+    Cost,
     Doubt,
+    EndedBy,
     FalseSnap,
+    Forfeit,
     How,
     Mistake,
     Out,
+    PressOrder,
     Question,
     Snap,
     Takes,
     Tie,
+    Warned,
 )
 from referee.core.inputs import MIDDLE
 from referee.core.rulings import NO, NO_SNAP, PLAY_ON, YES, Choice, Match, Means
@@ -21,6 +27,7 @@ from referee.core.table import Over, PickUp, Playing, SlapOff, Table
 from referee.core.units import ms
 from referee.judge import heaps, races
 from referee.judge.judging import Judging, Race
+from referee.rules import endings
 
 
 def close_play(table: Table) -> None:
@@ -35,7 +42,7 @@ def end_game(judging: Judging, *, confirmed: bool = False) -> None:
     table, result = judging.table, judging.table.result
     if result is None or table.over:
         return
-    if table.ledger.doubted and not confirmed:
+    if table.ledger.doubted and not (confirmed or table.by_buttons_alone):
         table.declare(None)
         table.clock.finish_at(None)
         judging.open_case(
@@ -68,7 +75,13 @@ def conclude(judging: Judging, were_in: Sequence[str]) -> None:
     table.enter(Playing())
     table.history.end_the_quiet()
     close_play(table)
-    settle(judging, list(table.last_cards.ran_out), were_in)
+    if not table.senses.blind:
+        settle(judging, list(table.last_cards.ran_out), were_in)
+    elif table.by_buttons_alone:
+        target = judging.game.points_to_end(judging.rules)
+        if target and max(table.tally.points.values()) >= target:
+            endings.on_points(table, EndedBy.POINTS, fewest_wins=judging.game.last_collects)
+            end_game(judging)
 
 
 def _details(judging: Judging, race: Race | None, before: Table) -> dict[str, Any]:
@@ -97,7 +110,7 @@ def _put_at_stake(table: Table, match: Match, target: str) -> None:
     for pile in match.piles:
         if table.ledger.turned_over_ns.get(pile, -1) > match.turn.at_ns:
             table.ledger.turn_back(pile, match.turn.piles[pile][0])
-    if not match.piles:
+    if not (match.piles or table.senses.blind):
         table.loose_ends.expect_a_win(PickUp(target, table.now_ns))
         table.ledger.doubt()
 
@@ -110,11 +123,16 @@ def snap(
     how: How,
     margin_ms: float | None = None,
 ) -> None:
-    before = judging.table.copy()
-    _put_at_stake(judging.table, match, seat)
-    count = _hand_over(judging, seat, match.piles, match.turn.number)
-    fact = Snap(how, judging.game.last_collects, count if match.piles else None, match.pattern)
-    judging.announce(fact, player=seat, margin_ms=margin_ms, **_details(judging, race, before))
+    before, last = judging.table.copy(), judging.game.last_collects
+    if judging.table.senses.blind and not match.piles:
+        judging.table.tally.score(seat)
+        fact: Snap | PressOrder = PressOrder(last, how)
+    else:
+        _put_at_stake(judging.table, match, seat)
+        count = _hand_over(judging, seat, match.piles, match.turn.number)
+        fact = Snap(how, last, count if match.piles else None, match.pattern)
+    details = _details(judging, race, before) | {"seats": (seat,) * isinstance(fact, PressOrder)}
+    judging.announce(fact, player=seat, margin_ms=margin_ms, **details)
     conclude(judging, before.seats)
 
 
@@ -155,6 +173,16 @@ def true_race(judging: Judging, race: Race, match: Match) -> None:
         table.history.note_a_verdict(table.now_ns)
 
 
+def _pay(judging: Judging, seat: str) -> Cost:
+    table = judging.table
+    if not table.senses.blind:
+        return judging.game.on_false(table, seat, judging.rules)
+    if not judging.game.last_collects:
+        return Cost(Forfeit.UNSEEN_FORFEIT, 1)
+    table.tally.score(seat)
+    return Cost(Forfeit.UNSEEN_PILE, 1)
+
+
 def false_snaps(
     judging: Judging,
     seats: Sequence[str],
@@ -163,13 +191,21 @@ def false_snaps(
     margin_ms: float | None = None,
 ) -> None:
     table, were_in = judging.table, judging.table.seats
+    let_off = [seat for seat in seats if seat in set(judging.rules.little) - table.tally.forgiven]
     for seat in seats:
-        if len(table.seats) > 1 and seat in table.seats:
+        if seat in let_off:
+            table.tally.forgive(seat)
+            judging.announce(Warned(Caution.FORGIVEN), seats=(seat,))
+        elif len(table.seats) > 1 and seat in table.seats:
             before = table.copy()
-            fact = FalseSnap(mistake, judging.game.on_false(table, seat, judging.rules))
+            fact = FalseSnap(mistake, _pay(judging, seat))
             details = _details(judging, race, before)
             judging.announce(fact, player=seat, margin_ms=margin_ms, **details)
-    conclude(judging, were_in)
+    if len(let_off) < len(seats):
+        conclude(judging, were_in)
+    else:
+        table.stop_asking()
+        close_play(table)
 
 
 def takes(

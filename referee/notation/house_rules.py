@@ -34,6 +34,7 @@ def _parser(name: str, field: str) -> Callable[[str], object]:
         "claim": lambda word: one_of(word, ClaimBy, "a way to claim"),
         "restart": lambda word: one_of(word, Restart, "a way to restart"),
         "clock": lambda word: None if word == "off" else number(word, 86_400, "s") or None,
+        "points": lambda word: 0 if word == "off" else whole_number(word, 1, 99),
         "packs": lambda word: whole_number(word, 1, 4),
         "jokers": lambda word: 0 if word == "off" else whole_number(word, 0, 8),
     }
@@ -85,7 +86,9 @@ def parse_rule(text: str) -> Rule:
 
 
 def seat_by_seat(rule: Rule, seats: Sequence[str]) -> list[Rule]:
-    """``animals`` is short for an ``animal`` rule for each seat in turn."""
+    """``animals`` is short for an ``animal`` rule for each seat in turn, and ``little`` may name several."""
+    if rule.name == "little":
+        return [Rule("little", (seat,)) for seat in rule.values]
     if rule.name != "animals":
         return [rule]
     return [Rule("animal", pair) for pair in zip(seats, rule.values, strict=False)]
@@ -111,11 +114,16 @@ def _with_rule(
     elif name in ("always", "reverse", "without"):
         value = _ranks(values)
         value = value and _ranks([*getattr(rules, name), *value])
+    elif name == "little":
+        named = [one_of(seat, seats, "a seat in this game") for seat in values if seat != "off"]
+        value = tuple(sorted({*rules.little, *named})) if named else ()
     elif len(values) > 1:
         raise RefereeError(f"'{name}' takes one value, not {len(values)}. Remove the others.")
     else:
         value = _parser(name, _FIELDS[name])(values[0])
     rules = replace(rules, **{_FIELDS[name]: value})
+    if name == "slow":
+        rules = rules.at_pace(slow=value)
     if len(rules.pack.count) < 2:
         raise RefereeError("That leaves fewer than two ranks in the pack. Leave out fewer.")
     return rules

@@ -150,6 +150,9 @@ VERBS: dict[str, Callable[[_Line], Input]] = {
     "stuck": lambda line: inputs.Stuck(line.at_ns, line.seat()),
     "pause": _pause,
     "resume": lambda line: inputs.Resume(line.at_ns),
+    "winner": lambda line: inputs.NameWinner(line.at_ns, line.seat()),
+    "camera-aside": lambda line: inputs.PutCameraAside(line.at_ns),
+    "begin": lambda line: inputs.Begin(line.at_ns),
     "start-clock": lambda line: inputs.StartClock(line.at_ns),
 }
 

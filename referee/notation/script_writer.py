@@ -14,6 +14,7 @@ _BARE = {
     inputs.Undo: "undo",
     inputs.Pause: "pause",
     inputs.Resume: "resume",
+    inputs.PutCameraAside: "camera-aside",
     inputs.StartClock: "start-clock",
 }
 
@@ -40,6 +41,8 @@ def _words(item: Input, stacks: Mapping[str, int]) -> str | None:
             | inputs.Leave()
         ):
             return f"{type(item).__name__.lower()} {item.seat}"
+        case inputs.NameWinner():
+            return f"winner {item.seat}"
         case inputs.Pause(tidying=True):
             return "pause to tidy"
         case inputs.Answer():

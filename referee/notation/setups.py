@@ -70,6 +70,8 @@ def rules_that_hold(texts: Iterable[str], game: Game, seats: tuple[str, ...]) ->
     def holds(rule: Rule) -> bool:
         if rule.name == "claim":
             return rule.values[0] in (*game.ways_to_claim, USUAL)
+        if rule.name == "little":
+            return rule.values[0] in (*seats, "off", USUAL)
         return applies(game, rule.name) and (
             rule.name not in ("handicap", "animal") or rule.values[0] in seats
         )

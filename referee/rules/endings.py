@@ -35,3 +35,9 @@ def on_cards_held(table: Table, *, fewest_wins: bool) -> None:
 
 def draw(table: Table) -> None:
     table.declare(Result((), EndedBy.DRAW))
+
+
+def on_points(table: Table, by: EndedBy, *, fewest_wins: bool) -> None:
+    points = {seat: table.tally.points[seat] for seat in table.seats}
+    best = (min if fewest_wins else max)(points.values())
+    table.declare(Result(tuple(seat for seat in points if points[seat] == best), by))

@@ -11,6 +11,9 @@ from referee.core.table import Table, Turn
 from referee.core.words import SNAP, SNAP_POOL
 from referee.rules.matches import Test, equal_tops, middle_matches
 
+USUAL_POINTS = 10
+"""About six minutes of either main game, for four."""
+
 
 def _nothing(*_: object) -> None:
     pass
@@ -64,6 +67,11 @@ class Game:
     def ways_to_claim(self) -> tuple[ClaimBy, ...]:
         """The default first. Bare hands need one pile to land on."""
         return (*(self.claims or [ClaimBy.BUTTON]), *[ClaimBy.HANDS] * (not self.own_piles))
+
+    def points_to_end(self, rules: HouseRules) -> int:
+        """With no camera. 0 is never, as where a clock ends the game."""
+        usual = 0 if self.clock_s(rules) else USUAL_POINTS
+        return usual if rules.points is None else rules.points
 
     def claim_by(self, rules: HouseRules) -> ClaimBy:
         return rules.claim or self.ways_to_claim[0]

@@ -32,7 +32,7 @@ def _follow_the_challenge(table: Table, rules: HouseRules) -> None:
         table.rota.pass_to(card.by)
     else:
         return
-    _find_the_payer(table, challenge, card.at_ns + ms(rules.grace_ms))
+    _find_the_payer(table, challenge, card.at_ns + ms(rules.longest_grace_ms))
 
 
 def _false_slap(table: Table, seat: str, rules: HouseRules) -> Cost:

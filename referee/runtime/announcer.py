@@ -14,11 +14,24 @@ class Announcer:
         """The last thing said, for the page."""
         self.warnings: dict[str, str] = {}
         self.lit = frozenset[str]()
+        self._remarking = False
 
     def say(self, *phrases: str, at_once: bool = False) -> None:
-        self.prompt = " ".join(phrases)
+        self.prompt, self._remarking = " ".join(phrases), False
         if phrases:
             self.out.speaker.say(phrases, at_once=at_once)
+
+    def remark(self, *phrases: str) -> None:
+        """Something that can go unsaid."""
+        if phrases:
+            self.out.speaker.say(phrases, at_once=False)
+            self._remarking = True
+
+    def hush(self) -> None:
+        """Play has gone on, and the box cannot hear while it talks."""
+        if self._remarking:
+            self._remarking = False
+            self.out.speaker.say((), at_once=True)
 
     def was_speaking(self, at_ns: int) -> bool:
         return self.out.speaker.was_speaking(at_ns)
@@ -57,7 +70,8 @@ class Announcer:
         for verdict in verdicts:
             self._lamps.verdict(verdict, seats, self._clock.now_ns)
         self.refresh_lamps()
-        self.say(*phrases, at_once=True)
+        if phrases:
+            self.say(*phrases, at_once=True)
         for verdict in verdicts:
             for listener in self.out.verdict_listeners:
                 listener(verdict)

@@ -11,10 +11,11 @@ from referee.home import Home
 from referee.home.pins import UMPIRE
 from referee.home.settings import Settings
 from referee.runtime.announcer import Announcer
-from referee.runtime.buttons import Debouncer, Gesture, Touch
+from referee.runtime.buttons import TAPS, Debouncer, Gesture, Touch
 from referee.runtime.ears import Listening, Placed
 from referee.runtime.eyes import Preview, View
 from referee.runtime.joined import Joined
+from referee.runtime.menu import Menu
 from referee.runtime.phases.phase import Offer, Phase, Request, ToLobby
 from referee.runtime.phases.switchboard import Phases
 from referee.runtime.ports import Clock, DownFromTheStart, Edge, Outputs, SenseStatus
@@ -86,12 +87,17 @@ class Box:
         self.keys_in_use = False
         self.presses: dict[str, int] = {}
         self.waiting_phone: WaitingPhone | None = None
+        self._menu: Menu | None = None
         self._pressed_ns: dict[str, int] = {}
         self._reported_ns = dict.fromkeys(Sense, 0)
 
     @property
     def phase(self) -> Phase:
         return self.phases.current
+
+    @property
+    def menu(self) -> Menu | None:
+        return self._menu if self._menu and self._menu.is_open else None
 
     def wake(self) -> None:
         """Offer the last game if it was cut short, or else open the lobby."""
@@ -100,16 +106,18 @@ class Box:
 
     def go(self, request: Request | None) -> None:
         if request is not None:
-            self.changes += 1
+            self.changes, self._menu = self.changes + 1, None
             self.phases.go(request)
 
     def press(self, seat: str, at_ns: int, resolution_ns: int = 0) -> None:
         self.announcer.blink_for_a_press(seat)
         self.presses[seat], self._pressed_ns[seat] = self.presses.get(seat, 0) + 1, at_ns
-        self.phase.on_press(seat, at_ns, resolution_ns)
+        if not self.menu:
+            self.phase.on_press(seat, at_ns, resolution_ns)
 
     def hold(self, seat: str) -> None:
-        self.go(self.phase.on_hold(seat, self._pressed_ns.get(seat, self.clock.now_ns)))
+        pressed_ns = self._pressed_ns.get(seat, self.clock.now_ns)
+        self.go(self.menu.take(seat) if self.menu else self.phase.on_hold(seat, pressed_ns))
 
     def ask_to_admit(self, admit: Callable[[], None], *, aloud: bool) -> None:
         if self.waiting_phone:
@@ -130,6 +138,13 @@ class Box:
                 self.presses[UMPIRE] = self.presses.get(UMPIRE, 0) + 1
             case Touch.TAP if self.waiting_phone:
                 self.answer_the_phone(admit=True)
+            case Touch.TAP | Touch.DOUBLE_TAP | Touch.TRIPLE_TAP if self.menu:
+                for _ in range(TAPS.index(touch) + 1):
+                    self.menu.next()
+            case Touch.HOLD if self.menu:
+                self.menu.leave()
+            case Touch.TRIPLE_TAP if self.phase.has_a_menu:
+                self._menu = Menu(self.phase, self.clock, self.announcer, self.storage, self.senses)
             case Touch.TAP:
                 self.go(self.phase.on_umpire_tap())
             case Touch.DOUBLE_TAP:
@@ -161,6 +176,10 @@ class Box:
             case Touch.LONG_HOLD | Touch.JAMMED:
                 self.phase.on_stuck(seat, at_ns)
 
+    def has_had(self, sense: Sense) -> bool:
+        """A box that was built without a camera or a microphone has lost nothing."""
+        return self._reported_ns[sense] > 0
+
     def _on_status(self, status: SenseStatus) -> None:
         sense, now_ns = status.sense, self.clock.now_ns
         if (status.trouble is None) == self.senses.works(sense):
@@ -172,7 +191,8 @@ class Box:
         else:
             del self.senses.trouble[sense]
             self.phase.on_input(SenseBack(now_ns, sense))
-        self.announcer.say(LOST_AND_BACK[sense][status.trouble is None])
+        if sense is Sense.BUTTONS or self.has_had(sense):
+            self.announcer.say(LOST_AND_BACK[sense][status.trouble is None])
 
     def _on_view(self, view: View) -> None:
         self.senses.view = view
@@ -238,7 +258,10 @@ class Box:
             self._on_gesture(gesture)
         known_ns = drained_ns - (KEY_DELIVERY_NS if self.keys_in_use else EDGE_DELIVERY_NS)
         self._on_input(Progress(self._buttons.reported_ns(known_ns), Sense.BUTTONS))
-        self.go(self.phase.on_tick())
+        if self.menu:
+            self.menu.on_tick()
+        else:
+            self.go(self.phase.on_tick())
         self.announcer.refresh_lamps()
         if self.waiting_phone and self.clock.now_ns > self.waiting_phone.until_ns:
             self.waiting_phone, self.changes = None, self.changes + 1

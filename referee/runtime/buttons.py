@@ -34,12 +34,16 @@ class Touch(Enum):
     PRESS = auto()
     TAP = auto()
     DOUBLE_TAP = auto()
+    TRIPLE_TAP = auto()
     HOLD = auto()
     LONG_HOLD = auto()
     RELEASE = auto()
     """Of a button that was held."""
     JAMMED = auto()
     """It is chattering, or was down from the start."""
+
+
+TAPS = (Touch.TAP, Touch.DOUBLE_TAP, Touch.TRIPLE_TAP)
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +128,7 @@ class Debouncer:
         steady_ns, touches = now_ns - line.edge_ns, []
         if line.first_ns is None:
             if line.taps and steady_ns > NEXT_TAP_NS:
-                touches.append((Touch.TAP if line.taps == 1 else Touch.DOUBLE_TAP, now_ns))
+                touches.append((TAPS[min(line.taps, len(TAPS)) - 1], now_ns))
                 line.taps = 0
             if line.chattering and steady_ns > seconds(1):
                 line.chattering = False

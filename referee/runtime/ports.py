@@ -39,6 +39,8 @@ class SenseStatus:
 
 
 class Speaker(Protocol):
+    volume: float
+
     def say(self, phrases: Sequence[str], *, at_once: bool) -> None:
         """Returns at once. ``at_once`` cuts off whatever is being said."""
 
@@ -46,6 +48,8 @@ class Speaker(Protocol):
 
 
 class Silent:
+    volume = 1.0
+
     def say(self, phrases: Sequence[str], *, at_once: bool) -> None:
         pass
 
@@ -60,7 +64,7 @@ def _ignore(*_: object) -> None:
 @dataclass
 class Outputs:
     light: Callable[[frozenset[str]], None] = _ignore
-    speaker: Speaker = Silent()  # noqa: RUF009 - it has no state
+    speaker: Speaker = field(default_factory=Silent)
     verdict_listeners: list[Callable[[Verdict], None]] = field(default_factory=list)
     on_notice: Callable[[str], None] = _ignore
     shut_down: Callable[[], None] = _ignore

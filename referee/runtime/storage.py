@@ -9,7 +9,7 @@ from referee.core.inputs import Input
 from referee.core.setup import Setup
 from referee.home import Home
 from referee.home.remembered import Calibration, Memory
-from referee.home.settings import Settings
+from referee.home.settings import Settings, Talk
 from referee.journal.format import Heading
 from referee.runtime.announcer import Announcer
 from referee.runtime.live_game import LiveGame
@@ -47,6 +47,19 @@ class Storage:
 
     def remember(self) -> None:
         self._save(self.memory.save, self.home.memory)
+
+    @property
+    def talk(self) -> Talk:
+        return self.memory.talk or self.settings.sound.talk
+
+    @property
+    def volume(self) -> float:
+        return self.settings.sound.volume if self.memory.volume is None else self.memory.volume
+
+    def set_the_voice(self, talk: Talk, volume: float) -> None:
+        self.memory.talk, self.memory.volume = talk, volume
+        self._announcer.out.speaker.volume = volume
+        self.remember()
 
     def remember_layout(self, layout: Layout) -> None:
         if layout.places and self.keeps_calibration:

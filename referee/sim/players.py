@@ -124,7 +124,7 @@ class Players:
         elif (
             not (piles or careful or on_a_knife_edge)
             and rng.random() < FALSE_SLAP
-            and (bots := self._bots())
+            and (bots := [each for each in self._bots() if each not in self._rules.little])
         ):
             slapper = rng.choice(bots)
             self._claim(slapper, at_ns + reaction_ns(rng, self.typical_ms[slapper]), self._word())

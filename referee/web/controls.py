@@ -14,6 +14,7 @@ from referee.core.units import NS_PER_S, ms
 from referee.core.words import SEAT_COLOURS
 from referee.errors import RefereeError
 from referee.home.remembered import Choices, Name
+from referee.home.settings import Talk
 from referee.journal.format import Json, parse_input
 from referee.journal.records import races_csv
 from referee.judge import subjects
@@ -28,6 +29,7 @@ from referee.web.access import is_the_boxs_own_screen
 from referee.web.display import Display
 from referee.web.new_game import FormChoices, NewGame
 from referee.web.replays import replay_routes
+from referee.wording.menus import Item
 
 KEY_RESOLUTION_MS = 16
 """Keyboards and touch screens are scanned every 8 to 16 ms."""
@@ -44,6 +46,11 @@ class KeyPress(BaseModel):
     at_ms: float = Field(ge=0, le=1e13)
     """The browser's event stamp, moved onto the clock of ``/api/clock``."""
     doubt_ms: float = Field(ge=0, le=10_000)
+
+
+class Voice(BaseModel):
+    talk: Talk
+    volume: float = Field(ge=0, le=1)
 
 
 class TakenSeat(BaseModel):
@@ -205,6 +212,14 @@ def controls(display: Display) -> APIRouter:  # noqa: C901 - a flat list of rout
     @router.get("/senses")
     async def senses() -> Json:
         return await on_the_box(views.senses_view, only_looks=True)
+
+    @router.post("/voice")
+    async def set_the_voice(voice: Voice) -> None:
+        def and_try_it(box: Box) -> None:
+            box.storage.set_the_voice(voice.talk, voice.volume)
+            box.announcer.remark(Item.LIKE_THIS)
+
+        await on_the_box(and_try_it)
 
     @router.post("/forget-places")
     async def forget_places() -> None:

@@ -16,7 +16,7 @@ from referee.notation.typed import one_of
 from referee.rules import GAMES
 from referee.rules.irish import ending_of
 from referee.runtime.box import Box
-from referee.runtime.phases.phase import GetReady, ToWarmUp
+from referee.runtime.phases.phase import GetReady, ToLesson, ToWarmUp
 from referee.shuffles import shuffled_odds
 from referee.wording.grammar import Names, named
 from referee.wording.house_rules import in_words
@@ -55,6 +55,7 @@ class NewGame(BaseModel):
     seats: list[str] = Field(max_length=len(SEAT_COLOURS))
     names: dict[str, Name] = {}
     warm_up: bool = False
+    lesson: bool = False
 
 
 def odds_view(rules: HouseRules) -> Json:
@@ -104,4 +105,10 @@ def start(new: NewGame, box: Box) -> None:
     box.joined.replace_with(seats)
     memory.last, memory.names = new.choices.plain, names
     box.storage.remember()
-    box.go(ToWarmUp() if new.warm_up else GetReady(box.joined.next_setup()))
+    box.go(
+        ToLesson()
+        if new.lesson
+        else ToWarmUp()
+        if new.warm_up
+        else GetReady(box.joined.next_setup())
+    )

@@ -105,7 +105,7 @@ def _corrections_view(live: LiveGame) -> Json:
         else {},
         "overrules": next((verdict.reason for verdict in of_the_case), None),
         "can_undo": bool(case),
-        "correctable": list(tops),
+        "correctable": [] if table.senses.blind else list(tops),
         "tops": [
             _card_view(live.number, pile, card.rank, card.at_ns) for pile, card in tops.items()
         ],
@@ -123,18 +123,21 @@ def _game_view(live: LiveGame, now_ns: int) -> Json:
     running_ns = table.now_ns if table.over else now_ns + live.shift_ns
     clock_ns = table.pause.since_ns if table.pause else running_ns
     on_offer = [latest] if latest and latest.outcome is Outcome.CLOCK_OFFER else []
-    in_force = in_words(state.game, rules, Names(live.heading.names))
-    if "clock" in in_force and clock.time_up_ns is None and table.senses.blind:
-        in_force["clock"] = "I cannot see the cards, so keep the time yourselves"
+    in_force = in_words(
+        state.game, rules, Names(live.heading.names), sees=not table.by_buttons_alone
+    )
     return _corrections_view(live) | {
         "number": live.number,
         "title": state.game.title,
+        "last_collects": state.game.last_collects,
         "own_piles": state.game.own_piles,
         "seats": [
             {
                 "seat": seat,
                 "name": name_of(live.heading, seat),
                 "cards": table.held(seat),
+                "points": table.tally.points[seat] if table.by_buttons_alone else None,
+                "little": seat in rules.little,
                 "stack": table.stacks[seat],
                 "top": _top(table.piles[seat]),
                 "out": seat not in table.seats,
@@ -174,9 +177,14 @@ def box_view(box: Box) -> Json:
         "recording": box.senses.recorder is not None,
         "joined": box.joined.seats,
         "lit": sorted(box.announcer.lit),
-        "warnings": [*box.senses.trouble.values(), *box.announcer.warnings.values()],
+        "warnings": [
+            *(why for sense, why in box.senses.trouble.items() if box.has_had(sense)),
+            *box.announcer.warnings.values(),
+        ],
         "handicaps": phase.handicaps_on_offer,
         "next_game": GAMES[box.storage.memory.last.game].title,
+        "dealer": next(reversed(box.joined.in_turn[1:]), None),
+        "menu": box.menu is not None,
         "phone_waiting": box.waiting_phone is not None,
         "game": phase.game and _game_view(phase.game, box.clock.now_ns),
     }
@@ -205,6 +213,7 @@ def senses_view(box: Box) -> Json:
             sense: box.senses.trouble.get(sense) or box.announcer.warnings.get(sense)
             for sense in Sense
         },
+        "voice": {"talk": box.storage.talk, "volume": box.storage.volume},
         "frame_px": layout and layout.size_px,
         "on_mat": bool(layout and layout.on_mat),
         "places": {pile: at.round().tolist() for pile, at in layout.places.items()}

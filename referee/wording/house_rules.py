@@ -26,6 +26,8 @@ SWITCHES = {
     "top_bottom": "Matching the first card snaps",
     "tens": "Two cards that make ten snap",
     "run": "Three in a row snap",
+    "camera": "Buttons alone: the camera is put aside",
+    "slow": "A gentle pace: twice as long for everything",
     "flinches": "Flinches are not asked about",
     "silent": "Count in your heads",
     "strict": "A wrong call or turn picks up",
@@ -33,27 +35,52 @@ SWITCHES = {
 }
 
 
+NEXT_RESTARTS = "The next player restarts"
+FIXED_WORDS = (*ENDINGS.values(), *CLAIMS.values(), *SWITCHES.values(), NEXT_RESTARTS)
+"""The box can say these as they are written."""
+
+
+def changed_timings(rules: HouseRules) -> list[str]:
+    """Those that are not as its pace would have them."""
+    usual = HouseRules().at_pace(slow=rules.slow)
+    timings = (each.name for each in fields(rules) if each.name.endswith("_ms"))
+    return [
+        name.removesuffix("_ms")
+        for name in timings
+        if name != "handicap_ms" and getattr(rules, name) != getattr(usual, name)
+    ]
+
+
 def _plural(ranks: tuple[Rank, ...]) -> str:
     return listed(rank.word + ("es" if rank is Rank.SIX else "s") for rank in ranks)
 
 
-def _time_limit(game: Game, clock_s: float) -> str:
+def _time_limit(game: Game, clock_s: float, counting: str) -> str:
     length = counted(clock_s / 60, "minute") if clock_s % 60 == 0 else counted(clock_s, "second")
-    return f"After {length}, {'fewest' if game.last_collects else 'most'} cards wins"
+    return f"After {length}, {'fewest' if game.last_collects else 'most'} {counting} wins"
 
 
-def in_words(game: Game, rules: HouseRules, names: Names) -> dict[str, str]:
+def in_words(game: Game, rules: HouseRules, names: Names, *, sees: bool = True) -> dict[str, str]:
     """By the name of each setting that matters: the ending, and all that are not as usual."""
     usual, clock_s = HouseRules(), game.clock_s(rules)
+    sees &= rules.camera
     changed = [
         each.name
         for each in fields(rules)
         if getattr(rules, each.name) != getattr(usual, each.name)
     ]
-    timings = [name[:-3] for name in changed if name.endswith("_ms") and name != "handicap_ms"]
+    timings = changed_timings(rules)
+    points = 0 if sees else game.points_to_end(rules)
     words = {
-        "ending": "ending" in game.settings and ENDINGS[ending_of(rules)],
-        "clock": clock_s and _time_limit(game, clock_s),
+        "ending": sees and "ending" in game.settings and ENDINGS[ending_of(rules)],
+        "clock": clock_s and _time_limit(game, clock_s, "cards" if sees else "points"),
+        "points": points
+        and (
+            f"It ends when someone has picked up {points} times"
+            if game.last_collects
+            else f"First to {points} wins"
+        ),
+        "little": rules.little and f"Going easy on {names(*rules.little)}",
         "claim": game.claim_by(rules) is not ClaimBy.BUTTON and CLAIMS[game.claim_by(rules)],
         "packs": rules.packs > 1 and f"{rules.packs} packs",
         "jokers": rules.jokers and counted(rules.jokers, "joker"),
@@ -61,7 +88,7 @@ def in_words(game: Game, rules: HouseRules, names: Names) -> dict[str, str]:
         "always": rules.always and f"{_plural(rules.always).capitalize()} always snap",
         "reverse": rules.reverse
         and f"Play reverses on {listed(rank.word.title() for rank in rules.reverse)}",
-        "restart": rules.restart is Restart.NEXT and "The next player restarts",
+        "restart": rules.restart is Restart.NEXT and NEXT_RESTARTS,
         **{name: SWITCHES[name] for name in changed if name in SWITCHES},
         **{
             name: f"{name.replace('_', ' ').capitalize()}: {getattr(rules, f'{name}_ms'):g} ms"

@@ -1,11 +1,8 @@
-"""Everything that the box can say. Each phrase has a recorded clip, found by its text."""
+"""What the box says in play. Each phrase has a recorded clip, found by its text."""
 
 import re
 from enum import StrEnum
 
-from referee.core.cards import Rank
-from referee.core.words import ANIMALS, SEAT_COLOURS
-from referee.rules import GAMES
 from referee.rules.game import Game
 from referee.wording.grammar import named
 
@@ -27,10 +24,22 @@ class ToSeat(StrEnum):
     OUT = "{} is out."
     WINS = "{} wins!"
     STUCK = "The {} button is stuck."
-    HAD = "{} had"
     IS_THE = "{} is the"
     LAY = "{}, lay a card face up where your pile will go."
     SHOUT = "{}, give me your best shout."
+    NEXT_DEALER = "{} deals next."
+    PILE_IS_YOURS = "That pile is yours, {}."
+    TO_PICK_UP = "It's {} to pick up."
+    GETS_THEM = "{} gets them!"
+    WELL_SPOTTED = "Well spotted, {}!"
+    FORGIVEN = "Not that one, {}. The first is free. Play on!"
+    HEAD_START = "{} has a head start of"
+    GOING_EASY = "We're going easy on {}."
+    PLAYS_LEVEL = "{} plays like everyone else."
+    LAST_CARD = "One card left, {}!"
+    COMEBACK = "{} is back in it!"
+    TRY_A_CARD = "{}, turn a card over onto the pile."
+    TRY_YOUR_OWN = "{}, turn a card over in front of you."
     REACH_IN = "{}, lay your hand in the middle, and keep it still."
     FLINCHED = "Did {} flinch?"
     OUT_OF_VIEW = "I can't see where {} plays."
@@ -41,6 +50,8 @@ class ToSeat(StrEnum):
 
 class Say(StrEnum):
     JOIN = "Press your button to join. Hold it down to start."
+    NEWCOMERS = "For a lesson, or more choices, tap the umpire button three times."
+    THEN_HOLD = "Then hold your button to start."
     NEED_TWO = "We need another player."
     AGAIN = "Hold your button to play again."
     UNFINISHED = (
@@ -106,10 +117,45 @@ class Say(StrEnum):
     PAUSED = "Paused. Hold your button to carry on."
     PLAY_ON = "Play on."
     TURN_PASSES = "Pass."
-    THE_CALL_WAS = "The call was"
-    THE_CARD_WAS = "The top card was"
-    UNDER_IT = "Under it was"
-    POOL_HAD = "The pool had"
+    SNAP = "Snap!"
+    FEW_SLAPPED = "Not everyone slapped."
+    WHO_WON = "Time is up! Whoever has won, hold your button."
+    THAT_MAKES = "That makes"
+    CAMERA_ASIDE = "The camera is put aside. You watch the cards."
+    FANFARE = "(A fanfare of trumpets.)"
+    ON_ITS_CALL = "It matched the call:"
+    A_PAIR = "A pair:"
+    A_SANDWICH = "A sandwich:"
+    TOP_AND_BOTTOM = "Top and bottom:"
+    MAKE_TEN = "They make ten:"
+    IN_A_ROW = "Three in a row:"
+    A_MARRIAGE = "A marriage:"
+    ALWAYS_SNAPS = "That always snaps:"
+    NO_MATCH = "Nothing matched."
+    ON = "on"
+    COULD_NOT_TELL = "I couldn't tell, so I asked."
+    YOU_SAID_SO = "You told me so."
+    WITH_THE_HEAD_START = "With head starts."
+    SO_CLOSE = "Ooh, that was close!"
+    BY_A_WHISKER = "By a whisker!"
+    FASTEST = "Fastest hand tonight!"
+    THREE_RUNNING = "That's three in a row!"
+    ON_A_ROLL = "What a run!"
+    GOOD_GAME = "Good game, everyone!"
+    WELL_PLAYED = "Well played, all of you."
+    TEN_SECONDS = "Ten seconds!"
+    MINUTES = "minutes."
+    SECONDS = "seconds."
+    TIME_LIMIT = "The clock is set for"
+    BUTTONS_ALONE = "You watch the cards, and I'll keep score."
+    FIRST_TO = "The winner is the first to"
+    FEWEST_PICK_UPS = "The fewest pick ups wins. We stop when someone gets to"
+    THESE_ALWAYS_SNAP = "These always snap:"
+    LEFT_OUT = "These are left out:"
+    PLAY_REVERSES = "Play turns round on"
+    PACKS = "packs."
+    WITH_JOKERS = "The jokers are in."
+    OWN_TIMINGS = "You have changed some timings."
     UNREAD = "a card I couldn't read."
     BY = "By"
     HUNDRED = "hundred"
@@ -171,13 +217,7 @@ def lets_play(game: Game) -> str:
     return f"Let's play {game.title}."
 
 
-def every_phrase() -> list[str]:
-    return [
-        *Say,
-        *(phrase.of(seat) for phrase in ToSeat for seat in SEAT_COLOURS),
-        *dict.fromkeys([*_SMALL, *_TENS, *(rank.word for rank in Rank), *ANIMALS]),
-        *map(lets_play, GAMES.values()),
-    ]
+NUMBERS = (*_SMALL, *_TENS)
 
 
 def longest_clip_s(phrase: str) -> float:
@@ -186,4 +226,4 @@ def longest_clip_s(phrase: str) -> float:
 
 
 def clip_name(phrase: str) -> str:
-    return re.sub("[^a-z]+", "-", phrase.lower().replace("'", "")).strip("-")[:48].rstrip("-")
+    return re.sub("[^a-z]+", "-", phrase.lower().replace("'", "")).strip("-")[:72].rstrip("-")

@@ -57,6 +57,8 @@ FORFEITS = {
     Forfeit.CARD_TO_POOL: "turns 1 card onto the pool",
     Forfeit.CARD_UNDER_PILE: "puts 1 card under the pile",
     Forfeit.CARD_TO_PLAYER: "gives 1 card to {to}",
+    Forfeit.UNSEEN_PILE: "picks up the pile",
+    Forfeit.UNSEEN_FORFEIT: "pays the usual forfeit",
     Forfeit.NO_CARD: "has no card to pay",
     Forfeit.NOBODY_TO_PAY: "has nobody to pay",
 }
@@ -80,6 +82,8 @@ QUESTIONS = {
     Doubt.UNCLEAR_CARD: "I did not see that clearly: was it a snap?",
     Doubt.MISSED_CARD: "I may have missed a card: was that a snap?",
     Doubt.MOST_OF_THE_TABLE: "I saw no match, but most of you did: was it a snap?",
+    Doubt.FEW_SLAPPED: "Only {who} slapped: was it a snap?",
+    Doubt.WHO_WON: "Time is up, and I cannot see the cards: who has won?",
     Doubt.FALSE_SHOUT: "I saw no match: did {who} call a false snap?",
     Doubt.WORD_NOT_HEARD: "I did not hear {who} shout {word}: does the claim stand?",
     Doubt.WRONG_CALL: "Did {who} say {heard} instead of {expected}?",
@@ -90,6 +94,9 @@ ENDINGS = {
     EndedBy.LAST_ONE_IN: "{winners} is the last one in, and wins.",
     EndedBy.OUT_TOGETHER: "{winners} ran out together, and share the win.",
     EndedBy.TIME: "Time is up: {winners} {win}, with {cards}.",
+    EndedBy.TIME_ON_POINTS: "Time is up: {winners} {win}, with {points}.",
+    EndedBy.POINTS: "{winners} {win}, with {points}.",
+    EndedBy.NAMED_BY_THE_TABLE: "The table says that {winners} wins.",
     EndedBy.DRAW: "Nobody has a card to play and no snap has come, so it is a draw.",
     EndedBy.FIRST_OUT: "{winners} is out of cards first, and wins.",
     EndedBy.ONE_MORE_SNAP: "{winners} got through one more snap with no cards, and wins.",
@@ -106,7 +113,7 @@ CAUTIONS = {
     Caution.CARD_FROM_AN_EMPTY_STACK: (
         "I thought that player had no cards left, so please count the stacks."
     ),
-    Caution.BUTTON_HELD_DOWN: "{who} had a button held down, so I cannot say who was last.",
+    Caution.FORGIVEN: "That was not a snap, {who}, but the first one is free: play on.",
 }
 OBSTACLES = {
     Obstacle.NOTHING_TO_UNDO: "There is nothing to undo.",
@@ -137,6 +144,7 @@ MEANINGS = {
     Means.SLAPPED_FIRST: "{who} slapped first",
     Means.PAYS: "{who} pays",
     Means.FLINCHED: "{who} flinched",
+    Means.WINS: "{who} wins",
     Means.GAME_IS_OVER: "Yes, the game is over",
     Means.GAME_GOES_ON: "No, play on",
     Means.PLAY_ON: "Play on",
@@ -184,6 +192,16 @@ def _snap(snap: facts.Snap, ruling: Ruling, who: str) -> str:
     return f"{who} {how} and {'picks up' if snap.collects else 'takes'} {what}{why}."
 
 
+def _point(fact: facts.PressOrder, ruling: Ruling, who: str) -> str:
+    how = "was last{by}" if fact.how is How.LAST else HOWS[fact.how].removesuffix(",")
+    how = how.format(by=_by(ruling.margin_ms))
+    if ruling.points:
+        how = how.replace("fewest cards", "fewest points")
+        total = ruling.points[ruling.player or ""]
+        return f"{who} {how}: that makes {counted(total, 'pile' if fact.last else 'point')}."
+    return f"{who} {how}."
+
+
 def _false_snap(fact: facts.FalseSnap, who: str, names: Names) -> str:
     cost = fact.cost
     if cost.forfeit is Forfeit.PICKS_UP and not cost.count:
@@ -209,6 +227,9 @@ def _ending(result: facts.Result, ruling: Ruling, names: Names) -> str:
         winners=names(*result.winners),
         win="wins" if len(result.winners) == 1 else "share the win",
         cards=cards(held) if held else "no cards",
+        points=counted(
+            max((ruling.points.get(seat, 0) for seat in result.winners), default=0), "point"
+        ),
         richest=names(max(ruling.cards, key=ruling.cards.__getitem__)),
     )
 
@@ -234,6 +255,8 @@ def _what_was_corrected(fact: facts.Fact, names: Names) -> str:
             return f"I now have your counts{total}"
         case facts.Left():
             return f"{names(fact.seat)} leaves"
+        case facts.CameraPutAside():
+            return "The camera is put aside, so you watch the cards"
         case facts.ClockStarted():
             return f"The game ends in {counted(fact.clock_s, 'second')}"
     return "Play on"
@@ -250,7 +273,10 @@ def _correction(ruling: Ruling, names: Names) -> str:
         return f"{what}: deal their cards out to the others."
     if moves:
         return f"{what}: move {listed(moves)}."
-    nobody_would_ask = isinstance(ruling.fact, facts.ClockStarted | facts.Recounted)
+    nobody_would_ask = (
+        isinstance(ruling.fact, facts.ClockStarted | facts.Recounted | facts.CameraPutAside)
+        or ruling.points
+    )
     return f"{what}." if nobody_would_ask else f"{what}: no cards move."
 
 
@@ -270,10 +296,7 @@ def sentence(ruling: Ruling, names: Names) -> str:  # noqa: C901 - a case for ea
         case facts.Result():
             return _ending(fact, ruling, names)
         case facts.PressOrder():
-            if not set(ruling.seats) & set(ruling.order):
-                return f"{who} did not slap."
-            was, by = ("was", _by(ruling.margin_ms)) if ruling.player else ("were", "")
-            return f"{who} {was} {'last' if fact.last else 'first'}{by}."
+            return _point(fact, ruling, who)
         case facts.Takes():
             takes = f"takes {cards(fact.count)}" if fact.count else "already has those cards"
             return f"{who} {'won the challenge, and ' * fact.won_the_challenge}{takes}."
@@ -298,5 +321,5 @@ def sentence(ruling: Ruling, names: Names) -> str:  # noqa: C901 - a case for ea
         case facts.Stopped():
             return STOPPAGES[fact.why].format(who=who)
         case facts.Resumed():
-            return f"Play on: it is {who}'s turn."
+            return f"Play on: it is {who}'s turn." if ruling.seats else "Play on."
     return _correction(ruling, names)

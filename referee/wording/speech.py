@@ -4,8 +4,17 @@ from collections.abc import Sequence
 
 from referee.core import facts
 from referee.core.cards import Rank
-from referee.core.facts import AfterATie, Caution, Doubt, Forfeit, Move, Outcome, Place, Spot
-from referee.core.inputs import MIDDLE
+from referee.core.facts import (
+    AfterATie,
+    Caution,
+    Doubt,
+    Forfeit,
+    Likeness,
+    Move,
+    Outcome,
+    Place,
+    Spot,
+)
 from referee.core.rulings import Ruling
 from referee.core.setup import Setup
 from referee.rules import GAMES
@@ -20,12 +29,26 @@ YES_OR_NO = {
     Doubt.WRONG_TURN: Say.WAS_IT_WRONG,
     Doubt.GAME_OVER: Say.IS_IT_OVER,
 }
+MOST_PHRASES = 5
+"""Besides the one that names the player."""
+LIKENESSES = {
+    Likeness.ON_ITS_CALL: Say.ON_ITS_CALL,
+    Likeness.PAIR: Say.A_PAIR,
+    Likeness.EQUAL_TOPS: Say.A_PAIR,
+    Likeness.SANDWICH: Say.A_SANDWICH,
+    Likeness.TOP_BOTTOM: Say.TOP_AND_BOTTOM,
+    Likeness.TENS: Say.MAKE_TEN,
+    Likeness.RUN: Say.IN_A_ROW,
+    Likeness.ALWAYS: Say.ALWAYS_SNAPS,
+    Likeness.JACK: Say.ALWAYS_SNAPS,
+}
 WHOSE_HAND = {
     Doubt.WHOSE_HAND_WAS_FIRST: Say.WHOSE_HAND_FIRST,
     Doubt.WHOSE_HAND_WAS_LAST: Say.WHOSE_HAND_LAST,
 }
 FORFEITS = {
     Forfeit.PICKS_UP: Say.PICK_UP,
+    Forfeit.UNSEEN_PILE: Say.PICK_UP,
     Forfeit.PILE_TO_POOL: Say.YOUR_PILE,
     Forfeit.CARD_TO_POOL: Say.TURN_ONE,
     Forfeit.CARD_UNDER_PILE: Say.UNDER,
@@ -36,7 +59,6 @@ CAUTIONS = {
     Caution.NO_CARDS_YET: Say.NOT_YET,
     Caution.EARLY_FLINCH: Say.NOT_YET,
     Caution.CARD_FROM_AN_EMPTY_STACK: Say.RECOUNT,
-    Caution.BUTTON_HELD_DOWN: Say.HELD_DOWN,
 }
 
 
@@ -64,7 +86,7 @@ def _moves(moves: Sequence[Move]) -> list[str]:
 def _cost(cost: facts.Cost) -> list[str]:
     return (
         [FORFEITS[cost.forfeit], *_each(ToSeat.NAME, [cost.to] * bool(cost.to))]
-        if cost.count
+        if cost.count and cost.forfeit in FORFEITS
         else []
     )
 
@@ -96,6 +118,10 @@ def announcement(ruling: Ruling) -> list[str]:  # noqa: C901 - a case for each k
             return [*_each(ToSeat.NAME, seats), Say.SLAP_OFF]
         case facts.Tie():
             return [Say.DEAD_HEAT, AFTER_TIES[fact.then]]
+        case facts.Question(doubt=Doubt.FEW_SLAPPED):
+            return [Say.FEW_SLAPPED, Say.WAS_IT, Say.YES_OR_NO]
+        case facts.Question(doubt=Doubt.WHO_WON):
+            return [Say.WHO_WON]
         case facts.Question(doubt=Doubt.FLINCH):
             return [*_each(ToSeat.FLINCHED, seats), Say.YES_OR_NO]
         case facts.Question() if fact.doubt in WHOSE_HAND:
@@ -104,16 +130,19 @@ def announcement(ruling: Ruling) -> list[str]:  # noqa: C901 - a case for each k
             return [Say.NOT_SURE, *_question(fact.doubt)]
         case facts.Result():
             return _ending(ruling.winners)
-        case facts.PressOrder() if player:
-            return _each(ToSeat.WAS_LAST if fact.last else ToSeat.WAS_FIRST, player)
         case facts.PressOrder():
-            return [*_each(ToSeat.NAME, seats), Say.DEAD_HEAT]
+            total = [Say.THAT_MAKES, *number(ruling.points[player[0]])] if ruling.points else []
+            return _each(ToSeat.WAS_LAST if fact.last else ToSeat.WAS_FIRST, player) + total
         case facts.CardlessCall():
             return [fact.call.word if fact.call else Say.TURN_PASSES]
         case facts.Out():
             return _each(ToSeat.OUT, seats)
         case facts.LateCard() | facts.OutOfTurn():
             return _each(ToSeat.TAKE_BACK, seats) or [Say.GOES_BACK]
+        case facts.Warned(caution=Caution.FORGIVEN):
+            return _each(ToSeat.FORGIVEN, seats)
+        case facts.CameraPutAside():
+            return [Say.CAMERA_ASIDE]
         case facts.Warned():
             return [CAUTIONS[fact.caution]]
         case facts.Refused():
@@ -133,40 +162,43 @@ def announcement(ruling: Ruling) -> list[str]:  # noqa: C901 - a case for each k
     return [Say.CORRECTED, *_moves(ruling.moves)]
 
 
-def briefing(setup: Setup) -> list[str]:
-    words = GAMES[setup.game].words(setup, None)
-    animals = [
-        part
-        for seat, animal in setup.animals.items()
-        if animal in words
-        for part in (ToSeat.IS_THE.of(seat), animal)
-    ]
-    return [*animals, ToSeat.DEALS.of(setup.seats[-1]), ToSeat.STARTS.of(setup.seats[0])]
-
-
 def _card(rank: Rank | None) -> str:
     return rank.word if rank else Say.UNREAD
 
 
-def explanation(verdict: Verdict, game: Game) -> list[str]:
-    """The cards, the call and the margin."""
-    evidence, phrases = verdict.evidence, list[str]()
-    if game.own_piles:
-        for card in evidence.cards:
-            phrases += [
-                Say.POOL_HAD if card.pile == MIDDLE else ToSeat.HAD.of(card.pile),
-                _card(card.rank),
-            ]
-    else:
-        for lead_in, card in zip(
-            (Say.THE_CARD_WAS, Say.UNDER_IT), reversed(evidence.cards), strict=False
-        ):
-            phrases += [lead_in, _card(card.rank)]
-    if evidence.call:
-        phrases += [Say.THE_CALL_WAS, evidence.call.word]
-    if verdict.player:
-        last = game.last_collects and verdict.outcome is not Outcome.FALSE_SNAP
-        phrases.append((ToSeat.WAS_LAST if last else ToSeat.WAS_FIRST).of(verdict.player))
-        if verdict.margin_ms is not None:
-            phrases += [Say.BY, *number(round(verdict.margin_ms)), Say.MILLISECONDS]
-    return phrases + [Say.DEAD_HEAT] * (verdict.outcome is Outcome.TIE)
+def _reason(verdict: Verdict, game: Game) -> list[str]:
+    evidence = verdict.evidence
+    if verdict.outcome is Outcome.UNSURE:
+        return [Say.COULD_NOT_TELL]
+    if verdict.outcome is Outcome.FALSE_SNAP and evidence.cards and not verdict.replaces:
+        top, *beneath = (_card(card.rank) for card in reversed(evidence.cards[-2:]))
+        return [
+            Say.NO_MATCH,
+            *([] if game.own_piles else [top, *[Say.ON] * len(beneath), *beneath]),
+        ]
+    if pattern := evidence.pattern:
+        return [LIKENESSES[pattern.likeness], *map(_card, pattern.ranks[-3:])]
+    return [Say.YOU_SAID_SO] * verdict.replaces
+
+
+def explanation(verdict: Verdict, setup: Setup) -> list[str]:
+    """The reason, then who, and then by how much if there is time. It takes under five seconds."""
+    game, order = GAMES[setup.game], verdict.order
+    phrases = _reason(verdict, game)
+    if verdict.outcome is Outcome.TIE:
+        return [*phrases, Say.DEAD_HEAT]
+    if not verdict.player or verdict.outcome is Outcome.FALSE_SNAP:
+        return phrases + _each(ToSeat.FALSE, [verdict.player] if verdict.player else [])
+    margin = [] if verdict.margin_ms is None else _margin(verdict.margin_ms)
+    if any(dict(setup.rules.handicap_ms).get(seat) for seat in order):
+        margin = [Say.WITH_THE_HEAD_START]
+    who = (ToSeat.WAS_LAST if game.last_collects else ToSeat.WAS_FIRST).of(verdict.player)
+    return [*phrases, who, *(margin if len(phrases) + len(margin) <= MOST_PHRASES else [])]
+
+
+def _margin(margin_ms: float) -> list[str]:
+    return [
+        Say.BY,
+        *number(max(1, int(round(margin_ms, 0 if margin_ms < 20 else -1)))),
+        Say.MILLISECONDS,
+    ]

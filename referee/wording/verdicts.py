@@ -26,6 +26,8 @@ TOPICS: dict[Doubt | Caution | Stoppage, str] = {
     Doubt.UNCLEAR_CARD: "card",
     Doubt.MISSED_CARD: "card",
     Doubt.MOST_OF_THE_TABLE: "card",
+    Doubt.FEW_SLAPPED: "card",
+    Doubt.WHO_WON: "who-won",
     Doubt.FALSE_SHOUT: "false-shout",
     Doubt.WORD_NOT_HEARD: "word",
     Doubt.WRONG_CALL: "wrong-call",
@@ -34,7 +36,7 @@ TOPICS: dict[Doubt | Caution | Stoppage, str] = {
     Caution.NO_CARDS_YET: "early",
     Caution.EARLY_FLINCH: "early",
     Caution.CARD_FROM_AN_EMPTY_STACK: "recount",
-    Caution.BUTTON_HELD_DOWN: "held",
+    Caution.FORGIVEN: "forgiven",
     Stoppage.ASKED_FOR: "",
     Stoppage.TIDYING: "tidy",
     Stoppage.STUCK_BUTTON: "stuck",
@@ -73,6 +75,7 @@ class Verdict:
     """A short fixed name for the question or the warning, or the word that the referee calls."""
     replaces: bool = False
     evidence: Evidence = field(default_factory=Evidence)
+    points: Mapping[str, int] = field(default_factory=dict)
 
 
 def _topic(fact: facts.Fact) -> str:
@@ -119,4 +122,5 @@ def written(ruling: Ruling, names: Names = BY_SEAT) -> Verdict:
         topic=_topic(ruling.fact),
         replaces=ruling.replaces,
         evidence=ruling.evidence,
+        points=ruling.points,
     )

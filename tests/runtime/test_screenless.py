@@ -15,7 +15,8 @@ from referee.runtime import handicaps
 from referee.runtime.phases.phase import GetReady, ToLobby
 from referee.sim import motions
 from referee.sim.players import reaction_ns
-from referee.wording.phrases import Say, clip_name, every_phrase, longest_clip_s
+from referee.wording.every_phrase import every_phrase
+from referee.wording.phrases import Say, clip_name, longest_clip_s
 from tests.judge.test_properties import judged
 from tests.runtime.box_rig import Table
 

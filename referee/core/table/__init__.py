@@ -8,6 +8,7 @@
 | ``Count`` | The next call, and how far it is in doubt |
 | ``LastCards`` | Who has run out, and when that will be settled |
 | ``LooseEnds`` | Where the real cards have yet to catch up with the ledger |
+| ``Tally`` | Points, with no camera, and whose first false slap has been forgiven |
 | ``Present`` | The clock and the senses: what no undo can turn back |
 
 Anyone may read a part, but only its own methods change it, and a change that touches several is a

@@ -4,7 +4,7 @@ Cards are only ever moved, so stacks, piles, ``buried`` and ``astray`` add up to
 table recounts. The order of face-down cards is never kept, since children scramble them.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import permutations
 
@@ -32,6 +32,8 @@ class Ledger(Part):
     astray: int = 0
     """Cards that were picked up without a verdict."""
     doubted: bool = False
+    spare: tuple[str, ...] = ()
+    """Those who are taken to have the spare cards of an uneven deal, which nobody saw."""
     turned_over_ns: dict[str, int] = field(default_factory=dict)
 
     def held(self, seat: str) -> int:
@@ -79,6 +81,19 @@ class Ledger(Part):
         self.stacks[seat] -= 1
         self.stacks[other] += 1
 
+    def move_spare_cards(self, seats: Sequence[str]) -> None:
+        for old, new in zip(self.spare, seats, strict=True):
+            self.pay(old, new)
+        self.spare = tuple(seats)
+
+    def find_a_spare_card(self, seat: str) -> bool:
+        """This seat has a card more than it was thought to. Says whether the deal explains that."""
+        lender = next((each for each in reversed(self.spare) if self.stacks[each]), None)
+        if lender is None or seat in self.spare:
+            return False
+        self.move_spare_cards([seat if each == lender else each for each in self.spare])
+        return True
+
     def _lift(self, pile: str) -> int:
         count, self.piles[pile] = len(self.piles[pile]), ()
         if pile == MIDDLE:
@@ -123,7 +138,7 @@ class Ledger(Part):
 
     def recount(self, stacks: Mapping[str, int]) -> None:
         self.stacks |= {seat: count for seat, count in stacks.items() if seat in self.stacks}
-        self.astray, self.doubted = 0, False
+        self.astray, self.doubted, self.spare = 0, False, ()
 
     def _places(self) -> dict[Place, int]:
         places = {Place(Spot.MIDDLE): self.middle, Place(Spot.ASTRAY): self.astray}

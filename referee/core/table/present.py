@@ -59,6 +59,8 @@ class Clock(Part):
 @dataclass
 class Senses(Part):
     blind: bool = False
+    aside: bool = False
+    """The table has put the camera aside, so it stays blind whether or not that works."""
     deaf: bool = False
     blocked: frozenset[str] = frozenset()
     """Piles that the camera cannot vouch for."""
@@ -66,7 +68,11 @@ class Senses(Part):
     """Seats that cannot press until their buttons come up."""
 
     def set_blind(self, *, blind: bool) -> None:
-        self.blind, self.blocked = blind, frozenset()
+        self.blind, self.blocked = blind or self.aside, frozenset()
+
+    def put_the_camera_aside(self) -> None:
+        self.aside = True
+        self.set_blind(blind=True)
 
     def set_deaf(self, *, deaf: bool) -> None:
         self.deaf = deaf
@@ -79,7 +85,8 @@ class Senses(Part):
 
     def start_again(self, *, blind: bool, deaf: bool) -> None:
         """After a power cut, nothing that the senses said before still holds."""
-        self.blind, self.deaf, self.blocked, self.held_down = blind, deaf, frozenset(), frozenset()
+        self.set_blind(blind=blind)
+        self.deaf, self.held_down = deaf, frozenset()
 
 
 @dataclass

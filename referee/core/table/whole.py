@@ -18,6 +18,7 @@ from referee.core.table.modes import Activity, Asking, Mode, Over, Paused, Playi
 from referee.core.table.part import Part
 from referee.core.table.present import Clock, Deadline, Present, Senses
 from referee.core.table.rota import Rota
+from referee.core.table.tally import Tally
 from referee.core.units import ms
 
 
@@ -37,6 +38,7 @@ class Table(Part):
     history: History
     count: Count
     present: Present
+    tally: Tally
     last_cards: LastCards = field(default_factory=LastCards)
     loose_ends: LooseEnds = field(default_factory=LooseEnds)
     challenge: Challenge | None = None
@@ -48,11 +50,15 @@ class Table(Part):
     def dealt(cls, setup: Setup) -> Self:
         seats, rules = setup.seats, setup.rules
         table = cls(
-            Ledger(setup.dealt, dict.fromkeys((*seats, MIDDLE), ())),
+            Ledger(setup.dealt, dict.fromkeys((*seats, MIDDLE), ()), spare=setup.given_spare_cards),
             Rota(seats, seats, seats[0]),
-            History(ms(rules.grace_ms)),
+            History(ms(rules.longest_grace_ms)),
             Count(rules.pack.count),
-            Present(Clock(ms(rules.last_card_ms))),
+            Present(
+                Clock(ms(rules.last_card_ms)),
+                Senses(blind=not rules.camera, aside=not rules.camera),
+            ),
+            Tally(dict.fromkeys(seats, 0)),
         )
         table.note_cardless()
         return table
@@ -93,6 +99,11 @@ class Table(Part):
     @property
     def cards(self) -> dict[str, int]:
         return {seat: self.held(seat) for seat in self.stacks}
+
+    @property
+    def by_buttons_alone(self) -> bool:
+        """No card of this game has been seen, so it is played for points."""
+        return self.senses.blind and not self.history.turn_number
 
     def first_with_cards(self, seat: str) -> str | None:
         return next((other for other in self.rota.round_from(seat) if self.held(other)), None)
@@ -172,6 +183,11 @@ class Table(Part):
             self.clock.finish_at(None)
 
     # Cards.
+
+    def start_from(self, seat: str) -> None:
+        """Another seat went first. It was dealt to first, so the spare cards lie elsewhere too."""
+        self.rota.pass_to(seat)
+        self.ledger.move_spare_cards(self.rota.round_from(seat)[: len(self.ledger.spare)])
 
     def note_cardless(self) -> None:
         cardless = [seat for seat in self.seats if not self.held(seat)]

@@ -1,12 +1,17 @@
 """Between games: joining, choosing a game, and the offer of one that was cut short."""
 
 from referee.core.setup import FEWEST_PLAYERS
+from referee.core.units import seconds
 from referee.rules import GAMES
 from referee.runtime.announcer import Announcer
 from referee.runtime.joined import Joined
 from referee.runtime.phases.phase import CarryOn, GetReady, Phase, Request, ToLobby, ToWarmUp
+from referee.runtime.ports import Clock
 from referee.runtime.storage import Storage
 from referee.wording.phrases import Say, ToSeat, lets_play
+
+ALL_IN_NS = seconds(2.5)
+"""Since the last to join."""
 
 
 def has_enough_players(joined: Joined, announcer: Announcer) -> bool:
@@ -17,16 +22,40 @@ def has_enough_players(joined: Joined, announcer: Announcer) -> bool:
 
 class Lobby(Phase):
     name = "lobby"
+    has_a_menu = True
 
-    def __init__(self, announcer: Announcer, joined: Joined, storage: Storage) -> None:
-        self._announcer, self._joined, self._storage = announcer, joined, storage
+    def __init__(
+        self, clock: Clock, announcer: Announcer, joined: Joined, storage: Storage
+    ) -> None:
+        self._clock, self._announcer, self._joined, self._storage = (
+            clock,
+            announcer,
+            joined,
+            storage,
+        )
+        self._dealer = ""
+        self._joined_ns = clock.now_ns
 
     def enter(self) -> None:
         self._announcer.light(self._joined.seats)
-        self._announcer.say(lets_play(GAMES[self._storage.memory.last.game]), Say.JOIN)
+        first_time = [Say.NEWCOMERS] * (self._storage.last_game is None and not self._joined.seats)
+        to_join = [Say.JOIN, *first_time] * (len(self._joined.seats) < FEWEST_PLAYERS)
+        self._announcer.say(lets_play(GAMES[self._storage.memory.last.game]), *to_join)
+
+    def on_tick(self) -> None:
+        """The deal comes before the start, so the dealer is named once everyone seems to be in."""
+        if (
+            len(self._joined.seats) >= FEWEST_PLAYERS
+            and self._clock.now_ns > self._joined_ns + ALL_IN_NS
+        ):
+            dealer = self._joined.in_turn[-1]
+            if dealer != self._dealer:
+                self._dealer = dealer
+                self._announcer.say(ToSeat.DEALS.of(dealer), Say.THEN_HOLD)
 
     def on_press(self, seat: str, at_ns: int, resolution_ns: int) -> None:
         if self._joined.join(seat):
+            self._joined_ns = self._clock.now_ns
             self._announcer.light(self._joined.seats)
             self._announcer.say(ToSeat.JOINS.of(seat), at_once=True)
 

@@ -23,6 +23,11 @@ class ToWarmUp:
 
 
 @dataclass(frozen=True)
+class ToLesson:
+    pass
+
+
+@dataclass(frozen=True)
 class GetReady:
     """Start a game, or whatever must be learnt before it."""
 
@@ -46,13 +51,14 @@ class CarryOn:
     game_number: int
 
 
-Request = ToLobby | ToWarmUp | GetReady | Start | Offer | CarryOn
+Request = ToLobby | ToWarmUp | ToLesson | GetReady | Start | Offer | CarryOn
 
 
 class Phase:
     """This one does nothing, and is the box's phase before it wakes and after it closes."""
 
     name = ""
+    has_a_menu = False
     game: LiveGame | None = None
     handicaps_on_offer: dict[str, int] | None = None
 

@@ -23,13 +23,17 @@ from referee.runtime.phases.lobby import has_enough_players
 from referee.runtime.phases.phase import GetReady, Phase, Request, ToLobby
 from referee.runtime.ports import Clock
 from referee.runtime.senses import Senses
+from referee.runtime.table_talk import TableTalk
 from referee.vision.table_model import Piles
 from referee.wording import speech
 from referee.wording.phrases import Say, ToSeat
 from referee.wording.verdicts import Verdict
 
+TRUE_RACES = (Outcome.SNAP, Outcome.TIE, Outcome.ORDER)
 CLOCK_OFFER_NS = seconds(15)
 """For how long a tap accepts it. After that a tap asks "why?" again."""
+BRIEFING_NS = seconds(5)
+"""About as long as it takes to say."""
 AFTER_OWN_VOICE_NS = ms(400)
 """About one shout."""
 log = logging.getLogger(__name__)
@@ -47,12 +51,14 @@ def by_buttons(setup: Setup) -> Setup:
 
 class Playing(Phase):
     name = "playing"
+    has_a_menu = True
     game: LiveGame
 
     def __init__(
         self,
         game: LiveGame,
         first: Sequence[Input],
+        talk: TableTalk,
         clock: Clock,
         announcer: Announcer,
         senses: Senses,
@@ -63,7 +69,7 @@ class Playing(Phase):
         """``first`` is what a resumed game must be told. With no ``cue_rng``, a recording gives the cues."""
         self.game, self._first, self._cue_rng = game, first, cue_rng
         self._clock, self._announcer, self._senses = clock, announcer, senses
-        self._buttons, self._joined = buttons, joined
+        self._buttons, self._joined, self._talk = buttons, joined, talk
         self._started_ns = clock.now_ns
         self._replayed_ns = 0
         self._cue_ns: int | None = None
@@ -77,7 +83,7 @@ class Playing(Phase):
         self._buttons.stuck_after_ns = ms(setup.rules.stuck_ms)
         self._announcer.light([])
         if not self._first:
-            self._announcer.say(*speech.briefing(setup), at_once=True)
+            self._talk.begin(sees=senses.works(Sense.CAMERA))
         self._look_afresh()
         if senses.ears:
             senses.ears.follow(setup)
@@ -91,6 +97,8 @@ class Playing(Phase):
                 self._judge(inputs.SenseLost(now_ns, sense))
             elif sense in self.game.state.absent:
                 self._judge(inputs.SenseBack(now_ns, sense))
+        if not self._first:
+            self._judge(inputs.Begin(now_ns + BRIEFING_NS))
         for seat in setup.seats:
             if seat in self._buttons.held:
                 self.on_input(inputs.Held(now_ns, seat))
@@ -109,10 +117,11 @@ class Playing(Phase):
 
     def _look_afresh(self) -> None:
         if self._senses.eyes:
-            self._senses.eyes.watch(piles_of(self.game.state.setup))
+            aside = self.game.table.senses.aside
+            self._senses.eyes.watch(None if aside else piles_of(self.game.state.setup))
 
     def _judge(self, item: Input) -> None:
-        game, pause = self.game, self.game.table.pause
+        game, before, pause = self.game, self.game.table, self.game.table.pause
         try:
             rulings = game.feed(item)
         except Exception:
@@ -123,16 +132,24 @@ class Playing(Phase):
                 "Please report it with this game's journal.",
             )
             rulings = game.feed(inputs.JudgeFailed(self._clock.now_ns))
+        if game.table.senses.aside != before.senses.aside:
+            self._look_afresh()
         if not rulings:
+            self._talk.on_a_change(before)
             return
-        phrases = [phrase for ruling in rulings for phrase in speech.announcement(ruling)]
+        phrases, remarks = self._talk.on(rulings)
+        if game.table.over:
+            phrases += [ToSeat.NEXT_DEALER.of(self._joined.in_turn[-1]), Say.AGAIN]
         verdicts = [game.written(ruling) for ruling in rulings]
-        self._announcer.announce(
-            verdicts, phrases + [Say.AGAIN] * game.table.over, game.table.seats
-        )
+        self._announcer.announce(verdicts, phrases, game.table.seats)
+        self._announcer.remark(*remarks)
         for verdict in verdicts:
             game.save_pictures(verdict)
             self._ask_for_its_replay(verdict)
+            if verdict.outcome in TRUE_RACES and not (
+                verdict.replaces or verdict.evidence.slap_off
+            ):
+                self._joined.note_a_race(verdict.evidence.presses_ns)
             if verdict.outcome is Outcome.CLOCK_OFFER:
                 self._clock_offered_ns = self._clock.now_ns
             if verdict.outcome is Outcome.RESUMED:
@@ -144,7 +161,13 @@ class Playing(Phase):
     def _ask_for_its_replay(self, verdict: Verdict) -> None:
         evidence, eyes = verdict.evidence, self._senses.eyes
         is_new = evidence.case_ns != self._replayed_ns and not verdict.replaces
-        if eyes and is_new and verdict.outcome in RACE_OUTCOMES and evidence.presses_ns:
+        if (
+            eyes
+            and is_new
+            and not self.game.table.senses.blind
+            and verdict.outcome in RACE_OUTCOMES
+            and evidence.presses_ns
+        ):
             self._replayed_ns = evidence.case_ns or 0
             from_ns, until_ns = (each - self.game.shift_ns for each in replays.span_ns(evidence))
             eyes.cut_footage(self._replayed_ns, from_ns, until_ns)
@@ -187,6 +210,7 @@ class Playing(Phase):
             case inputs.SenseBack(sense=Sense.CAMERA):
                 self._look_afresh()
             case inputs.Flip():
+                self._announcer.hush()
                 self._expect_its_call(item)
         if self._senses.recorder:
             self._senses.recorder.note(item, table.stacks)
@@ -238,7 +262,7 @@ class Playing(Phase):
             return
         races = (verdict for verdict in reversed(game.verdicts) if verdict.outcome in RACE_OUTCOMES)
         last = next(races, None)
-        why = speech.explanation(last, game.state.game) if last else []
+        why = speech.explanation(last, game.state.setup) if last else []
         self._announcer.say(*why or [Say.NOTHING_YET], at_once=True)
 
     def on_umpire_double_tap(self) -> None:
@@ -253,6 +277,7 @@ class Playing(Phase):
     def on_tick(self) -> None:
         """A slap-off's lamps light at a moment that nobody can foresee, and again after a pause."""
         table, rules, now_ns = self.game.table, self.game.state.setup.rules, self._clock.now_ns
+        self._talk.on_tick(now_ns)
         if table.slap_off is None or table.pause or self._cue_rng is None:
             self._cue_ns = None
         elif (this_one := (table.slap_off.opened_ns, table.clock.restarts)) != self._cued:

@@ -5,10 +5,12 @@ from random import Random
 from referee.core.house_rules import ClaimBy
 from referee.core.inputs import MIDDLE, Input, Sense
 from referee.core.setup import Setup
+from referee.core.words import SEAT_COLOURS
 from referee.errors import RefereeError
 from referee.rules import GAMES
 from referee.runtime.announcer import Announcer
 from referee.runtime.buttons import Debouncer
+from referee.runtime.commentary import Commentary
 from referee.runtime.joined import Joined
 from referee.runtime.live_game import LiveGame
 from referee.runtime.phases.getting_ready import (
@@ -17,6 +19,7 @@ from referee.runtime.phases.getting_ready import (
     RollCall,
     Teaching,
 )
+from referee.runtime.phases.lesson import Lesson
 from referee.runtime.phases.lobby import Lobby, Unfinished
 from referee.runtime.phases.phase import (
     CarryOn,
@@ -25,6 +28,7 @@ from referee.runtime.phases.phase import (
     Phase,
     Request,
     Start,
+    ToLesson,
     ToLobby,
     ToWarmUp,
 )
@@ -33,6 +37,7 @@ from referee.runtime.phases.warm_up import WarmUp
 from referee.runtime.ports import Clock
 from referee.runtime.senses import Senses
 from referee.runtime.storage import Storage
+from referee.runtime.table_talk import TableTalk
 from referee.wording.grammar import named, names
 from referee.wording.phrases import Say, ToSeat
 
@@ -51,6 +56,7 @@ class Phases:
         self._senses, self._buttons, self._joined = senses, buttons, joined
         self.current = Phase()
         self.rng = Random()
+        self._commentary = Commentary(Random(0))
         self.gives_cues = True
         """False when a recording supplies the slap-off cues."""
 
@@ -66,12 +72,16 @@ class Phases:
         self._announcer.warn("mistake", None)
         match request:
             case ToLobby():
-                self._switch_to(Lobby(self._announcer, self._joined, self._storage))
+                self._switch_to(Lobby(self._clock, self._announcer, self._joined, self._storage))
             case ToWarmUp():
                 seats = self._joined.seats
                 self._switch_to(
                     WarmUp(seats, self._clock, self._announcer, self._storage, self.rng)
                 )
+            case ToLesson():
+                # Newcomers may ask before they have joined.
+                setup = self._joined.next_setup(() if self._joined.seats[1:] else SEAT_COLOURS[:2])
+                self._switch_to(Lesson(setup, self._clock, self._announcer, self._senses))
             case Offer():
                 self._switch_to(Unfinished(request.game_number, self._announcer, self._storage))
             case CarryOn():
@@ -90,7 +100,8 @@ class Phases:
 
     def _play(self, game: LiveGame, first: list[Input]) -> None:
         uses = (self._clock, self._announcer, self._senses, self._buttons, self._joined)
-        self._switch_to(Playing(game, first, *uses, self.rng if self.gives_cues else None))
+        talk = TableTalk(game, self._announcer, self._storage, self._commentary)
+        self._switch_to(Playing(game, first, talk, *uses, self.rng if self.gives_cues else None))
 
     def _carry_on(self, number: int) -> None:
         try:
@@ -109,6 +120,8 @@ class Phases:
         can_hear = senses.ears is not None and senses.works(Sense.MICROPHONE)
         if jammed := [seat for seat in self._buttons.jammed if seat in setup.seats]:
             self._refuse_for_a_stuck_button(jammed[0])
+        elif not setup.rules.camera:
+            self._play(self._storage.new_game(by_buttons(setup)), [])
         elif senses.places_to_learn(piles_of(setup).names):
             self._switch_to(Teaching(*uses))
         elif by_hands and senses.places_to_learn(setup.seats):
@@ -130,7 +143,7 @@ class Phases:
             self._warn_of_places_out_of_view(setup)
 
     def _refuse_for_a_stuck_button(self, seat: str) -> None:
-        self._switch_to(Lobby(self._announcer, self._joined, self._storage))
+        self._switch_to(Lobby(self._clock, self._announcer, self._joined, self._storage))
         self._announcer.say(ToSeat.STUCK.of(seat), at_once=True)
         self._announcer.warn(
             "mistake", f"{named(seat)}'s button is stuck. Free it, or start without that seat."

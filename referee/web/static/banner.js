@@ -9,12 +9,13 @@ const REPLIES = {
   lobby: ["Start", "Another game"],
   "roll-call": [null, "Use the buttons instead"],
   "reaching-in": [null, "Use the buttons instead"],
+  lesson: [null, "Skip the lesson"],
   "warm-up": [null, "Cancel the warm-up"],
 };
 const OWN_WORDS = {
   unfinished: () => "There is an unfinished game.",
-  lobby: ({ next_game: title, keys }) =>
-    `Let's play ${title}. Press your ${keys ? "key" : "button"} to join, and hold it down to start.`,
+  lobby: ({ next_game: title, keys, dealer }) =>
+    `Let's play ${title}. Press your ${keys ? "key" : "button"} to join, and hold it down to start.${dealer ? ` ${capital(dealer)} deals.` : ""}`,
 };
 
 /** A visitor to the demo cannot reach its cards, and need not answer for its players. */
@@ -28,6 +29,7 @@ function simulatedPlayersWill({ news, question }) {
 export function bannerData(state) {
   const { game, offline, phase, handicaps } = state;
   if (offline) return { offline };
+  if (state.menu) return { words: state.prompt };
   if (!game) return { phase, handicaps, words: OWN_WORDS[phase]?.(state) ?? state.prompt };
   const { title, paused, over, question, blind } = game;
   const news = game.news.filter(
@@ -76,7 +78,7 @@ export function banner(data) {
   ].filter(Boolean);
   if (!lines.length) {
     const doing = data.blind
-      ? "Play on. I cannot see, so I will say who pressed when."
+      ? "Play on. You watch the cards, and I will say who pressed when."
       : "Play on. I am watching.";
     return [h("span", { class: "outcome" }, data.title), h("p", { class: "words quiet" }, doing)];
   }

@@ -2,7 +2,7 @@
 // The box works out what its rules come to, the settings' own included, and the form shows only that.
 import { api } from "./api.js";
 
-const FOR_EVERY_GAME = ["clock", "jokers", "packs"];
+const FOR_EVERY_GAME = ["clock", "jokers", "packs", "slow", "camera", "little"];
 let kept;
 
 class Draft {

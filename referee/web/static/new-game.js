@@ -29,6 +29,8 @@ const counts = (least, most) =>
   );
 // Each switch: the setting, the value that it stands for, and its label.
 const SWITCHES = [
+  ["slow", "on", "A gentle pace, for young children"],
+  ["camera", "off", "Buttons alone: put the camera aside"],
   ["always", "q", "Queens always snap"],
   ["always", "j", "Jacks always snap"],
   ["always", "joker", "Jokers always snap"],
@@ -44,7 +46,7 @@ const SWITCHES = [
   ["flinches", "off", "With bare hands, never ask about flinches"],
   ["strict-calls", "on", "“Snap pool” must be said"],
 ];
-const LISTS = ["always", "reverse"];
+const LISTS = ["always", "reverse", "little"];
 const WITH_A_FIELD = ["ending", "claim", "clock", "jokers", "packs", "handicap"];
 
 /** Controls are drawn once for each game, and afterwards only told what is in force, so typing is never disturbed. */
@@ -119,7 +121,7 @@ function form(draft) {
     );
   }
 
-  function tickBox([name, value, label]) {
+  function tickBox([name, value, label], attributes) {
     const values = () => draft.value(name).split(" ");
     function onchange({ target }) {
       const others = LISTS.includes(name) ? values().filter((each) => each !== value && each !== "off") : [];
@@ -128,7 +130,7 @@ function form(draft) {
     return h(
       "label",
       {},
-      field(name, h("input", { type: "checkbox", onchange }), (box) => {
+      field(name, h("input", { type: "checkbox", onchange, ...attributes }), (box) => {
         box.checked = values().includes(value);
       }),
       label,
@@ -149,7 +151,11 @@ function form(draft) {
       labelled("Jokers", menu("jokers", counts(0, 8))),
       labelled("Packs", menu("packs", counts(1, 4))),
     ),
-    h("div", { class: "switches" }, SWITCHES.filter(([name]) => draft.applies(name)).map(tickBox)),
+    h(
+      "div",
+      { class: "switches" },
+      SWITCHES.filter(([name]) => draft.applies(name)).map((each) => tickBox(each)),
+    ),
   ];
 
   function player(seat) {
@@ -199,6 +205,7 @@ function form(draft) {
         handicap,
         unlessTyping(() => Number(draft.value(`handicap ${seat}`)) || ""),
       ),
+      tickBox(["little", seat, "Little one"], { "aria-label": `${capital(seat)} is a little one` }),
       draft.applies("animal") && menu(`animal ${seat}`, animals, { "aria-label": `${whose} animal` }),
     );
   }
@@ -283,7 +290,7 @@ function form(draft) {
     await draft.check(onRefusal);
     draw();
   }
-  const start = (warmUp) => async () => {
+  const start = (how) => async () => {
     const { game } = session.state;
     clearMistake();
     if (
@@ -295,7 +302,7 @@ function form(draft) {
     if (
       await api(
         "new-game",
-        { choices: draft.chosen, seats: [...draft.seats], names: draft.names, warm_up: warmUp },
+        { choices: draft.chosen, seats: [...draft.seats], names: draft.names, ...how },
         { onRefusal },
       )
     ) {
@@ -326,8 +333,10 @@ function form(draft) {
       h(
         "div",
         { class: "choices" },
-        button("Start the game", start(false), { class: "primary" }),
-        button("Warm up for handicaps", start(true)),
+        button("Start the game", start({}), { class: "primary" }),
+        button("Teach us first", start({ lesson: true })),
+        button("Warm up for handicaps", start({ warm_up: true })),
+        h("a", { class: "button", href: "card.html", target: "_blank" }, "Card to print"),
       ),
     ),
     mistake,

@@ -33,6 +33,29 @@ function advice({ places, on_mat: onMat, faults, trouble }) {
   return [h("p", {}, known), faults.map((fault) => h("p", { class: "trouble" }, `✘ ${fault}`))];
 }
 
+const TALK = { lively: "Lively", plain: "Plain", quiet: "Quiet: only the verdicts" };
+
+function voiceControls(voice) {
+  const send = () => api("voice", { talk: talk.value, volume: Number(volume.value) });
+  const talk = h(
+    "select",
+    { onchange: send, "data-keep": "talk" },
+    Object.entries(TALK).map(([value, label]) =>
+      h("option", { value, selected: value === voice.talk }, label),
+    ),
+  );
+  const volume = h("input", {
+    type: "range",
+    min: 0,
+    max: 1,
+    step: 0.05,
+    value: voice.volume,
+    onchange: send,
+    "data-keep": "volume",
+  });
+  return [h("label", { class: "field" }, "Talk", talk), h("label", { class: "field" }, "Volume", volume)];
+}
+
 export function setupScreen() {
   const onKeys = session.state.keys && !session.state.simulated;
   const tried = Object.fromEntries(SEATS.map((seat) => [seat, 0]));
@@ -47,6 +70,7 @@ export function setupScreen() {
     optimum: -20,
     "aria-label": "Microphone level in decibels",
   });
+  const voice = slot(h("div", { class: "column" }), voiceControls);
   const channels = h("p", { class: "quiet" });
   const health = slot(h("ul", { class: "health" }), (all) =>
     Object.entries(all).map(([sense, trouble]) =>
@@ -82,6 +106,7 @@ export function setupScreen() {
       "div",
       { class: "column" },
       panel("Senses", health),
+      panel("The box's voice", voice),
       panel("Microphone", meter, channels),
       panel(onKeys ? "Press each key" : "Press each button", buttons),
     ),
@@ -95,6 +120,7 @@ export function setupScreen() {
       const { buttons: _, ...withoutButtons } = senses.health;
       health.show(onKeys ? withoutButtons : senses.health);
       buttons.show(onKeys ? keyTests() : senses.buttons);
+      voice.show(senses.voice);
       meter.value = senses.level_db ?? -70;
       channels.textContent =
         senses.channels > 2

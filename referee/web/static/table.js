@@ -20,13 +20,14 @@ const WHEN_TO_SLAP = {
   "rat-screw": "a card is the same rank as either of the two before. The first hand takes the pile",
 };
 
-function seatTile(seat, place, { seats, due, lit, own_piles: ownPiles }) {
+function seatTile(seat, place, { seats, due, lit, point, own_piles: ownPiles }) {
   const colour = seat.name.toLowerCase() !== seat.seat && capital(seat.seat);
   const notes = [
     colour,
     seat.out && "Out",
     seat.seat === due && "To play",
     seat.animal && capital(seat.animal),
+    seat.little && "Little one",
     seat.handicap_ms > 0 && `−${seat.handicap_ms} ms`,
   ];
   const classes = ["seat", seat.seat === due && "due", lit.includes(seat.seat) && "lit", seat.out && "out"];
@@ -40,6 +41,8 @@ function seatTile(seat, place, { seats, due, lit, own_piles: ownPiles }) {
     h("h3", {}, seatMark(seat.seat), h("span", {}, seat.name)),
     seat.cards !== undefined &&
       h("p", { class: "held" }, h("strong", {}, seat.cards), seat.cards === 1 ? " card" : " cards"),
+    Number.isInteger(seat.points) &&
+      h("p", { class: "held" }, h("strong", {}, seat.points), ` ${point}${seat.points === 1 ? "" : "s"}`),
     h("p", { class: "note" }, notes.filter(Boolean).join(" · ")),
     ownPiles && cardFace(seat.top),
   );
@@ -71,7 +74,8 @@ function feltData({ game, joined, lit, simulated }) {
   // A blind referee knows no counts. In the demo the camera's picture is the thing to watch.
   if (game.blind)
     return {
-      seats: game.seats.map(({ seat, name, out, handicap_ms }) => ({ seat, name, out, handicap_ms })),
+      seats: game.seats.map((seat) => ({ ...seat, cards: undefined })),
+      point: game.last_collects ? "pick-up" : "point",
       lit,
     };
   const { seats, middle, middle_top, call, own_piles } = game;
@@ -110,6 +114,7 @@ function controls({ game, offline }) {
   if (!session.umpire || !game || offline) return null;
   return {
     paused: game.paused,
+    sees: !game.blind,
     play: !game.over,
     undo: game.can_undo,
     overrule: Object.keys(game.overrule).length > 0,

@@ -106,6 +106,10 @@ const whatCounts = (game) =>
     return h("form", { onsubmit }, rows, h("button", { class: "primary" }, "Use these counts"));
   });
 
+const putTheCameraAside = async () =>
+  (await confirmed("Play the rest of this game by buttons alone?", "Put the camera aside")) &&
+  correct("camera-aside");
+
 export function umpireBar(can) {
   const control = (label, act, enabled = true) =>
     button(label, act, { disabled: !enabled, "data-keep": label === "Resume" ? "Pause" : label });
@@ -115,9 +119,11 @@ export function umpireBar(can) {
       : control("Pause", () => correct("pause"), can.play),
     control("Undo", () => correct("undo", { about: session.state.game.about.verdict }), can.undo),
     control("Overrule", whilePaused("answer", whichVerdict), can.overrule),
-    control("Correct a card", whilePaused("correct", whichCard), can.correct),
+    can.sees && control("Correct a card", whilePaused("correct", whichCard), can.correct),
     control("Flinch", whilePaused("flinch", whichSeat("Who flinched?")), can.play),
-    control("Recount", whilePaused("recount", whatCounts), can.play),
+    can.sees && control("Recount", whilePaused("recount", whatCounts), can.play),
     control("Player leaves", whilePaused("leave", whichSeat("Who is leaving?")), can.play),
+    control("Name the winner", whilePaused("winner", whichSeat("Who has won?")), can.play),
+    can.sees && control("Camera aside", putTheCameraAside, can.play),
   ];
 }
