@@ -14,6 +14,7 @@ from referee.cli import (
     games,
     hear,
     judge,
+    learn,
     model,
     odds,
     play,
@@ -31,7 +32,7 @@ commands = typer.Typer(
 )
 for _command in (
     play.play, demo.demo, read.read, hear.hear, judge.judge, replay.replay, games.games, odds.odds,
-    bench.bench, score.score, doctor.doctor, model.model,
+    bench.bench, score.score, doctor.doctor, model.model, learn.learn, learn.packs,
 ):  # fmt: skip
     commands.command()(_command)
 

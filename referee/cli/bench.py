@@ -8,13 +8,13 @@ from referee.errors import RefereeError
 from referee.notation.typed import one_of
 
 USUAL = ("vision", "buttons", "voices", "verdicts")
-LONG = ("slow", "slow-hands", "hands", "doubt", "kills", "evening", "box", "history")
+LONG = ("slow", "slow-hands", "hands", "pictures", "doubt", "kills", "evening", "box", "history")
 
 
 def _measure(name: str, size: int | None) -> dict[str, float | int | None]:
     import cv2
 
-    from referee.bench import buttons, endurance, hands, kills, slow, verdicts, vision
+    from referee.bench import buttons, endurance, hands, kills, pictures, slow, verdicts, vision
 
     cv2.setNumThreads(1)
     if name == "voices":
@@ -28,6 +28,7 @@ def _measure(name: str, size: int | None) -> dict[str, float | int | None]:
         "slow": lambda: slow.measure(size or 30),
         "slow-hands": lambda: slow.measure(size or 30, games=slow.WITH_HANDS),
         "hands": lambda: hands.measure(size or 1000),
+        "pictures": lambda: pictures.measure(size or 15),
         "doubt": lambda: endurance.doubt(size or 10_000),
         "kills": lambda: kills.measure(size or 200),
         "evening": lambda: endurance.evening(size or 180),

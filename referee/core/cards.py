@@ -1,7 +1,10 @@
 """Ranks, suits and the pack."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import ClassVar
 
 
 class Rank(StrEnum):
@@ -26,10 +29,33 @@ class Rank(StrEnum):
         return self.name.lower()
 
 
+class Picture(str):
+    """What a card with no rank matches by, written ``#7``. As with ranks, equal ones are one object."""
+
+    word = "picture"
+    _all: ClassVar[dict[str, "Picture"]] = {}
+
+    def __new__(cls, text: str) -> "Picture":
+        if not re.fullmatch("#[0-9]{1,4}", text):
+            raise ValueError(f"{text!r} is not a picture's number")
+        return cls._all.setdefault(text, super().__new__(cls, text))
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _: object, schema_of: Callable[[type], object]) -> object:
+        function = {"type": "no-info", "function": cls}
+        return {"type": "function-after", "function": function, "schema": schema_of(str)}
+
+
+Kind = Rank | Picture
+"""What a card matches by."""
+PICTURES = "pictures"
+"""In place of a pack's name: one that is learnt as it is played."""
+MOST_CARDS = 216
+
 COUNT: tuple[Rank, ...] = tuple(rank for rank in Rank if rank is not Rank.JOKER)
 """Ace to King, in calling order."""
 
-PLACE_IN_COUNT = {rank: place for place, rank in enumerate(COUNT, start=1)}
+PLACE_IN_COUNT: dict[Kind, int] = {rank: place for place, rank in enumerate(COUNT, start=1)}
 RANK_OF_WORD = {rank.word: rank for rank in COUNT} | {"one": Rank.ACE}
 SUITS = "SHDC"
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import ClassVar
 
-from referee.core.cards import Rank
+from referee.core.cards import Kind, Rank
 
 
 class Outcome(StrEnum):
@@ -79,7 +79,7 @@ class Pattern:
     """What makes a match, with the ranks in it from the lowest card up."""
 
     likeness: Likeness
-    ranks: tuple[Rank, ...]
+    ranks: tuple[Kind, ...]
 
 
 @dataclass(frozen=True)
@@ -174,6 +174,7 @@ class Doubt(Enum):
     WHICH_PILE = auto()
     COUNT = auto()
     UNCLEAR_CARD = auto()
+    ALIKE = auto()
     MISSED_CARD = auto()
     MOST_OF_THE_TABLE = auto()
     FEW_SLAPPED = auto()

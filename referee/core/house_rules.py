@@ -7,6 +7,7 @@ from typing import Any
 from referee.core.cards import Pack, Rank
 
 LITTLE_GRACE_MS = 700
+UNCOUNTED_CARDS = 120
 SLOWER_BY = 2
 PACED = (
     *("lead_ms", "grace_ms", "first_wins_ms", "last_hand_ms", "longest_race_ms", "late_slap_ms"),
@@ -55,6 +56,10 @@ class HouseRules:
     strict_calls: bool = False
     flinches: bool = True
 
+    pack_name: str = ""
+    """A taught pack, or ``PICTURES``. Empty for French suits."""
+    cards: int | None = None
+    """How many that pack has, if anyone knows."""
     packs: int = 1
     without: tuple[Rank, ...] = ()
     jokers: int = 0
@@ -97,6 +102,15 @@ class HouseRules:
     @property
     def pack(self) -> Pack:
         return Pack(self.packs, self.without, self.jokers)
+
+    @property
+    def size_is_known(self) -> bool:
+        return not self.pack_name or self.cards is not None
+
+    @property
+    def card_count(self) -> int:
+        """An unknown pack is taken to be a large one, so that nobody is put out too soon."""
+        return (self.cards or UNCOUNTED_CARDS) if self.pack_name else len(self.pack.cards)
 
     def grace_ms_of(self, seat: str) -> float:
         """Whoever is slower to a match has that much longer after it is covered."""

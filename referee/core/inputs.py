@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import ClassVar
 
-from referee.core.cards import Rank
+from referee.core.cards import Kind, Rank
 
 MIDDLE = "middle"
 """The name of the shared pile, or of the pool. Every other pile has its seat's name."""
@@ -50,7 +50,7 @@ class Seen(Input):
 class Flip(Seen):
     """A card is played. The time is its reveal."""
 
-    rank: Rank | None
+    rank: Kind | None
     """None if it could not be read."""
     seat: str | None = None
     """None if the camera cannot tell, as on a shared pile."""
@@ -60,13 +60,15 @@ class Flip(Seen):
     """On a shared pile, the seat in whose direction the arm that laid it leads."""
     gap: bool = False
     """Something came just before it that may have been another card."""
+    like: tuple[Kind, ...] = ()
+    """The pictures that the camera cannot tell from this one."""
 
 
 @dataclass(frozen=True)
 class Showing(Seen):
     """This card is on top, though nobody has just played it."""
 
-    rank: Rank | None
+    rank: Kind | None
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from referee.core.cards import Rank
+from referee.core.cards import Kind, Rank
 from referee.core.facts import Fact, Move, Outcome, Pattern, Result
 from referee.core.table import Card, Turn
 
@@ -58,7 +58,7 @@ class Choice:
 @dataclass(frozen=True)
 class ShownCard:
     pile: str
-    rank: Rank | None
+    rank: Kind | None
     at_ns: int
 
 

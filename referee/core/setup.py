@@ -21,7 +21,7 @@ class Setup:
 
     @property
     def dealt(self) -> dict[str, int]:
-        each, spare = divmod(len(self.rules.pack.cards), len(self.seats))
+        each, spare = divmod(self.rules.card_count, len(self.seats))
         stacks = self.stacks or [each + (place < spare) for place in range(len(self.seats))]
         return dict(zip(self.seats, stacks, strict=True))
 

@@ -45,7 +45,7 @@ class _Stored(BaseModel):
             return cls()
 
     def save(self, path: Path) -> None:
-        replace_file(path, self.model_dump_json(indent=1) + "\n")
+        replace_file(path, self.model_dump_json(indent=1, exclude_none=True) + "\n")
 
 
 class Choices(BaseModel):

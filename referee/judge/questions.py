@@ -1,5 +1,8 @@
 """What the referee asks when it cannot rule on a race alone, and what the table may answer."""
 
+from itertools import combinations
+
+from referee.core.cards import Kind
 from referee.core.facts import Doubt, Question
 from referee.core.house_rules import ClaimBy
 from referee.core.inputs import MIDDLE, Call, Press
@@ -82,9 +85,25 @@ def word_fault(
     )
 
 
+def alike_in(match: Match) -> tuple[Kind, Kind] | None:
+    """The two pictures, if the only doubt is whether they are the same."""
+    piles = [match.turn.piles[pile] for pile in match.piles]
+    cards = (
+        [pile[-1] for pile in piles]
+        if len(piles) > 1
+        else [card for pile in piles for card in pile[-2:]]
+    )
+    for card, other in combinations(cards, 2):
+        if card.rank and other.rank and card.rank is not other.rank and card.may_be(other):
+            return None if match.turn.gap else (card.rank, other.rank)
+    return None
+
+
 def _doubt_of_a_match(claim: Claim) -> Doubt:
     if claim.sure or len(claim.maybe) > 1:
         return Doubt.WHICH_PILE
+    if alike_in(claim.maybe[0]):
+        return Doubt.ALIKE
     return Doubt.COUNT if claim.maybe[0].turn.other_calls else Doubt.UNCLEAR_CARD
 
 

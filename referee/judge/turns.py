@@ -121,7 +121,7 @@ def lay(judging: Judging, flip: Flip, seat: str) -> None:
         table.loose_ends.stop_expecting(pile)
     settling = bool(table.last_cards.settling)
     settled_ns = _last_grace_ends_ns(judging, flip.at_ns) if settling else flip.at_ns
-    table.ledger.lay(Card(flip.rank, flip.at_ns, seat), pile)
+    table.ledger.lay(Card(flip.rank, flip.at_ns, seat, like=flip.like), pile)
     _begin_turn(judging, seat, flip.at_ns, flip.blur_ns, cardless=False, gap=flip.gap)
     start_the_clock(judging, flip.at_ns)
     _time_the_last_cards(judging, seat, flip.at_ns, settled_ns)

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from referee.core.cards import Rank
+from referee.core.cards import MOST_CARDS, Rank
 from referee.core.house_rules import ClaimBy, Ending, HouseRules, Restart
 from referee.core.words import ANIMALS
 from referee.errors import RefereeError
 from referee.notation.typed import number, one_of, rank_of, whole_number, words_of
 
-_FIELDS = {re.sub("_m?s$", "", f.name).replace("_", "-"): f.name for f in fields(HouseRules)}
+_FIELDS = {re.sub("_m?s$|_name$", "", f.name).replace("_", "-"): f.name for f in fields(HouseRules)}
 SETTING_NAMES = (*_FIELDS, "animals")
 USUAL = "default"
 """As a value, it takes back whatever an earlier rule set."""
@@ -35,6 +35,7 @@ def _parser(name: str, field: str) -> Callable[[str], object]:
         "restart": lambda word: one_of(word, Restart, "a way to restart"),
         "clock": lambda word: None if word == "off" else number(word, 86_400, "s") or None,
         "points": lambda word: 0 if word == "off" else whole_number(word, 1, 99),
+        "cards": lambda word: whole_number(word, 2, MOST_CARDS),
         "packs": lambda word: whole_number(word, 1, 4),
         "jokers": lambda word: 0 if word == "off" else whole_number(word, 0, 8),
     }
@@ -114,6 +115,8 @@ def _with_rule(
     elif name in ("always", "reverse", "without"):
         value = _ranks(values)
         value = value and _ranks([*getattr(rules, name), *value])
+    elif name == "pack":
+        value = "" if values[0] == "off" else " ".join(values)
     elif name == "little":
         named = [one_of(seat, seats, "a seat in this game") for seat in values if seat != "off"]
         value = tuple(sorted({*rules.little, *named})) if named else ()
@@ -154,6 +157,6 @@ def as_settings(rules: HouseRules) -> list[str]:
             lines.append(f"{name} {'on' if value else 'off'}")
         elif isinstance(value, tuple):
             lines.append(f"{name} {' '.join(value) or 'off'}")
-        elif value is not None:
+        elif value not in (None, ""):
             lines.append(f"{name} {value}")
     return lines

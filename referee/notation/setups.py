@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from referee.core.cards import PICTURES
 from referee.core.house_rules import HouseRules
 from referee.core.inputs import MIDDLE
 from referee.core.rulings import NO, NO_SNAP, PLAY_ON, WAS_SNAP, YES
@@ -45,6 +46,8 @@ def check_rules(game: Game, rules: HouseRules) -> None:
         true_anyway = line == "ending clock" and rules.clock_s
         if not (applies(game, line.split()[0]) or true_anyway):
             raise RefereeError(f"{game.title} has no rule '{line}'. Remove it, or change the game.")
+    if rules.pack_name == PICTURES and game.needs_ranks:
+        raise RefereeError(f"{game.title} needs ranks. Teach the pack in order, or play Snap.")
     if game.claim_by(rules) not in game.ways_to_claim:
         raise RefereeError(
             f"{game.title} is claimed by {' or '.join(game.ways_to_claim)}. Choose one of those."
@@ -70,6 +73,8 @@ def rules_that_hold(texts: Iterable[str], game: Game, seats: tuple[str, ...]) ->
     def holds(rule: Rule) -> bool:
         if rule.name == "claim":
             return rule.values[0] in (*game.ways_to_claim, USUAL)
+        if rule.name == "pack":
+            return not (game.needs_ranks and rule.values == (PICTURES,))
         if rule.name == "little":
             return rule.values[0] in (*seats, "off", USUAL)
         return applies(game, rule.name) and (

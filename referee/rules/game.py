@@ -58,6 +58,11 @@ class Game:
     def own_piles(self) -> bool:
         return self.patterns is None
 
+    @property
+    def needs_ranks(self) -> bool:
+        """The games that are claimed by a shout only ask whether two cards are alike."""
+        return not self.claims
+
     def matches(self, turn: Turn, rules: HouseRules) -> list[Match]:
         if self.patterns is None:
             return equal_tops(turn)

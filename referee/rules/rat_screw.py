@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.core.cards import Rank
+from referee.core.cards import Kind, Rank
 from referee.core.facts import Cost, EndedBy, Result
 from referee.core.house_rules import HouseRules
 from referee.core.inputs import MIDDLE
@@ -13,7 +13,7 @@ from referee.rules.game import Game
 
 LOW_STACK = 4
 """The most that one challenge can cost, so a seat with more cannot have run out in it."""
-FLIPS_OWED = {Rank.JACK: 1, Rank.QUEEN: 2, Rank.KING: 3, Rank.ACE: 4}
+FLIPS_OWED: dict[Kind, int] = {Rank.JACK: 1, Rank.QUEEN: 2, Rank.KING: 3, Rank.ACE: 4}
 
 
 def _patterns(rules: HouseRules) -> list[matches.Test]:

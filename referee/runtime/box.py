@@ -211,8 +211,8 @@ class Box:
                 for gesture in self._buttons.edge(event):
                     self._on_gesture(gesture)
             case Report():
-                if event.crop is not None and self.phase.game:
-                    self.phase.game.keep_crop(event.seen.at_ns, event.crop)
+                if event.crop is not None:
+                    self.phase.on_crop(event.seen, event.crop)
                 self._on_input(event.seen)
             case Input():
                 self._on_input(event)

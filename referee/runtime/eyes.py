@@ -22,7 +22,7 @@ from referee.vision.layout import Fault, Frame, Layout
 from referee.vision.overhead import CARD_PX
 from referee.vision.pile import Report
 from referee.vision.recogniser import Recogniser
-from referee.vision.stills import read_cards
+from referee.vision.stills import cards_of_any_pack
 from referee.vision.table_model import Piles
 from referee.vision.watch import Footage, Watch
 
@@ -95,6 +95,10 @@ class Eyes:
             )
         )
 
+    def between_frames(self, change: Callable[[], None]) -> None:
+        """For changing a pack that the camera's thread is reading from."""
+        self._requests.put(lambda _: change())
+
     def cut_footage(self, case_ns: int, from_ns: int, until_ns: int) -> None:
         """It is sent once the camera has got that far."""
         self._requests.put(lambda _: self._cuts.append((case_ns, from_ns, until_ns)))
@@ -125,7 +129,7 @@ class Eyes:
     def _look_for_a_taught_card(self, layout: Layout, frame: Frame, pile: str) -> list[Sight]:
         scale = min(1.0, PREVIEW_WIDTH_PX / frame.pixels.shape[1])
         last, self._being_laid = self._being_laid, None
-        for card in read_cards(self._recogniser, _resized(frame.pixels, scale)):
+        for card in cards_of_any_pack(self._recogniser, _resized(frame.pixels, scale)):
             corners = as_floats(card.corners / scale)
             if layout.pile_at(corners.mean(axis=0)) is not None:
                 continue

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from referee.core.cards import PICTURES
 from referee.core.setup import Setup
 from referee.core.units import in_ms
 from referee.core.words import SEAT_COLOURS
@@ -56,6 +57,10 @@ class Joined:
         starter = self._memory.starter
         after = SEAT_COLOURS.index(starter) + 1 if starter in SEAT_COLOURS else 0
         return [seat for seat in SEAT_COLOURS[after:] + SEAT_COLOURS[:after] if seat in self.seats]
+
+    def again_with_pictures(self, seats: Sequence[str]) -> Setup:
+        self._memory.last.set_rule("pack", PICTURES)
+        return self.next_setup(seats)
 
     def next_setup(self, seats: Sequence[str] = ()) -> Setup:
         return self._with_fair_handicaps(

@@ -128,8 +128,11 @@ class LiveGame:
     def keep_crop(self, at_ns: int, crop: Image) -> None:
         self._crops.append((at_ns + self.shift_ns, crop))
 
+    def crop(self, at_ns: int) -> Image | None:
+        return dict(self._crops).get(at_ns)
+
     def picture(self, at_ns: int) -> bytes | None:
-        crop = dict(self._crops).get(at_ns)
+        crop = self.crop(at_ns)
         return None if crop is None else cv2.imencode(".jpg", crop)[1].tobytes()
 
     def save_pictures(self, verdict: Verdict) -> None:

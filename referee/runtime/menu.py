@@ -5,10 +5,12 @@ player holds their own button to take it, which also says whom it is about.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 
 from referee.core import inputs
+from referee.core.cards import PICTURES
 from referee.core.house_rules import ClaimBy, HouseRules
 from referee.core.inputs import Sense
 from referee.core.units import seconds
@@ -17,7 +19,7 @@ from referee.home.remembered import Choices
 from referee.home.settings import Talk
 from referee.rules import GAMES
 from referee.runtime.announcer import Announcer
-from referee.runtime.phases.phase import Phase, Request, ToLesson, ToLobby
+from referee.runtime.phases.phase import Phase, Request, TeachAPack, ToLesson, ToLobby
 from referee.runtime.ports import Clock
 from referee.runtime.senses import Senses
 from referee.runtime.storage import Storage
@@ -132,7 +134,21 @@ class Menu:
             yield self._rule(Item.BUTTONS, "claim")
         elif ClaimBy.HANDS in game.ways_to_claim:
             yield self._rule(Item.HANDS, "claim", ClaimBy.HANDS)
+        yield from self._packs(rules, needs_ranks=game.needs_ranks)
         yield self._rule(Item.CAMERA_ASIDE, "camera", "off")
+
+    def _packs(self, rules: HouseRules, *, needs_ranks: bool) -> Iterator[Choice]:
+        names = self._storage.packs.shelf.names()
+        if rules.pack_name:
+            yield self._rule(Item.ORDINARY, "pack")
+        if rules.pack_name != PICTURES and not needs_ranks:
+            yield self._rule(Item.PICTURES, "pack", PICTURES)
+        for place, name in enumerate(names, start=1):
+            yield replace(
+                self._rule(Item.TAUGHT, "pack", name), words=[Item.TAUGHT, *number(place)]
+            )
+        new_name = next(name for place in count(1) if (name := f"pack {place}") not in names)
+        yield Choice([Item.TEACH], lambda _: TeachAPack(new_name, with_ranks=needs_ranks))
 
     def _for_the_voice(self) -> Iterator[Choice]:
         storage = self._storage

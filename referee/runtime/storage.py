@@ -8,10 +8,12 @@ from pathlib import Path
 from referee.core.inputs import Input
 from referee.core.setup import Setup
 from referee.home import Home
+from referee.home.packs import Shelf
 from referee.home.remembered import Calibration, Memory
 from referee.home.settings import Settings, Talk
 from referee.journal.format import Heading
 from referee.runtime.announcer import Announcer
+from referee.runtime.card_packs import Packs
 from referee.runtime.live_game import LiveGame
 from referee.vision.layout import Layout
 from referee.wording.phrases import Say
@@ -27,6 +29,7 @@ class Storage:
         self._announcer = announcer
         self._boot = BOOT_ID.read_text().strip() if BOOT_ID.exists() else str(uuid.uuid4())
         self.memory = Memory.load(home.memory, announcer.notice)
+        self.packs = Packs(Shelf.of(home), announcer.notice)
         self.keeps_calibration = False
         self.last_game: LiveGame | None = None
 
@@ -76,7 +79,7 @@ class Storage:
         return last.number if last and cut_short else None
 
     def new_game(self, setup: Setup) -> LiveGame:
-        store, memory = self.home.games, self.memory
+        store, memory, setup = self.home.games, self.memory, self.packs.with_its_cards(setup)
         over_the_cap = (
             "The saved games are over the storage cap. "
             "Delete some from the page, or raise storage_mb."

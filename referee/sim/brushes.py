@@ -10,6 +10,7 @@ import numpy.typing as npt
 
 from referee.core.cards import Rank
 from referee.core.words import SEAT_COLOURS
+from referee.sim import pictures
 from referee.sim.motions import Hand, Placed, RealCard
 from referee.vision import mat
 from referee.vision.framing import (
@@ -46,7 +47,10 @@ def _sprite(pack: str, card: RealCard | None, scale: float) -> Image:
     column, row = (13, 2) if card is None else (list(Rank).index(card.rank), card.suit)
     row = row % 2 if card and card.rank is Rank.JOKER else row
     width, height = SPRITE_PX
-    face = _sheet(pack)[row * height : (row + 1) * height, column * width : (column + 1) * width]
+    sheet = _sheet(pack if pack in PACKS else PACKS[0])
+    face = sheet[row * height : (row + 1) * height, column * width : (column + 1) * width]
+    if card and pack not in PACKS:
+        face = pictures.picture(pack, column, SPRITE_PX)
     face = with_margin(face, SHADOW_PX)
     solid = np.zeros(face.shape[:2], np.uint8)
     solid[SHADOW_PX + 7 : -SHADOW_PX - 7, SHADOW_PX + 7 : -SHADOW_PX - 7] = 255
@@ -68,7 +72,7 @@ class Brushes:
     def __init__(self, pack: str, to_frame: Floats, px_per_mm: float, rng: Random) -> None:
         self.skins = {seat: rng.choice(SKINS) for seat in SEAT_COLOURS}
         self.sleeves = {seat: rng.choice(SLEEVES) for seat in SEAT_COLOURS}
-        self._pack, self._to_frame, self._px_per_mm = pack, to_frame, px_per_mm
+        self.pack, self._to_frame, self._px_per_mm = pack, to_frame, px_per_mm
         self._scale = min(1.0, round(px_per_mm * mat.CARD_MM[1] / SPRITE_PX[1], 1))
 
     def in_frame(self, *points_mm: complex) -> Floats:
@@ -78,7 +82,8 @@ class Brushes:
 
     def outline(self, placed: Placed) -> Corners:
         width_mm, length_mm = (
-            mm * (1 + 2 * SHADOW_PX / px) for mm, px in zip(mat.CARD_MM, SPRITE_PX, strict=True)
+            mm * (1 + 2 * SHADOW_PX / px)
+            for mm, px in zip(pictures.SIZES_MM.get(self.pack, mat.CARD_MM), SPRITE_PX, strict=True)
         )
         centre = (placed.at_mm.real, placed.at_mm.imag)
         return transformed(
@@ -93,7 +98,7 @@ class Brushes:
         left, top, right, bottom = box_around(outline, 2 + int(abs(smear_px)), canvas.shape[1::-1])
         if right <= left or bottom <= top:
             return
-        sprite = _sprite(self._pack, placed.card, self._scale)
+        sprite = _sprite(self.pack, placed.card, self._scale)
         height, width = sprite.shape[:2]
         corners = as_floats([(0, 0), (width, 0), (width, height), (0, height)]) - 0.5
         warp = cv2.getPerspectiveTransform(as_floats(corners), as_floats(outline - (left, top)))

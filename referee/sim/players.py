@@ -232,7 +232,7 @@ class Players:
             for card in verdict.evidence.cards
             if card.rank is None and real.piles[card.pile]
         ]
-        if self.game.own_piles and unread:
+        if self.game.own_piles and unread and not self._rules.pack_name:
             self._stage.tell(CorrectCard(now_ns, unread[0], real.piles[unread[0]][-1].rank))
         elif verdict.topic == "game-over":
             self._stage.tell(

@@ -4,9 +4,11 @@ This keeps its own account, apart from the judge's, so that verdicts can be scor
 """
 
 from collections import deque
+from dataclasses import replace
+from itertools import cycle, islice
 from random import Random
 
-from referee.core.cards import COUNT, Rank
+from referee.core.cards import COUNT, Kind, Rank
 from referee.core.inputs import MIDDLE
 from referee.core.setup import Setup
 from referee.core.table import Table
@@ -15,11 +17,17 @@ from referee.rules.matches import first_match
 from referee.rules.rat_screw import FLIPS_OWED
 from referee.sim.motions import RealCard
 
+PICTURE_CARDS = 39
+"""Three of each picture, where the referee has not been told how many."""
+
 
 class RealCards:
     def __init__(self, setup: Setup, rng: Random) -> None:
         self.setup, self.game = setup, game_named(setup.game)
         ranks = setup.rules.pack.cards
+        if setup.rules.pack_name:
+            ranks = list(islice(cycle(ranks), setup.rules.cards or PICTURE_CARDS))
+            setup = replace(setup, rules=replace(setup.rules, cards=len(ranks)), stacks=())
         self._pack = [
             RealCard(rank, ranks[:place].count(rank) % 4) for place, rank in enumerate(ranks)
         ]
@@ -129,7 +137,7 @@ class RealCards:
         """Lay the pack out again to fit what the referee says, as after an undo."""
         spare = list(self._pack)
 
-        def pick(rank: Rank | None) -> RealCard:
+        def pick(rank: Kind | None) -> RealCard:
             return (
                 spare.pop(
                     next((place for place, card in enumerate(spare) if card.rank is rank), -1)

@@ -11,6 +11,7 @@ from referee.devices.panel import Panel
 from referee.hearing.sound import Block
 from referee.runtime.box import Box, Event
 from referee.runtime.live_game import LiveGame
+from referee.sim import pictures
 from referee.sim.brushes import PACKS
 from referee.sim.film import Film
 from referee.sim.pins import Switches
@@ -38,8 +39,10 @@ class World:
         self.box, self.now_ns = box, now_ns
         self._rng = rng = Random(seed)
         settings = box.storage.settings
+        self._french_pack = PACKS[seed % len(PACKS)]
+        self.picture_pack = list(pictures.SIZES_MM)[seed % len(pictures.SIZES_MM)]
         self.tabletop = Tabletop(
-            Film(size_px, PACKS[seed % len(PACKS)], rng, with_mat=with_mat), SEAT_COLOURS, rng
+            Film(size_px, self._french_pack, rng, with_mat=with_mat), SEAT_COLOURS, rng
         )
         self.room = Room(rng, now_ns, channels)
         self.switches = Switches(settings.button_pins, settings.lamp_pins, rng)
@@ -68,6 +71,9 @@ class World:
     def _seat_the_players(self, game: LiveGame) -> Players:
         self.tabletop.set_out({})
         setup = game.heading.setup
+        self.tabletop.film.brushes.pack = (
+            self.picture_pack if setup.rules.pack_name else self._french_pack
+        )
         stage = Rendered(self.tabletop, self.room, self.switches, self._tell, setup, self._rng)
         return Players(
             setup,

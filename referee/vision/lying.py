@@ -7,7 +7,7 @@ untried at a real table.
 import math
 from dataclasses import dataclass
 
-from referee.core.cards import Rank
+from referee.core.cards import Kind, Rank
 from referee.vision.framing import Floats, Image
 from referee.vision.pose import Pose
 from referee.vision.prints import Print
@@ -27,7 +27,7 @@ BY_TURNING, BY_FLIGHT, BY_STAYING = 6.0, 2.5, -3.0
 
 @dataclass(eq=False)
 class LyingCard:
-    rank: Rank | None
+    rank: Kind | None
     suit_chances: Floats | None
     crop: Image | None
     played_ns: int

@@ -6,10 +6,10 @@ from typing import Self
 
 import cv2
 
-from referee.vision.framing import Corners, as_floats, rectangle, turn_of
+from referee.vision.framing import Corners, as_floats, length_of, rectangle, turn_of
 from referee.vision.overhead import CARD_PX
 
-ASPECT, SHAPELESS = 0.7, 0.85
+ASPECT, SHAPELESS, SQUARE = 0.7, 0.85, 0.9
 FLAT_AREA_PX = ASPECT * CARD_PX**2
 SAME_PLACE_PX, SAME_TURN_DEG = 0.13 * CARD_PX, 12
 """A little more than the network's error for a card that is half under a hand."""
@@ -22,12 +22,15 @@ class Pose:
     turn_deg: float
     flatness: float
     """Its area over that of a card lying flat. A card that is being turned over has less."""
+    square: bool
 
     @classmethod
     def of(cls, corners: Corners) -> Self:
         centre = complex(*corners.sum(axis=0).tolist()) / 4
         turn_deg = math.degrees(turn_of(corners))
-        return cls(corners, centre, turn_deg, cv2.contourArea(corners) / FLAT_AREA_PX)
+        area_px = cv2.contourArea(corners)
+        square = area_px > SQUARE * length_of(corners) ** 2
+        return cls(corners, centre, turn_deg, area_px / FLAT_AREA_PX, square)
 
     def lying_flat(self) -> "Pose":
         """At a card's own size. The network draws one far too small when unsure how it is turned."""
@@ -40,8 +43,9 @@ class Pose:
         return abs(self.centre - other.centre)
 
     def twist_deg(self, other: "Pose") -> float:
-        """A card is the same either way up."""
-        return abs((self.turn_deg - other.turn_deg + 90) % 180 - 90)
+        """A card is the same either way up, and a square one on its side too."""
+        period_deg = 90 if self.square and other.square else 180
+        return abs((self.turn_deg - other.turn_deg + period_deg / 2) % period_deg - period_deg / 2)
 
     def is_near(self, other: "Pose", slack: float = 1) -> bool:
         return (

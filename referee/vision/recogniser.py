@@ -9,7 +9,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from referee.core.cards import SUITS, Rank
+from referee.core.cards import SUITS, Kind, Rank
 from referee.errors import RefereeError
 from referee.shipped import shipped
 from referee.vision import framing
@@ -76,7 +76,7 @@ def _softness(crop: Image) -> float:
 
 @dataclass(frozen=True)
 class Reading:
-    rank: Rank
+    rank: Kind
     rank_chance: float
     ends_agree: bool
     """Each end alone gives this rank, as it may not with a finger on one."""
@@ -97,12 +97,16 @@ class Reading:
         return self.clean_chance >= LEAST_CLEAN_CHANCE and self.names_a_card
 
     @cached_property
+    def softness(self) -> float:
+        return _softness(self.crop)
+
+    @cached_property
     def names_a_card(self) -> bool:
         """The rank is plain, though the card may be badly framed or have another on it."""
         return (
             self.clean_chance >= LEAST_CHANCE_OF_A_CARD
             and self.rank_chance >= LEAST_RANK_CHANCE
-            and _softness(self.crop) <= MOST_SOFTNESS
+            and self.softness <= MOST_SOFTNESS
         )
 
     @property

@@ -19,22 +19,24 @@ TOUCHING = 0.2
 """Two uncovered cards cannot overlap, so readings that share more than this are rivals."""
 SEARCHED_HEAT, MOST_SEARCHES = 0.45, 40
 MOST_SIGHTINGS_A_LEVEL = 80
+UNNAMED_HEAT, UNNAMED_CLEAN_CHANCE = 0.55, 0.95
+"""A back or a phone stays under these."""
 
 
-def _shrunk(picture: Image, scale: float) -> Image:
+def shrunk(picture: Image, scale: float) -> Image:
     size_px = [max(1, round(side * scale)) for side in picture.shape[1::-1]]
     smoothing = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
     return as_image(cv2.resize(picture, size_px, interpolation=smoothing))
 
 
-def _candidates(recogniser: Recogniser, picture: Image) -> Iterator[tuple[float, Corners]]:
+def candidates_in(recogniser: Recogniser, picture: Image) -> Iterator[tuple[float, Corners]]:
     level = picture
     while max(level.shape[:2]) >= framing.LOCATOR_CARD_PX[0] + 8:
         padded = framing.with_margin(level, MARGIN_PX)
         back = as_floats(picture.shape[1::-1]) / as_floats(level.shape[1::-1])
         for sighting in recogniser.locate(padded, least_heat=0.15)[:MOST_SIGHTINGS_A_LEVEL]:
             yield sighting.heat, as_floats((sighting.corners - MARGIN_PX + 0.5) * back - 0.5)
-        level = _shrunk(level, 1 / PYRAMID_STEP)
+        level = shrunk(level, 1 / PYRAMID_STEP)
 
 
 def overlap(first: Corners, second: Corners) -> float:
@@ -90,8 +92,8 @@ def _one_card_each(readings: list[Reading]) -> list[Reading]:
 def read_cards(recogniser: Recogniser, picture: Image) -> list[Reading]:
     """The cards that the recogniser is sure of, from left to right."""
     scale = min(1.0, LONGEST_SIDE_PX / max(picture.shape[:2]))
-    picture = _shrunk(picture, scale)
-    candidates = sorted(_candidates(recogniser, picture), key=lambda candidate: -candidate[0])
+    picture = shrunk(picture, scale)
+    candidates = sorted(candidates_in(recogniser, picture), key=lambda candidate: -candidate[0])
     readings = [
         reading for _, at in candidates if (reading := recogniser.read(picture, at)).maybe_a_card
     ]
@@ -108,3 +110,13 @@ def read_cards(recogniser: Recogniser, picture: Image) -> list[Reading]:
         replace(card, corners=as_floats(card.corners / scale)) for card in _one_card_each(readings)
     ]
     return sorted(found, key=lambda card: float(card.corners[:, 0].mean()))
+
+
+def cards_of_any_pack(recogniser: Recogniser, picture: Image) -> list[Reading]:
+    """Those that can be named, or if there are none, whatever is plainly one clean card."""
+    likely = (at for heat, at in candidates_in(recogniser, picture) if heat > UNNAMED_HEAT)
+    return read_cards(recogniser, picture) or [
+        card
+        for at in likely
+        if (card := recogniser.read(picture, at)).clean_chance > UNNAMED_CLEAN_CHANCE
+    ]

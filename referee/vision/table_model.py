@@ -10,14 +10,15 @@ untried at a real table.
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from referee.core.cards import Rank
+from referee.core.cards import Kind
 from referee.core.inputs import MIDDLE, Flip, Seen, Showing
 from referee.core.units import ms
 from referee.vision.arms import Seating
 from referee.vision.lying import LyingCard
 from referee.vision.overhead import CARD_PX
+from referee.vision.packs import Pack
 from referee.vision.pile import DRAGGED_AWAY_NS, Pile, Report
 from referee.vision.prints import NO_PRINT, Print
 from referee.vision.recogniser import Reading
@@ -47,6 +48,7 @@ class Piles:
     seats: tuple[str, ...] = ()
     slaps: bool = False
     """Bare hands are followed too."""
+    pack: Pack = field(default_factory=Pack)
 
     @property
     def own(self) -> bool:
@@ -123,7 +125,7 @@ class TableModel:
             if pile is here or pile.may_have_gone_to(trail.first.pose, now_ns):
                 yield from pile.cards
 
-    def _known_as(self, trail: Trail, rank: Rank, now_ns: int) -> LyingCard | None:
+    def _known_as(self, trail: Trail, rank: Kind, now_ns: int) -> LyingCard | None:
         odds = {
             card: card.odds_against(trail, twins=self._watched.twins)
             for card in reversed(list(self._could_be_at(trail, now_ns)))
@@ -250,6 +252,7 @@ class TableModel:
                 flight.blur_ns,
                 arm,
                 pile.may_lack_a_card,
+                self._watched.pack.album.like(card.rank),
             )
         return reports + pile.add(card, seen, now_ns)
 

@@ -46,7 +46,7 @@ class Tracker:
         self._recogniser, self.overhead = recogniser, Overhead(layout, piles.names)
         self.scene = Scene(self.overhead, recogniser)
         self.model = TableModel(self.scene, piles)
-        self._saved_px = MOST_SAVED_PX
+        self._pack, self._saved_px = piles.pack, MOST_SAVED_PX
         self._last_ns: int | None = None
         self._looked_ns: int | None = None
         self.reported_ns = -1
@@ -189,7 +189,10 @@ class Tracker:
                 continue
             pushed = any(card.pose.is_near(glimpse.pose, slack=2) for card in model.cards())
             unseen_ns = glimpse.at_ns - (self._looked_ns or glimpse.at_ns)
-            model.trails.append(Trail([glimpse], unseen_ns, pushed, self._looked_ns is None))
+            at_the_start = self._looked_ns is None
+            model.trails.append(
+                Trail([glimpse], unseen_ns, pushed, at_the_start, self._pack.any_shape)
+            )
             self._note_the_arms_at(model.trails[-1])
 
     def _note_the_arms_at(self, trail: Trail) -> None:
@@ -224,9 +227,8 @@ class Tracker:
             readable,
             key=lambda trail: (trail.last.at_ns, trail.last.heat + trail.last.new + trail.flew / 2),
         )
-        reading = self._recogniser.read(
-            frame.pixels, self.overhead.in_frame(trail.pose.corners), tries=1
-        )
+        corners = self.overhead.in_frame(trail.pose.corners)
+        reading = self._pack.read(self._recogniser, frame.pixels, corners)
         self._saved_px -= READING_PX
         pose = Pose.of(self.overhead.from_frame(reading.corners))
         trail.add_reading(reading, pose, frame.at_ns)

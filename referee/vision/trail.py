@@ -12,7 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from referee.core.cards import Rank
+from referee.core.cards import Kind
 from referee.core.units import FRAME_NS, ms
 from referee.vision.framing import Floats, as_floats
 from referee.vision.overhead import CARD_PX
@@ -50,6 +50,8 @@ class Trail:
     from_a_card: bool
     """It began where a known card lay, so that card may just have been pushed."""
     there_at_the_start: bool = False
+    any_shape: bool = False
+    """The pack's cards may be of any size, or square."""
     readings: list[Reading] = field(default_factory=list)
     read_ns: int = 0
     _read_at: tuple[Pose, Pose] | None = None
@@ -71,12 +73,13 @@ class Trail:
         last = self.last.pose
         if self._read_at and self._read_at[0].distance_px(last) < UNMOVED_PX:
             return self._read_at[1]
-        return last.lying_flat()
+        return last if self.any_shape else last.lying_flat()
 
     def add_reading(self, reading: Reading, pose: Pose, at_ns: int) -> None:
         self.readings.append(reading)
         self.read_ns = at_ns
-        believable = pose.is_near(self.last.pose, slack=2.5) and abs(pose.flatness - 1) < 0.4
+        card_sized = abs(pose.flatness - 1) < (0.7 if self.any_shape else 0.4)
+        believable = pose.is_near(self.last.pose, slack=2.5) and card_sized
         wandering = len(self.readings) % 3 == 0 and not reading.maybe_a_card
         self._read_at = (self.last.pose, pose) if believable and not wandering else None
 
@@ -211,7 +214,7 @@ class Trail:
         sure = [reading for reading in self.readings if reading.names_a_card]
         if not sure:
             return []
-        votes = Counter[Rank]()
+        votes = Counter[Kind]()
         for reading in sure:
             votes[reading.rank] += 3 if reading.sure else 1
         ((rank, most),) = votes.most_common(1)

@@ -28,6 +28,7 @@ from referee.web import new_game, views
 from referee.web.access import is_the_boxs_own_screen
 from referee.web.display import Display
 from referee.web.new_game import FormChoices, NewGame
+from referee.web.packs import pack_routes
 from referee.web.replays import replay_routes
 from referee.wording.menus import Item
 
@@ -261,4 +262,5 @@ def controls(display: Display) -> APIRouter:  # noqa: C901 - a flat list of rout
             ) from error
 
     router.include_router(replay_routes(display))
+    router.include_router(pack_routes(display))
     return router

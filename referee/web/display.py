@@ -25,7 +25,7 @@ class Display:
     def __init__(self, box: Box, send: Callable[[Event], None], key_seats: set[str] | None) -> None:
         self._box, self._send, self.key_seats = box, send, key_seats
         self.store, self.settings = box.storage.home.games, box.storage.settings
-        self._ticks = 0
+        self.shelf, self._ticks = box.storage.packs.shelf, 0
         self.umpires, self.address = Umpires(), ""
         self.viewers = 0
         self.loop: asyncio.AbstractEventLoop | None = None

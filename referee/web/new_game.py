@@ -101,7 +101,7 @@ def start(new: NewGame, box: Box) -> None:
     except RefereeError as error:
         raise FieldError("players", "Players", str(error)) from None
     _check_names(seats, Names(names))
-    new.choices.setup(tuple(seats), box.storage.settings.rules)
+    box.storage.packs.with_its_cards(new.choices.setup(tuple(seats), box.storage.settings.rules))
     box.joined.replace_with(seats)
     memory.last, memory.names = new.choices.plain, names
     box.storage.remember()

@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from referee.core.cards import Rank
+from referee.core.cards import Kind, Picture
 from referee.core.facts import Outcome
 from referee.core.house_rules import ClaimBy
 from referee.core.inputs import MIDDLE, Sense
@@ -32,7 +32,7 @@ def verdict_view(verdict: Verdict) -> Json:
     return {key: getattr(verdict, key) for key in keys} | {"id": str(verdict.at_ns)}
 
 
-def _card_view(number: int, pile: str, rank: Rank | None, at_ns: int) -> Json:
+def _card_view(number: int, pile: str, rank: Kind | None, at_ns: int) -> Json:
     return {"pile": pile, "rank": rank, "picture": f"/api/games/{number}/pictures/{at_ns}.jpg"}
 
 
@@ -105,7 +105,9 @@ def _corrections_view(live: LiveGame) -> Json:
         else {},
         "overrules": next((verdict.reason for verdict in of_the_case), None),
         "can_undo": bool(case),
-        "correctable": [] if table.senses.blind else list(tops),
+        "correctable": []
+        if table.senses.blind or any(isinstance(top.rank, Picture) for top in tops.values())
+        else list(tops),
         "tops": [
             _card_view(live.number, pile, card.rank, card.at_ns) for pile, card in tops.items()
         ],
@@ -129,6 +131,7 @@ def _game_view(live: LiveGame, now_ns: int) -> Json:
     return _corrections_view(live) | {
         "number": live.number,
         "title": state.game.title,
+        "counted": rules.size_is_known or not table.ledger.doubted,
         "last_collects": state.game.last_collects,
         "own_piles": state.game.own_piles,
         "seats": [
@@ -194,11 +197,18 @@ def choices_view(box: Box) -> Json:
     memory = box.storage.memory
     return {
         "games": [
-            {"name": g.name, "title": g.title, "settings": g.settings, "claims": g.ways_to_claim}
+            {
+                "name": g.name,
+                "title": g.title,
+                "settings": g.settings,
+                "claims": g.ways_to_claim,
+                "needs_ranks": g.needs_ranks,
+            }
             for g in GAMES.values()
         ],
         "seats": SEAT_COLOURS,
         "animals": ANIMALS,
+        "packs": box.storage.packs.shelf.names(),
         "joined": box.joined.seats,
         "names": memory.names,
         "last": memory.last.model_dump(),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from referee.core.cards import Rank
+from referee.core.cards import PICTURES, Rank
 from referee.core.house_rules import HouseRules
 from referee.core.setup import Setup
 from referee.rules import GAMES
@@ -41,6 +41,9 @@ def rules_in_force(game: Game, rules: HouseRules, *, sees: bool = True) -> list[
     changed.pop("camera", None)
     phrases = [f"{words}." for words in changed.values() if words in house_rules.FIXED_WORDS]
     phrases += [*number(rules.packs), Say.PACKS] * (rules.packs > 1)
+    phrases += [Say.PICTURE_CARDS if rules.pack_name == PICTURES else Say.TAUGHT_PACK] * bool(
+        rules.pack_name
+    )
     phrases += [Say.WITH_JOKERS] * bool(rules.jokers)
     phrases += _ranks(Say.LEFT_OUT, rules.without) + _ranks(Say.THESE_ALWAYS_SNAP, rules.always)
     phrases += _ranks(Say.PLAY_REVERSES, rules.reverse)

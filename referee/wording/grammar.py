@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from referee.core.cards import Rank
+from referee.core.cards import Kind, Rank
 
 
 def named(seat: str) -> str:
@@ -26,7 +26,7 @@ def cards(count: int) -> str:
     return counted(count, "card")
 
 
-def a_card(rank: Rank) -> str:
+def a_card(rank: Kind) -> str:
     return f"{'an' if rank in (Rank.ACE, Rank.EIGHT) else 'a'} {rank.word}"
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 
-from referee.core.cards import Rank
+from referee.core.cards import PICTURES, Rank
 from referee.core.house_rules import ClaimBy, Ending, HouseRules, Restart
 from referee.rules.game import Game
 from referee.rules.irish import ending_of
@@ -82,6 +82,9 @@ def in_words(game: Game, rules: HouseRules, names: Names, *, sees: bool = True) 
         ),
         "little": rules.little and f"Going easy on {names(*rules.little)}",
         "claim": game.claim_by(rules) is not ClaimBy.BUTTON and CLAIMS[game.claim_by(rules)],
+        "pack": rules.pack_name
+        and ("Picture cards" if rules.pack_name == PICTURES else f"The pack “{rules.pack_name}”"),
+        "cards": rules.pack_name and rules.cards and counted(rules.cards, "card"),
         "packs": rules.packs > 1 and f"{rules.packs} packs",
         "jokers": rules.jokers and counted(rules.jokers, "joker"),
         "without": rules.without and f"No {_plural(rules.without)}",

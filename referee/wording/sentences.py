@@ -1,7 +1,7 @@
 """One sentence for each ruling, which a child could follow."""
 
 from referee.core import facts
-from referee.core.cards import Rank
+from referee.core.cards import Picture, Rank
 from referee.core.facts import (
     AfterATie,
     Caution,
@@ -80,6 +80,7 @@ QUESTIONS = {
     Doubt.WHICH_PILE: "I could not read one of the cards: which card does it match?",
     Doubt.COUNT: "I am not sure of the count: was that a snap?",
     Doubt.UNCLEAR_CARD: "I did not see that clearly: was it a snap?",
+    Doubt.ALIKE: "Those pictures are very alike: are they the same?",
     Doubt.MISSED_CARD: "I may have missed a card: was that a snap?",
     Doubt.MOST_OF_THE_TABLE: "I saw no match, but most of you did: was it a snap?",
     Doubt.FEW_SLAPPED: "Only {who} slapped: was it a snap?",
@@ -167,6 +168,8 @@ def meaning(choice: Choice, names: Names) -> str:
 
 def _pattern(pattern: facts.Pattern) -> str:
     top = pattern.ranks[-1]
+    if isinstance(top, Picture):
+        return "the pictures match"
     return PATTERNS[pattern.likeness].format(
         top=top.word,
         Top=top.word.title(),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from referee.core import facts
-from referee.core.cards import Rank
+from referee.core.cards import Kind, Picture
 from referee.core.facts import (
     AfterATie,
     Caution,
@@ -23,6 +23,7 @@ from referee.wording.phrases import Say, ToSeat, number
 from referee.wording.verdicts import Verdict
 
 YES_OR_NO = {
+    Doubt.ALIKE: Say.ARE_THEY_THE_SAME,
     Doubt.WORD_NOT_HEARD: Say.DOES_IT_STAND,
     Doubt.FALSE_SHOUT: Say.WAS_IT_WRONG,
     Doubt.WRONG_CALL: Say.WAS_IT_WRONG,
@@ -162,7 +163,7 @@ def announcement(ruling: Ruling) -> list[str]:  # noqa: C901 - a case for each k
     return [Say.CORRECTED, *_moves(ruling.moves)]
 
 
-def _card(rank: Rank | None) -> str:
+def _card(rank: Kind | None) -> str:
     return rank.word if rank else Say.UNREAD
 
 
@@ -170,6 +171,8 @@ def _reason(verdict: Verdict, game: Game) -> list[str]:
     evidence = verdict.evidence
     if verdict.outcome is Outcome.UNSURE:
         return [Say.COULD_NOT_TELL]
+    if any(isinstance(card.rank, Picture) for card in evidence.cards) and not verdict.replaces:
+        return [Say.NO_MATCH if verdict.outcome is Outcome.FALSE_SNAP else Say.SAME_PICTURE]
     if verdict.outcome is Outcome.FALSE_SNAP and evidence.cards and not verdict.replaces:
         top, *beneath = (_card(card.rank) for card in reversed(evidence.cards[-2:]))
         return [

@@ -24,6 +24,7 @@ TOPICS: dict[Doubt | Caution | Stoppage, str] = {
     Doubt.WHICH_PILE: "which-pile",
     Doubt.COUNT: "count",
     Doubt.UNCLEAR_CARD: "card",
+    Doubt.ALIKE: "alike",
     Doubt.MISSED_CARD: "card",
     Doubt.MOST_OF_THE_TABLE: "card",
     Doubt.FEW_SLAPPED: "card",

@@ -14,7 +14,7 @@ CLEAN = (FROZEN / "settings-1.toml").read_text()
 
 def test_version_1_settings_open_whole():
     settings = load_settings(FROZEN / "settings-1.toml")
-    assert settings.model_dump() == {
+    assert settings.model_dump(exclude_unset=True) == {
         "version": 1,
         "rules": ("jokers 2", "grace 400"),
         "storage_mb": 200,

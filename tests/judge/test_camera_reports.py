@@ -244,3 +244,17 @@ def test_a_correction_of_something_that_has_since_changed_is_refused():
         "undo",
         "warning",
     ]
+
+
+def test_when_another_seat_starts_the_spare_card_is_taken_to_be_theirs():
+    setup = Setup("snap", ("red", "blue", "green"), watched=True)
+    state, rulings = judged(setup, [Flip(s(1), "blue", Rank.FOUR, "blue")])
+    assert (rulings, state.table.cards) == ([], {"red": 17, "blue": 18, "green": 17})
+
+
+def test_a_card_from_a_stack_that_seemed_empty_is_the_spare_one():
+    setup = Setup("middle-pile", ("red", "blue", "green"), stacks=(2, 1, 1), watched=True)
+    seats = ("red", "blue", "green", "blue")
+    flips = [Flip(s(1 + n / 9), MIDDLE, list(Rank)[n], seat) for n, seat in enumerate(seats)]
+    state, _ = judged(setup, flips, s(1.4))
+    assert (state.table.ledger.middle, state.table.ledger.doubted) == (4, False)

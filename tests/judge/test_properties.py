@@ -23,7 +23,7 @@ from referee.rules import GAMES
 from referee.runtime.live_game import LiveGame
 from referee.sim.quick_game import play_quickly
 from referee.wording import speech
-from referee.wording.phrases import every_phrase
+from referee.wording.every_phrase import every_phrase
 from referee.wording.verdicts import written
 
 every_game = pytest.mark.parametrize("game", GAMES)

@@ -43,7 +43,7 @@ def test_scripts_as_people_type_them(how, tmp_path):
         ("set sandwhich on", "line 3: 'sandwhich' is not a setting. Did you mean 'sandwich'?"),
         ("set grace 1,000", "line 3: '1,000' could be a decimal or thousands"),
         ("set grace nan", "line 3: 'nan' is not a number"),
-        ("set claim voice", "line 3: Irish Snap has no rule 'claim voice'"),
+        ("set claim voice", "line 3: Irish Snap is claimed by button or hands"),
         ("stacks 1 2 3", "line 3: There are 2 players but 3 stacks"),
         ("game snap", "line 3: This is a second 'game' line"),
         ("1 flip gren 7", "line 3: 'gren' is not one of the players"),

@@ -11,18 +11,19 @@ from referee.wording.phrases import clip_name
 
 class NoteTaker:
     def __init__(self):
-        self.said, self.speaking = [], False
+        self.said, self.speaking, self.volume, self.hushed = [], False, 1, 0
 
     def say(self, phrases, *, at_once):
         assert all((CLIPS / f"{clip_name(phrase)}.ogg").exists() for phrase in phrases), phrases
         self.said += phrases
+        self.hushed += at_once and not phrases
 
     def was_speaking(self, at_ns):
         return self.speaking
 
 
 class Table:
-    def __init__(self, home, *, model=None, camera=True, seed=3, now_s=100, **world):
+    def __init__(self, home, *, model=None, camera=True, seed=3, now_s=100, talk="plain", **world):
         self.speaker, self.verdicts, self.notices, self.lamps = NoteTaker(), [], [], []
         out = Outputs(
             speaker=self.speaker,
@@ -30,7 +31,7 @@ class Table:
             on_notice=self.notices.append,
         )
         self.box = app.new_box(home, out)
-        self.said = self.speaker.said
+        self.said, self.box.storage.memory.talk = self.speaker.said, talk
         self.box.clock.now_ns, self.box.storage.keeps_calibration = seconds(now_s), True
         self.box.phases.rng.seed(seed)
         app.give_eyes(self.box, home.calibration) if camera else app.go_without(
@@ -58,6 +59,32 @@ class Table:
 
     def hold(self, button):
         self.press(button, 1100, 0.1)
+
+    def tap(self, times=1):
+        for _ in range(times - 1):
+            self.press("umpire", then_s=0.1)
+        self.press("umpire")
+
+    def choose(self, words, seat):
+        """From the spoken menu."""
+        self.tap(3)
+        for _ in range(20):
+            if words in self.box.announcer.prompt:
+                self.hold(seat)
+                self.wait(0.5)
+                return
+            self.tap()
+        raise AssertionError(f"The menu never offered {words!r}.")
+
+    def race(self, then_s=3.2, **after_ms):
+        for seat, each in after_ms.items():
+            self.world.switches.press(seat, self.world.now_ns + seconds(each / 1000) + 1, 80)
+        self.wait(then_s)
+
+    def take_over(self):
+        """The test, not the simulated players, does the playing."""
+        self.world.players.done = True
+        self.world.players.hear = lambda *_: None
 
     def start(self, *seats):
         for seat in seats:

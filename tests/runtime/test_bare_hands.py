@@ -20,8 +20,7 @@ def seated(home, game="irish", *rules, **world):
     table.box.storage.memory.last = Choices(game=game, rules=["claim hands", *rules])
     table.start(*SEATS)
     table.wait(40, lambda: table.world.players)
-    table.world.players.done = True  # The test moves the hands.
-    table.world.players.hear = lambda *_: None
+    table.take_over()
     return table
 
 

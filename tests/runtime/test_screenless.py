@@ -28,7 +28,7 @@ def remember(home, game, *rules):
 def test_from_power_on_to_a_winner_and_a_second_game_by_pins_alone(home):
     remember(home, "menagerie", "without 3 4 5 6 7 8 9 10")
     table = Table(home)
-    assert table.said[-2:] == ["Let's play Menagerie.", Say.JOIN]
+    assert table.said == ["Let's play Menagerie.", Say.JOIN, Say.NEWCOMERS]
     table.press("umpire")
     assert table.said[-1] == "Let's play Irish Snap."
     table.press("red")
@@ -37,26 +37,26 @@ def test_from_power_on_to_a_winner_and_a_second_game_by_pins_alone(home):
     table.press("blue")
     table.press("green")
     assert table.lamps[-1] == {"red", "blue", "green"}
+    table.wait(2.5)
+    assert table.said[-2:] == ["Green deals.", Say.THEN_HOLD]
     table.hold("blue")
-    assert table.said[-2:] == ["Green deals.", "Red starts."]
+    assert table.said[-10:-7] == [Say.LEFT_OUT, "three", "four"]
+    assert table.said[-1] == "Red starts."
 
     race = table.until_a_verdict("snap")
     assert table.said[-1] == f"{race.player.title()} picks up."
     table.wait(0.3)
     assert table.lamps[-1] == {race.player}
     table.press("umpire")
-    assert {Say.THE_CARD_WAS, Say.THE_CALL_WAS, f"{race.player.title()} was last."} <= set(
-        table.said
-    )
-
+    assert f"{race.player.title()} was last." in table.said
     (winner,) = table.until_a_verdict("game-over").winners
-    assert table.said[-2:] == [f"{winner.title()} wins!", Say.AGAIN]
+    assert table.said[-3:] == [f"{winner.title()} wins!", "Red deals next.", Say.AGAIN]
     assert table.world.players.score.mistakes == []
-    table.wait(1)
+    table.wait(2.5)
     assert table.lamps[-2:] in ([{winner}, set()], [set(), {winner}])
 
     table.hold("green")
-    assert table.said[-2:] == ["Red deals.", "Blue starts."]
+    assert table.said[-1] == "Blue starts."
     assert table.until_a_verdict("snap").player
     assert Table(home).said[-1] == Say.UNFINISHED
     assert Memory.load(home.memory, print).last.game == "irish"
@@ -67,8 +67,7 @@ def by_hand(home, game="irish", *rules):
     remember(home, game, *rules)
     table = Table(home)
     table.start("red", "blue")
-    table.world.players.done = True
-    table.world.players.hear = lambda *_: None
+    table.take_over()
     return table
 
 

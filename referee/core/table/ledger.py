@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import permutations
 
-from referee.core.cards import Rank
+from referee.core.cards import Kind
 from referee.core.facts import Move, Place, Spot
 from referee.core.inputs import MIDDLE
 from referee.core.table.part import Part
@@ -16,11 +16,16 @@ from referee.core.table.part import Part
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    rank: Rank | None
+    rank: Kind | None
     at_ns: int
     by: str
-    misread_as: tuple[Rank | None, ...] = ()
+    misread_as: tuple[Kind | None, ...] = ()
     """What the camera made of it before the umpire corrected it, which it may well say again."""
+    like: tuple[Kind, ...] = ()
+    """The pictures that it may be the same as."""
+
+    def may_be(self, other: "Card") -> bool:
+        return self.rank in other.like or other.rank in self.like
 
 
 @dataclass

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import cycle
 from typing import Self
 
-from referee.core.cards import Rank
+from referee.core.cards import Kind
 from referee.core.facts import Move, Result, Stoppage
 from referee.core.inputs import MIDDLE
 from referee.core.setup import Setup
@@ -61,6 +61,8 @@ class Table(Part):
             Tally(dict.fromkeys(seats, 0)),
         )
         table.note_cardless()
+        if not rules.size_is_known:
+            table.ledger.doubt()
         return table
 
     # What is asked most often.
@@ -227,7 +229,7 @@ class Table(Part):
             self.ledger.write_off(pile)
             self._note_emptied(pile)
 
-    def rename_top(self, pile: str, rank: Rank | None, *, by_the_umpire: bool = False) -> None:
+    def rename_top(self, pile: str, rank: Kind | None, *, by_the_umpire: bool = False) -> None:
         """Change what the top card is, in every turn that it was part of."""
         old = self.piles[pile][-1]
         new = replace(old, rank=rank, misread_as=(*old.misread_as, old.rank) * by_the_umpire)

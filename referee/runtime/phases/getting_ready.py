@@ -1,12 +1,14 @@
 """What the senses must learn before a game: where the piles go, and where each voice comes from."""
 
+from collections.abc import Sequence
+
 from referee.core.inputs import MIDDLE, Sense
 from referee.core.setup import Setup
 from referee.core.units import seconds
 from referee.runtime.announcer import Announcer
 from referee.runtime.ears import Placed
 from referee.runtime.phases.phase import GetReady, Phase, Request, ToLobby
-from referee.runtime.phases.playing import by_buttons, piles_of
+from referee.runtime.phases.playing import by_buttons
 from referee.runtime.ports import Clock
 from referee.runtime.senses import Senses
 from referee.vision.table_model import Piles
@@ -28,22 +30,36 @@ class _GettingReady(Phase):
         return ToLobby()
 
 
-class Teaching(_GettingReady):
+class Teaching(Phase):
     """With no mat, one card laid at each place in turn shows the camera where the piles go."""
 
     name = "teaching"
     _asked_for: str | None = None
     _done_ns: int | None = None
 
+    def __init__(
+        self,
+        piles: Sequence[str],
+        then: Request,
+        clock: Clock,
+        announcer: Announcer,
+        senses: Senses,
+    ) -> None:
+        self._piles, self._then, self._since_ns = piles, then, clock.now_ns
+        self._clock, self._announcer, self._senses = clock, announcer, senses
+
+    def on_umpire_hold(self) -> Request:
+        return ToLobby()
+
     def on_tick(self) -> Request | None:
         now_ns, eyes = self._clock.now_ns, self._senses.eyes
-        missing = self._senses.places_to_learn(piles_of(self._setup).names)
+        missing = self._senses.places_to_learn(self._piles)
         if not missing:
             if self._asked_for and self._done_ns is None:
                 self._done_ns = now_ns
                 self._announcer.say(Say.PLACES_KNOWN, at_once=True)
             waited = self._done_ns is None or now_ns > self._done_ns + PICKING_UP_NS
-            return GetReady(self._setup) if waited else None
+            return self._then if waited else None
         pile = missing[0]
         if eyes and pile != self._asked_for and now_ns > self._since_ns + FINDING_THE_MAT_NS:
             self._asked_for = pile

@@ -6,10 +6,11 @@ and ``Phases`` leaves the old phase and enters the new.
 
 from dataclasses import dataclass
 
-from referee.core.inputs import Input
+from referee.core.inputs import Input, Seen
 from referee.core.setup import Setup
 from referee.runtime.ears import Placed
 from referee.runtime.live_game import LiveGame
+from referee.vision.framing import Image
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,14 @@ class ToWarmUp:
 @dataclass(frozen=True)
 class ToLesson:
     pass
+
+
+@dataclass(frozen=True)
+class TeachAPack:
+    name: str
+    with_ranks: bool = False
+    retake: int | None = None
+    """The place in the pack of the one card to look at again."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +60,7 @@ class CarryOn:
     game_number: int
 
 
-Request = ToLobby | ToWarmUp | ToLesson | GetReady | Start | Offer | CarryOn
+Request = ToLobby | ToWarmUp | ToLesson | TeachAPack | GetReady | Start | Offer | CarryOn
 
 
 class Phase:
@@ -88,6 +97,9 @@ class Phase:
 
     def on_input(self, item: Input) -> None:
         pass
+
+    def on_crop(self, seen: Seen, crop: Image) -> None:
+        """A picture of the card that the next input is about."""
 
     def on_placed(self, placed: Placed) -> Request | None:
         return None

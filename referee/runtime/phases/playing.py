@@ -13,10 +13,12 @@ from referee.core.rulings import NO, YES
 from referee.core.setup import Setup
 from referee.core.units import ms, seconds
 from referee.core.words import SNAP
+from referee.judge.corrections import just_ruled_on
 from referee.rules import GAMES
 from referee.runtime import replays
 from referee.runtime.announcer import Announcer
 from referee.runtime.buttons import Debouncer
+from referee.runtime.card_packs import PackLearner
 from referee.runtime.joined import Joined
 from referee.runtime.live_game import LiveGame
 from referee.runtime.phases.lobby import has_enough_players
@@ -24,13 +26,15 @@ from referee.runtime.phases.phase import GetReady, Phase, Request, ToLobby
 from referee.runtime.ports import Clock
 from referee.runtime.senses import Senses
 from referee.runtime.table_talk import TableTalk
+from referee.vision.framing import Image
 from referee.vision.table_model import Piles
 from referee.wording import speech
 from referee.wording.phrases import Say, ToSeat
 from referee.wording.verdicts import Verdict
 
+STRANGE_PACK = "I do not know these cards. Start a new game with the pack set to picture cards."
 TRUE_RACES = (Outcome.SNAP, Outcome.TIE, Outcome.ORDER)
-CLOCK_OFFER_NS = seconds(15)
+OFFER_NS = seconds(15)
 """For how long a tap accepts it. After that a tap asks "why?" again."""
 BRIEFING_NS = seconds(5)
 """About as long as it takes to say."""
@@ -41,7 +45,10 @@ log = logging.getLogger(__name__)
 
 def piles_of(setup: Setup) -> Piles:
     names = (*setup.seats, MIDDLE) if GAMES[setup.game].own_piles else (MIDDLE,)
-    twins, slaps = setup.rules.pack.packs > 1, setup.rules.claim is ClaimBy.HANDS
+    twins, slaps = (
+        setup.rules.pack.packs > 1 or bool(setup.rules.pack_name),
+        setup.rules.claim is ClaimBy.HANDS,
+    )
     return Piles(names, ms(setup.rules.unreadable_ms), twins, setup.seats, slaps)
 
 
@@ -59,6 +66,7 @@ class Playing(Phase):
         game: LiveGame,
         first: Sequence[Input],
         talk: TableTalk,
+        learner: PackLearner,
         clock: Clock,
         announcer: Announcer,
         senses: Senses,
@@ -71,10 +79,11 @@ class Playing(Phase):
         self._clock, self._announcer, self._senses = clock, announcer, senses
         self._buttons, self._joined, self._talk = buttons, joined, talk
         self._started_ns = clock.now_ns
-        self._replayed_ns = 0
+        self._learner, self._replayed_ns = learner, 0
         self._cue_ns: int | None = None
         self._cued: tuple[int, int] | None = None
-        self._clock_offered_ns: int | None = None
+        self._offer: Say | None = None
+        self._offer_ends_ns = 0
         self._muted_call_ns: int | None = None
 
     def enter(self) -> None:
@@ -107,6 +116,7 @@ class Playing(Phase):
         senses = self._senses
         self.game.writer.finish()
         self.game.replays.clips.clear()
+        self._announcer.warn("pack", None)
         self._buttons.stuck_after_ns = Debouncer.stuck_after_ns
         if senses.eyes:
             senses.eyes.watch(None)
@@ -118,7 +128,8 @@ class Playing(Phase):
     def _look_afresh(self) -> None:
         if self._senses.eyes:
             aside = self.game.table.senses.aside
-            self._senses.eyes.watch(None if aside else piles_of(self.game.state.setup))
+            piles = replace(piles_of(self.game.state.setup), pack=self._learner.pack)
+            self._senses.eyes.watch(None if aside else piles)
 
     def _judge(self, item: Input) -> None:
         game, before, pause = self.game, self.game.table, self.game.table.pause
@@ -137,6 +148,7 @@ class Playing(Phase):
         if not rulings:
             self._talk.on_a_change(before)
             return
+        self._learner.on(rulings)
         phrases, remarks = self._talk.on(rulings)
         if game.table.over:
             phrases += [ToSeat.NEXT_DEALER.of(self._joined.in_turn[-1]), Say.AGAIN]
@@ -151,7 +163,7 @@ class Playing(Phase):
             ):
                 self._joined.note_a_race(verdict.evidence.presses_ns)
             if verdict.outcome is Outcome.CLOCK_OFFER:
-                self._clock_offered_ns = self._clock.now_ns
+                self._make_an_offer(Say.CLOCK_OFFER)
             if verdict.outcome is Outcome.RESUMED:
                 self._announcer.warn("judge", None)
                 self._announcer.warn("damage", None)
@@ -207,14 +219,24 @@ class Playing(Phase):
             case inputs.Resume() if jammed:
                 self._announcer.say(ToSeat.STUCK.of(jammed[0]), at_once=True)
                 return
+            case inputs.CorrectCard():
+                race = just_ruled_on(self.game.state.cases, table)
+                for card in (race.at_close if race else table).piles.get(item.pile, ())[-1:]:
+                    self._learner.correct(card.at_ns, item.rank)
             case inputs.SenseBack(sense=Sense.CAMERA):
                 self._look_afresh()
             case inputs.Flip():
                 self._announcer.hush()
+                if self._learner.is_a_strange_pack(item):
+                    self._make_an_offer(Say.STRANGE_PACK)
+                    self._announcer.warn("pack", STRANGE_PACK, Say.STRANGE_PACK)
                 self._expect_its_call(item)
         if self._senses.recorder:
             self._senses.recorder.note(item, table.stacks)
         self._judge(item)
+
+    def on_crop(self, seen: inputs.Seen, crop: Image) -> None:
+        self.game.keep_crop(seen.at_ns, crop)
 
     def _names_a_hand(self, seat: str, at_ns: int) -> bool:
         """With bare hands a button is never a slap, so one press is enough to say "me"."""
@@ -251,15 +273,25 @@ class Playing(Phase):
             self.on_input(inputs.Answer(now_ns, seat if names_a_seat else YES))
         return None
 
-    def on_umpire_tap(self) -> None:
+    def on_umpire_tap(self) -> Request | None:
         game, now_ns = self.game, self._clock.now_ns
+        offer = self._offer if now_ns < self._offer_ends_ns else None
+        self._offer = None
+        if offer is Say.STRANGE_PACK:
+            return GetReady(self._joined.again_with_pictures(game.state.setup.seats))
         if game.question:
             self.on_input(inputs.Answer(now_ns, NO))
-            return
-        offered_ns, self._clock_offered_ns = self._clock_offered_ns, None
-        if offered_ns is not None and now_ns < offered_ns + CLOCK_OFFER_NS:
+        elif offer is Say.CLOCK_OFFER:
             self.on_input(inputs.StartClock(now_ns))  # A seat's own button would be a slap.
-            return
+        else:
+            self._say_why()
+        return None
+
+    def _make_an_offer(self, offer: Say) -> None:
+        self._offer, self._offer_ends_ns = offer, self._clock.now_ns + OFFER_NS
+
+    def _say_why(self) -> None:
+        game = self.game
         races = (verdict for verdict in reversed(game.verdicts) if verdict.outcome in RACE_OUTCOMES)
         last = next(races, None)
         why = speech.explanation(last, game.state.setup) if last else []

@@ -10,9 +10,11 @@ from referee.errors import RefereeError
 from referee.rules import GAMES
 from referee.runtime.announcer import Announcer
 from referee.runtime.buttons import Debouncer
+from referee.runtime.card_packs import PackLearner
 from referee.runtime.commentary import Commentary
 from referee.runtime.joined import Joined
 from referee.runtime.live_game import LiveGame
+from referee.runtime.phases.dealing import Dealing
 from referee.runtime.phases.getting_ready import (
     OpeningTheMicrophone,
     ReachingIn,
@@ -28,6 +30,7 @@ from referee.runtime.phases.phase import (
     Phase,
     Request,
     Start,
+    TeachAPack,
     ToLesson,
     ToLobby,
     ToWarmUp,
@@ -82,6 +85,8 @@ class Phases:
                 # Newcomers may ask before they have joined.
                 setup = self._joined.next_setup(() if self._joined.seats[1:] else SEAT_COLOURS[:2])
                 self._switch_to(Lesson(setup, self._clock, self._announcer, self._senses))
+            case TeachAPack():
+                self._teach_a_pack(request)
             case Offer():
                 self._switch_to(Unfinished(request.game_number, self._announcer, self._storage))
             case CarryOn():
@@ -101,16 +106,29 @@ class Phases:
     def _play(self, game: LiveGame, first: list[Input]) -> None:
         uses = (self._clock, self._announcer, self._senses, self._buttons, self._joined)
         talk = TableTalk(game, self._announcer, self._storage, self._commentary)
-        self._switch_to(Playing(game, first, talk, *uses, self.rng if self.gives_cues else None))
+        learner = PackLearner(game, self._storage.packs, self._senses.eyes)
+        self._switch_to(
+            Playing(game, first, talk, learner, *uses, self.rng if self.gives_cues else None)
+        )
+
+    def _teach_a_pack(self, request: TeachAPack) -> None:
+        uses = (self._clock, self._announcer, self._senses)
+        if not (self._senses.eyes and self._senses.works(Sense.CAMERA)):
+            raise RefereeError(
+                "Teaching a pack needs the camera. Plug it in, or use 'referee learn'."
+            )
+        if self._senses.places_to_learn([MIDDLE]):
+            self._switch_to(Teaching([MIDDLE], request, *uses))
+        else:
+            self._switch_to(Dealing(request, self._storage, *uses[1:]))
 
     def _carry_on(self, number: int) -> None:
         try:
             game, first = self._storage.resumed_game(number, self._clock.now_ns)
+            self._play(game, first)
         except RefereeError as error:
             self.go(ToLobby())
             self._announcer.warn("mistake", str(error), Say.CANNOT)
-        else:
-            self._play(game, first)
 
     def _get_ready(self, setup: Setup) -> None:
         senses, announcer, listening = self._senses, self._announcer, self._senses.listening
@@ -123,7 +141,7 @@ class Phases:
         elif not setup.rules.camera:
             self._play(self._storage.new_game(by_buttons(setup)), [])
         elif senses.places_to_learn(piles_of(setup).names):
-            self._switch_to(Teaching(*uses))
+            self._switch_to(Teaching(piles_of(setup).names, GetReady(setup), *uses[1:]))
         elif by_hands and senses.places_to_learn(setup.seats):
             self._switch_to(ReachingIn(*uses))
         elif by_voice and can_hear and not listening.channels:

@@ -5,6 +5,7 @@ import { finishScreen } from "./finish.js";
 import { historyScreen } from "./history.js";
 import { watchKeys } from "./keys.js";
 import { newGameScreen } from "./new-game.js";
+import { packsScreen } from "./packs.js";
 import { setupScreen } from "./setup.js";
 import { tableScreen } from "./table.js";
 
@@ -13,9 +14,10 @@ const SCREENS = {
   finish: finishScreen,
   history: historyScreen,
   new: newGameScreen,
+  packs: packsScreen,
   setup: setupScreen,
 };
-const FOR_UMPIRES = ["new", "setup"];
+const FOR_UMPIRES = ["new", "packs", "setup"];
 const OWN_SCREEN = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
 let screen;
 let admitted;

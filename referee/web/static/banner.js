@@ -9,6 +9,7 @@ const REPLIES = {
   lobby: ["Start", "Another game"],
   "roll-call": [null, "Use the buttons instead"],
   "reaching-in": [null, "Use the buttons instead"],
+  dealing: [null, "Next"],
   lesson: [null, "Skip the lesson"],
   "warm-up": [null, "Cancel the warm-up"],
 };

@@ -47,6 +47,7 @@ export function outcomeMark(outcome) {
 
 export function cardFace(rank) {
   if (!rank) return h("span", { class: "face empty", role: "img", "aria-label": "No card" });
+  if (rank.startsWith("#")) return h("span", { class: "face", role: "img", "aria-label": "A picture" }, "❀");
   const label = rank === "?" ? "A card that could not be read" : `Top card ${rank}`;
   return h("span", { class: "face", role: "img", "aria-label": label }, rank === "JOKER" ? "★" : rank);
 }

@@ -47,7 +47,7 @@ const SWITCHES = [
   ["strict-calls", "on", "“Snap pool” must be said"],
 ];
 const LISTS = ["always", "reverse", "little"];
-const WITH_A_FIELD = ["ending", "claim", "clock", "jokers", "packs", "handicap"];
+const WITH_A_FIELD = ["ending", "claim", "clock", "pack", "jokers", "packs", "handicap"];
 
 /** Controls are drawn once for each game, and afterwards only told what is in force, so typing is never disturbed. */
 function form(draft) {
@@ -137,6 +137,12 @@ function form(draft) {
     );
   }
 
+  const packsToChoose = () => ({
+    "": "An ordinary pack",
+    ...(!draft.kind.needs_ranks && { pictures: "Picture cards" }),
+    ...Object.fromEntries(draft.choices.packs.map((name) => [name, name])),
+  });
+
   const houseRules = () => [
     h(
       "div",
@@ -148,6 +154,7 @@ function form(draft) {
           menu("claim", Object.fromEntries(draft.kind.claims.map((way) => [way, CLAIMS[way]]))),
         ),
       labelled("Time limit in minutes", timeLimit()),
+      labelled("Cards", menu("pack", packsToChoose())),
       labelled("Jokers", menu("jokers", counts(0, 8))),
       labelled("Packs", menu("packs", counts(1, 4))),
     ),

@@ -80,7 +80,7 @@ function feltData({ game, joined, lit, simulated }) {
     };
   const { seats, middle, middle_top, call, own_piles } = game;
   return {
-    seats,
+    seats: game.counted ? seats : seats.map((seat) => ({ ...seat, cards: undefined })),
     middle,
     middle_top,
     call: !simulated && call,

@@ -1,0 +1,132 @@
+"""The faces of a pack that the French reader does not know, each with the kind that it matches by.
+
+A taught album only names what it was taught. An open one also takes in each new picture that it is
+plainly shown. Two pictures that it can neither join nor part stay "alike" until the table says which.
+
+The thresholds were set on public photos of five packs and on the simulator's.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+
+from referee.core.cards import Kind, Picture
+from referee.vision.framing import Floats, Image, as_floats
+from referee.vision.likeness import Face
+
+SHORTLIST, FINALISTS = 10, 4
+FITS, CLEARLY_BETTER = 0.3, 0.72
+"""With a whole pack taught, the best fit is named if it is under the first, and this much under its rival."""
+PLAINLY_SAME, PLAINLY_DIFFERENT = 0.1, 0.4
+MOST_FACES = 300
+
+
+@dataclass(eq=False)
+class Entry:
+    name: str
+    kind: Kind
+    crop: Image
+
+    @cached_property
+    def face(self) -> Face:
+        return Face(self.crop)
+
+
+Fits = list[tuple[float, Entry]]
+
+
+class Album:
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        self.entries = list(entries)
+        self._thumbs: Floats | None = None
+        self._alike: set[frozenset[Kind]] = set()
+        self._parted: set[frozenset[Kind]] = set()
+
+    def add(self, entry: Entry) -> None:
+        self.entries, self._thumbs = [*self.entries[1 - MOST_FACES :], entry], None
+
+    def prepare(self) -> Floats:
+        """It takes a few milliseconds a card, so a large pack is best prepared before play."""
+        if self._thumbs is None:
+            self._thumbs = as_floats([entry.face.thumbs for entry in self.entries])
+        return self._thumbs
+
+    def fits(self, face: Face) -> Fits:
+        """How unlike it the nearest few faces are, the best first."""
+        if not self.entries:
+            return []
+        rough = [
+            (*face.roughly_unlike(self.entries[place].face, warp), self.entries[place])
+            for place, warp in face.shortlist(self.prepare(), SHORTLIST)
+        ]
+        finalists: dict[Entry, Floats] = {}
+        for _, warp, entry in sorted(rough, key=lambda each: each[0]):
+            finalists.setdefault(entry, warp)
+        fits = [
+            (face.unlike(each.face, warp), each)
+            for each, warp in list(finalists.items())[:FINALISTS]
+        ]
+        return sorted(fits, key=lambda fit: fit[0])
+
+    @staticmethod
+    def named(fits: Fits, *, by_kind: bool) -> Entry | None:
+        """``by_kind``: a rival that matches the same cards is no rival."""
+        if not fits or fits[0][0] > FITS:
+            return None
+        (least, best), *others = fits
+        rivals = (
+            each
+            for each, entry in others
+            if (entry.kind is not best.kind if by_kind else entry.name != best.name)
+        )
+        return best if least < CLEARLY_BETTER * next(rivals, np.inf) else None
+
+    def learnt(self, entry: Entry, *, may_be_new: bool) -> Kind | None:
+        """For an open album. ``entry`` is a fresh view, whose kind is yet to be decided."""
+        fits = self.fits(entry.face)
+        near = {each.kind for unlike, each in fits if unlike < PLAINLY_DIFFERENT}
+        known = self.named(fits, by_kind=True)
+        if known and fits[0][0] < PLAINLY_SAME:
+            entry.kind = known.kind
+        elif fits and fits[0][0] < PLAINLY_SAME:  # It is two of them at once.
+            entry.kind = fits[0][1].kind
+            for unlike, other in fits:
+                if (
+                    unlike < PLAINLY_SAME
+                    and frozenset((entry.kind, other.kind)) not in self._parted
+                ):
+                    self.settle(entry.kind, other.kind, same=True)
+        elif may_be_new:
+            taken = {each.kind for each in self.entries}
+            entry.kind = next(
+                kind for n in count(len(taken) + 1) if (kind := Picture(f"#{n}")) not in taken
+            )
+            self.add(entry)
+        else:
+            return None
+        clear = known is not None and known.kind is entry.kind
+        pairs = {frozenset((entry.kind, other)) for other in near - {entry.kind}}
+        self._alike |= pairs - self._parted if clear else pairs
+        return entry.kind
+
+    def like(self, kind: Kind | None) -> tuple[Kind, ...]:
+        return tuple(
+            sorted(other for pair in self._alike if kind in pair for other in pair - {kind})
+        )
+
+    def settle(self, kind: Kind, other: Kind, *, same: bool) -> None:
+        """A card that was named the other way may still be lying there, so the two stay alike."""
+        pair = frozenset((kind, other))
+        if not same:
+            self._alike.discard(pair)
+            self._parted.add(pair)
+        elif kind is not other:
+            self._alike |= {
+                pair,
+                *(frozenset((kind, each)) for each in self.like(other) if each is not kind),
+            }
+            for entry in self.entries:
+                entry.kind = kind if entry.kind is other else entry.kind

@@ -1,0 +1,205 @@
+"""How unlike two pictures of cards are, whatever the light and however each was framed.
+
+A face is kept as log brightness and two opponent colours, band-passed to take out the lighting. To
+compare, the known face is warped onto the new one by Lucas-Kanade steps, coarsely and then finely. The
+score is that of the worst small window, because a mean would hide the one pip that differs. Whichever
+end is worse is left out, since a thumb may be on it.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import cv2
+import numpy as np
+
+from referee.vision.framing import CARD_IN_CROP, CROP_SIZE_PX, Floats, Image, as_floats
+
+FINE_PX, COARSE_PX, THUMB_PX = (56, 76), (28, 38), (12, 16)
+INSET = 0.045
+"""Of a card's width, left out all round: the edge, the rounded corners, and what lies beyond."""
+WINDOW_PX, THUMB_END = 11, 0.22
+FAINTEST = 0.008
+"""A window with less in it than this is blank paper, and can differ little."""
+_OPPONENTS = as_floats([[0.2, 0.5, 0.3], [0, -1.5, 1.5], [-1.1, 0.55, 0.55]])
+_SHIFTS_PX = [(across, down) for across in (0, -1, 1) for down in (0, -1, 1)]
+
+
+def _from_the_card(size_px: tuple[int, int], share: float) -> Floats:
+    """From the card as a square of side 2 about the origin, to a picture of which it fills this share."""
+    width, height = size_px
+    return as_floats(
+        [
+            [width * share / 2, 0, width / 2 - 0.5],
+            [0, height * share / 2, height / 2 - 0.5],
+            [0, 0, 1],
+        ]
+    )
+
+
+_CARD_SHARE = np.ptp(CARD_IN_CROP, axis=0) / CROP_SIZE_PX
+_KEPT_SHARE = 0.86
+"""Of a kept picture, the part that is card. The margin lets it be shifted."""
+
+
+def _planes(crop: Image) -> Floats:
+    to_crop = _from_the_card(CROP_SIZE_PX, 1) @ np.diag([*_CARD_SHARE, 1])
+    size_px = (round(FINE_PX[0] / _KEPT_SHARE), round(FINE_PX[1] / _KEPT_SHARE))
+    warp = to_crop @ np.linalg.inv(_from_the_card(size_px, _KEPT_SHARE))
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    smooth = cv2.GaussianBlur(crop, (0, 0), 0.9)
+    card = as_floats(
+        cv2.warpAffine(smooth, warp[:2], size_px, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    )
+    # The light is judged from the card alone, so that the table around it plays no part.
+    margin = round(size_px[0] * ((1 - _KEPT_SHARE) / 2 + INSET))
+    inside = card[margin:-margin, margin:-margin]
+    planes = cv2.transform(
+        cv2.log(card + 0.18 * float(np.percentile(inside[::3, ::3], 95))), _OPPONENTS
+    )
+    small = cv2.resize(
+        planes[margin:-margin, margin:-margin], THUMB_PX, interpolation=cv2.INTER_AREA
+    )
+    light = cv2.resize(cv2.GaussianBlur(small, (0, 0), 3.5), inside.shape[1::-1])
+    return as_floats(planes - cv2.copyMakeBorder(light, margin, margin, margin, margin, cv2.BORDER_REPLICATE))
+
+
+def _turn(quarters: int) -> Floats:
+    cos, sin = [(1, 0), (0, 1), (-1, 0), (0, -1)][quarters]
+    return as_floats([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+
+
+@dataclass(frozen=True)
+class _Target:
+    """A new face at one size, with what Lucas-Kanade needs to move another onto it."""
+
+    planes: Floats
+    steepest: Floats
+    solver: Floats
+
+    @classmethod
+    def of(cls, planes: Floats, freedoms: int) -> Self:
+        height, width = planes.shape[:2]
+        reach = 1 - 2 * INSET
+        x, y = (as_floats(np.linspace(-reach, reach, side)) for side in (width, height))
+        x, y = x[None, :, None], y[:, None, None]
+        dx, dy = (
+            as_floats(cv2.Sobel(planes, -1, *way)) * np.float32(side / 16 / reach)
+            for way, side in (((1, 0), width), ((0, 1), height))
+        )
+        outwards = -(dx * x + dy * y)
+        parts = [dx * x, dx * y, dx, dy * x, dy * y, dy, outwards * x, outwards * y][:freedoms]
+        steepest = as_floats(parts).reshape(freedoms, -1)
+        hessian = steepest @ steepest.T
+        return cls(
+            planes,
+            steepest,
+            as_floats(
+                np.linalg.inv(
+                    hessian + np.eye(freedoms) * (1e-3 * np.trace(hessian) / freedoms + 1e-6)
+                )
+            ),
+        )
+
+
+class Face:
+    def __init__(self, crop: Image) -> None:
+        self._fine = _planes(crop)
+        self._coarse = as_floats(cv2.GaussianBlur(self._fine, (0, 0), 1.6))
+
+    def _seen(self, size_px: tuple[int, int], warp: Floats) -> Floats:
+        planes = self._fine if size_px == FINE_PX else self._coarse
+        to_mine = _from_the_card((planes.shape[1], planes.shape[0]), _KEPT_SHARE) @ warp
+        whole = to_mine @ _TO_THE_CARD[size_px]
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return as_floats(
+            cv2.warpPerspective(
+                planes, whole, size_px, flags=flags, borderMode=cv2.BORDER_REPLICATE
+            )
+        )
+
+    def _thumb(self, warp: Floats) -> Floats:
+        thumb = cv2.resize(
+            self._seen(COARSE_PX, warp), THUMB_PX, interpolation=cv2.INTER_AREA
+        ).ravel()
+        return as_floats(thumb / (np.linalg.norm(thumb) + 1e-6))
+
+    @cached_property
+    def thumbs(self) -> Floats:
+        """For each quarter turn."""
+        return as_floats([self._thumb(_turn(quarters)) for quarters in range(4)])
+
+    @cached_property
+    def _shifted_thumbs(self) -> Floats:
+        return as_floats([self._thumb(_shift(*by_px)) for by_px in _SHIFTS_PX])
+
+    @cached_property
+    def _targets(self) -> dict[tuple[int, int], _Target]:
+        return {
+            size: _Target.of(self._seen(size, _turn(0)), freedoms)
+            for size, freedoms in ((COARSE_PX, 6), (FINE_PX, 8))
+        }
+
+    def shortlist(self, thumbs: Floats, most: int) -> list[tuple[int, Floats]]:
+        """Of many faces' ``thumbs``, the likeliest to be this one, each with its turn and shift."""
+        fits = (thumbs.reshape(-1, thumbs.shape[-1]) @ self._shifted_thumbs.T).reshape(
+            -1, len(_SHIFTS_PX)
+        )
+        best = np.argsort(-fits.max(axis=1))[:most].tolist()
+        return [
+            (each // 4, _turn(each % 4) @ np.linalg.inv(_shift(*_SHIFTS_PX[fits[each].argmax()])))
+            for each in best
+        ]
+
+    def aligned(
+        self, known: "Face", warp: Floats, size_px: tuple[int, int], steps: int
+    ) -> tuple[Floats, Floats]:
+        """A better warp, and the known face as it gives it, at this face's contrast."""
+        target = self._targets[size_px]
+        mine = target.planes.ravel()
+        size = float(np.linalg.norm(mine))
+        for step in range(steps + 1):
+            theirs = known._seen(size_px, warp)
+            theirs *= np.float32(min(1.7, max(0.6, size / (float(np.linalg.norm(theirs)) + 1e-6))))
+            if step == steps:
+                break
+            # What differs greatly is a finger or another picture, and must not pull the rest out of line.
+            error = np.clip(theirs.ravel() - mine, -0.35, 0.35)
+            change = np.zeros(9, np.float32)
+            change[: len(target.solver)] = (target.solver @ (target.steepest @ error) * 1.3).clip(
+                -0.15, 0.15
+            )
+            warp = warp @ np.linalg.inv(np.eye(3, dtype=np.float32) + change.reshape(3, 3))
+        return warp, theirs
+
+    def roughly_unlike(self, known: "Face", warp: Floats) -> tuple[float, Floats]:
+        warp, theirs = self.aligned(known, warp, COARSE_PX, 6)
+        mine = self._targets[COARSE_PX].planes
+        return float(np.square(theirs - mine).sum() / (np.square(mine).sum() + 1e-6)), warp
+
+    def unlike(self, known: "Face", warp: Floats) -> float:
+        """0 for the same picture, and about 1 where a window has nothing in common."""
+        _, theirs = self.aligned(known, warp, FINE_PX, 5)
+        mine, summed = self._targets[FINE_PX].planes, np.ones((1, 3), np.float32)
+        apart, in_all = (
+            cv2.blur(cv2.transform(each, summed), (WINDOW_PX, WINDOW_PX))
+            for each in (np.square(theirs - mine), np.square(theirs) + np.square(mine))
+        )
+        rim = WINDOW_PX // 2
+        by_row = (apart / (in_all + FAINTEST + 0.15 * in_all.mean()))[rim:-rim, rim:-rim].max(
+            axis=1
+        )
+        end = round(THUMB_END * len(by_row))
+        return float(min(by_row[end:].max(), by_row[:-end].max()))
+
+
+def _shift(across_px: int, down_px: int) -> Floats:
+    return as_floats(
+        [[1, 0, 1.4 * across_px / THUMB_PX[0]], [0, 1, 1.4 * down_px / THUMB_PX[1]], [0, 0, 1]]
+    )
+
+
+_TO_THE_CARD = {
+    size: as_floats(np.linalg.inv(_from_the_card(size, 1 / (1 - 2 * INSET))))
+    for size in (FINE_PX, COARSE_PX)
+}

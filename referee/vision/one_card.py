@@ -1,0 +1,108 @@
+"""Finds cards of any pack in a photo, by their outline alone."""
+
+from dataclasses import replace
+from referee.vision.edges import snapped
+from referee.vision.framing import apart_px, length_of
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from referee.errors import RefereeError
+from referee.vision.framing import Corners, Image, as_floats, rectangle
+from referee.vision.photos import open_photo
+from referee.vision.recogniser import Reading, Recogniser
+from referee.vision.stills import TOUCHING, candidates_in, overlap, shrunk
+
+SEARCH_SIDE_PX = 900
+MOST_TRIED, LEAST_CLEAN_CHANCE = 16, 0.03
+SMALLEST_SHARE = 0.03
+"""Of a teaching photo. Anything smaller is part of a picture."""
+SOFTEST = 3.2
+
+
+def _four_sided_shapes(picture: Image) -> list[Corners]:
+    """For cards that the locator is unsure how to turn, as it is of square ones."""
+    small = shrunk(picture, scale := min(1.0, 320 / max(picture.shape[:2])))
+    edges = cv2.dilate(
+        cv2.Canny(cv2.GaussianBlur(small, (0, 0), 1.2), 30, 80), np.ones((2, 2), np.uint8)
+    )
+    shapes = []
+    for contour in cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        centre, (across, along), turn_deg = cv2.minAreaRect(contour)
+        if cv2.contourArea(contour) > max(0.85 * across * along, SMALLEST_SHARE * edges.size):
+            turn_rad = np.radians(turn_deg + 90 * (across > along))
+            shapes.append(as_floats(rectangle(centre, min(across, along), max(across, along), turn_rad) / scale))
+    return shapes
+
+
+def possible_cards(recogniser: Recogniser, picture: Image) -> list[Reading]:
+    """Every framing that may be a card, the cleanest first. Several may be of one card."""
+    height, width = picture.shape[:2]
+    whole = rectangle(
+        (width / 2, height / 2),
+        min(height, width),
+        max(height, width),
+        np.pi / 2 * (width > height),
+    )
+    located = sorted(candidates_in(recogniser, picture), key=lambda each: -each[0])[:MOST_TRIED]
+    poses = [*(at for _, at in located), *_four_sided_shapes(picture)[:MOST_TRIED], whole]
+    readings: list[Reading] = []
+    for pose in poses:
+        rough = recogniser.read(picture, pose, tries=3)
+        if rough.clean_chance < LEAST_CLEAN_CHANCE or not cv2.isContourConvex(rough.corners):
+            continue
+        corners, _ = snapped(picture, rough.corners)
+        corners, plainness = snapped(picture, corners)
+        if all(apart_px(corners, other.corners) > 0.04 * length_of(corners) for other in readings):
+            card = recogniser.read(picture, corners, tries=1)
+            likelihood = max(card.clean_chance, rough.clean_chance / 2) * (0.4 + 0.6 * plainness**2)
+            readings.append(replace(card, corners=corners, clean_chance=likelihood))
+    frame = rectangle((width / 2, height / 2), width, height, 0)
+    whole_cards = (
+        card
+        for card in readings
+        if cv2.isContourConvex(card.corners)
+        and cv2.intersectConvexConvex(card.corners, frame)[0] > 0.9 * cv2.contourArea(card.corners)
+    )
+    return sorted(whole_cards, key=lambda card: -card.clean_chance)
+
+
+def search_size(pixels: Image) -> tuple[Image, float]:
+    scale = min(1.0, SEARCH_SIDE_PX / max(pixels.shape[:2]))
+    return shrunk(pixels, scale), scale
+
+
+def the_card_in(recogniser: Recogniser, path: Path) -> Image:
+    """The one whole card in a teaching photo, straightened."""
+    picture, _ = search_size(open_photo(path)[0])
+    height, width = picture.shape[:2]
+    frame = rectangle((width / 2, height / 2), width, height, 0)
+
+    def area(card: Reading) -> float:
+        return float(cv2.contourArea(card.corners))
+
+    def merit(card: Reading) -> float:
+        """A picture's own frame can pass for a card, so the outer one goes first."""
+        return float(card.clean_chance * area(card) ** 0.5)
+
+    cards = [
+        card
+        for card in possible_cards(recogniser, picture)
+        if card.clean_chance > 0.15 and area(card) > SMALLEST_SHARE * height * width
+    ]
+    if not cards or (card := max(cards, key=merit)).crop[16:-16, 16:-16].std(axis=(0, 1)).max() < 3:
+        raise RefereeError(
+            f"{path}: I cannot find a whole card here. Take it again, from above and closer."
+        )
+    if any(
+        other.maybe_a_card
+        and area(other) > 0.7 * area(card)
+        and overlap(other.corners, card.corners) < TOUCHING
+        and cv2.intersectConvexConvex(other.corners, frame)[0] > 0.99 * area(other)
+        for other in cards
+    ):
+        raise RefereeError(f"{path}: there are two cards here. Take one card a photo.")
+    if card.softness > SOFTEST:
+        raise RefereeError(f"{path}: this is blurred. Take it again, with the camera still.")
+    return card.crop
