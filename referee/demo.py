@@ -1,9 +1,11 @@
 """``referee demo``: the real box, wired to the simulated table instead of to devices."""
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from random import Random
 from threading import Event as Flag
@@ -16,6 +18,7 @@ from referee.devices import system
 from referee.hearing.model import Download
 from referee.home import Home
 from referee.notation.setups import game_named
+from referee.party.party import Party
 from referee.runtime.box import Box
 from referee.runtime.loop import Inbox
 from referee.runtime.phases.phase import GetReady
@@ -26,6 +29,7 @@ from referee.sim.world import World
 
 CLOCK_S = 240
 """Most of these games can go on for an hour, so the demo plays to a clock unless told otherwise."""
+PARTY_MINUTES = 10
 LONGEST_GAME_NS = seconds(4 * 3600)
 VISITOR_ANSWERS_NS = seconds(8)
 
@@ -48,6 +52,18 @@ def simulated_box(
     if record_into:
         box.senses.recorder = Recorder(record_into, out.on_notice, live=False)
     return box
+
+
+def invite(box: Box, people: int, seats: int) -> None:
+    """With nobody, it only ends any party that an earlier demo left."""
+    if box.host.is_on:
+        box.host.close()
+    if people:
+        names = (f"Sample {number}" for number in range(1, people + 1))
+        minutes = max(PARTY_MINUTES, 2 * (math.ceil(2 * people / seats) + 1))
+        box.host.gather(
+            reduce(Party.with_a_guest, names, Party(minutes, seats)), box.storage.memory.last, ()
+        )
 
 
 def headless(box: Box, setup: Setup, seed: int, races: int | None = None) -> Score:
@@ -79,8 +95,8 @@ def with_the_page(
         display = closing_down.enter_context(app.table_display(box, inbox, port, world.visitors))
         closing_down.callback(box.phases.close)
         world.step()
-        box.go(GetReady(setup))
-        on_ready(display.address)
+        box.go(box.host.begin() if box.host.is_on else GetReady(setup))
+        on_ready(display.address + "screen.html" * box.host.is_on)
         while not stop.is_set():
             time.sleep(max(0, world.now_ns + FRAME_NS - time.monotonic_ns()) / NS_PER_S)
             world.step(inbox.take()[0])

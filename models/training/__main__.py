@@ -12,18 +12,24 @@ import numpy as np
 import torch
 
 from models.training import heaps
-from models.training.networks import HandFinder, Locator, Reader, export
+from models.training.networks import HandFinder, Locator, Reader, export, start_from
 from models.training.optimiser import Optimiser
 from models.training.piles import Play
 from models.training.scenes import Dealer, quarter_turned
 from referee.vision import framing
 from referee.vision.framing import Floats, Image
 
-STEPS = {"table": 18_000, "locator": 14_000, "reader": 26_000, "hands": 14_000}
-PICTURES_A_STEP = {"table": 28, "locator": 28, "reader": 48, "hands": 16}
-FRESH_A_STEP = {"table": 7, "locator": 4, "reader": 14, "hands": 4}
+STEPS = {
+    "table": 18_000,
+    "locator": 14_000,
+    "reader": 26_000,
+    "hands": 14_000,
+    "picture-table": 3000,
+}
+PICTURES_A_STEP = {"table": 28, "locator": 28, "reader": 48, "hands": 16, "picture-table": 28}
+FRESH_A_STEP = {"table": 7, "locator": 4, "reader": 14, "hands": 4, "picture-table": 7}
 """Drawing costs more than learning, so each picture is shown a few times."""
-PLANES = {"table": (6, 17), "locator": (3, 7)}
+PLANES = {"table": (6, 17), "picture-table": (6, 17), "locator": (3, 7)}
 PEAK_RATE = 3e-3
 CHECKPOINT_STEPS = 500
 Example = tuple[torch.Tensor, Floats]
@@ -75,16 +81,22 @@ def train(name: str, steps: int, folder: Path, checkpoint: Path) -> None:
         network.load_state_dict(weights)
     halved = torch.cpu._is_avx512_bf16_supported()
     optimiser = Optimiser(network, torch.bfloat16 if halved else torch.float32)
-    rng, dealer = Random(first_step), Dealer(first_step)
+    rng, dealer = Random(first_step), Dealer(first_step, mostly_pictures=name == "picture-table")
     deal = {
         "reader": dealer.crop,
         "locator": dealer.scene,
         "table": Play(dealer, rng).scene,
+        "picture-table": Play(dealer, rng, strangers=0.9).scene,
         "hands": heaps.Heaps(dealer, rng).scene,
     }[name]
     pool = deque(
         (_prepared(name, *deal()) for _ in range(1000)), maxlen=8000 if name == "hands" else 16_000
     )
+    peak_rate = PEAK_RATE
+    if name == "picture-table":  # It is the table's network, taught further.
+        peak_rate /= 3
+        if not first_step:
+            start_from(network, "models/table.onnx", _batch(name, rng.choices(pool, k=128), 0)[0])
     recent: list[list[float]] = []
     started_s = time.monotonic()
     for step in range(first_step + 1, steps + 1):
@@ -96,7 +108,7 @@ def train(name: str, steps: int, folder: Path, checkpoint: Path) -> None:
         network.zero_grad()
         torch.stack(losses).sum().backward()
         warmed = min(1, (step - first_step) / 100)
-        optimiser.step(PEAK_RATE * warmed * min(1, 0.005 + 1.1 * (1 - step / steps)))
+        optimiser.step(peak_rate * warmed * min(1, 0.005 + 1.1 * (1 - step / steps)))
         recent.append([loss.item() for loss in losses])
         if step % CHECKPOINT_STEPS == 0 or step == steps:
             torch.save((step, network.state_dict()), checkpoint)

@@ -139,12 +139,19 @@ def _pictured(card: Image, rng: Random) -> None:
         writing(card, rng, MIDDLE[0], rng.choice((20, 190)), 80, any_colour(rng, 0, 90))
 
 
-def draw_other_face(rng: Random) -> Face:
+def _borderless(card: Image, rng: Random) -> None:
+    card[:] = any_colour(rng, 0, rng.choice((70, 130, 255)))
+    for _ in range(rng.randint(1, 3)):
+        stamp_clip(card, rng, *MIDDLE, (rng.uniform(60, 130), rng.uniform(80, 180)))
+
+
+def draw_other_face(rng: Random, *, mostly_pictures: bool = False) -> Face:
     card = flat(LENGTH_PX, WIDTH_PX, paper_colour(rng))
-    draw = rng.choices((_regional, _pictured, _numbered, _shapes), (11, 6, 2, 1))[0]
+    shares = (3, 9, 2, 1, 5) if mostly_pictures else (11, 6, 2, 1, 0)
+    draw = rng.choices((_regional, _pictured, _numbered, _shapes, _borderless), shares)[0]
     draw(card, rng)
     aspect = rng.uniform(0.53, 0.72)
-    if draw is _pictured:
+    if draw in (_pictured, _borderless):
         aspect = rng.choice((1, 1, rng.uniform(0.5, 0.85), 0.7))
     corner_px = rng.choice((1, 8, 8, 12, 30)) if draw is _pictured else rng.randint(4, 14)
     return Face(card, None, corner_px=corner_px, other_pack=True, aspect=aspect)

@@ -31,8 +31,9 @@ class Play:
 
     view_px = VIEW_PX
 
-    def __init__(self, dealer: Dealer, rng: Random) -> None:
-        self._dealer, self._rng = dealer, rng
+    def __init__(self, dealer: Dealer, rng: Random, strangers: float = 0.07) -> None:
+        """``strangers`` is the share of piles that are not French-suited."""
+        self._dealer, self._rng, self._strangers = dealer, rng, strangers
         self._side_px = round(self.view_px * OVERSAMPLING)
         self._clear_the_table()
 
@@ -59,9 +60,11 @@ class Play:
         rng, dealer = self._rng, self._dealer
         self._sheet = surroundings.table(rng, self._side_px, self._side_px)
         self._faces = np.zeros((self._side_px, self._side_px), np.uint8)
-        self._like = dealer.stranger() if rng.random() < 0.07 else dealer.face(fresh=1)
+        self._like = dealer.stranger() if rng.random() < self._strangers else dealer.face(fresh=1)
         self._length_px = framing.TABLE_CARD_PX * OVERSAMPLING * math.exp(rng.gauss(0, 0.08))
         self._aspect = self._like.aspect or rng.uniform(0.63, 0.74)
+        if self._aspect == 1:  # Square cards are seldom as long as others.
+            self._length_px *= rng.uniform(0.7, 1)
         slant = rng.choice((1, 1, 1, rng.uniform(0.7, 1)))
         self._slant = as_floats([slant**-0.5, slant**0.5])
         self._centre = self._anywhere(0.25)
@@ -86,7 +89,7 @@ class Play:
         return as_floats(flat * self._slant + centre)
 
     def _next_face(self) -> Face:
-        self._dealer.face(fresh=0.15)
+        (self._dealer.stranger if self._like.other_pack else self._dealer.face)(fresh=0.15)
         return self._dealer.under(self._like)
 
     def _fly(self, sheet: Image, face: Face, pose: Corners) -> Laid:

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from random import Random
 
 import cv2
@@ -118,11 +118,12 @@ def _beneath(top: Corners, rng: Random) -> list[Corners]:
 class Dealer:
     """An endless supply of training examples."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, *, mostly_pictures: bool = False) -> None:
         self._rng = rng = Random(seed)
+        self._draw_a_stranger = partial(draw_other_face, rng, mostly_pictures=mostly_pictures)
         self._faces = deque((faces.draw_face(rng) for _ in range(300)), maxlen=2000)
         self._others = deque((self._fresh_other() for _ in range(60)), maxlen=600)
-        self._strangers = deque((draw_other_face(rng) for _ in range(60)), maxlen=600)
+        self._strangers = deque((self._draw_a_stranger() for _ in range(60)), maxlen=600)
         self.hands = Hands(rng)
 
     def _fresh_other(self) -> Face:
@@ -143,7 +144,7 @@ class Dealer:
         """A card from a pack that is not French-suited."""
         if self._rng.random() >= fresh:
             return self._rng.choice(self._strangers)
-        self._strangers.append(draw_other_face(self._rng))
+        self._strangers.append(self._draw_a_stranger())
         return self._strangers[-1]
 
     def under(self, top: Face) -> Face:

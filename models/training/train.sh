@@ -23,6 +23,6 @@ fi
 export OPENBLAS_NUM_THREADS=1
 # Left to itself, malloc hands every batch back to the kernel and faults it in again.
 export MALLOC_TRIM_THRESHOLD_=1000000000 MALLOC_MMAP_THRESHOLD_=1000000000
-for network in table locator; do .venv-train/bin/python -m models.training $network "$@"; done &
+for network in table locator picture-table; do .venv-train/bin/python -m models.training $network "$@"; done &
 for network in reader hands; do .venv-train/bin/python -m models.training $network "$@"; done
 wait $!

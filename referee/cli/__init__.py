@@ -17,6 +17,7 @@ from referee.cli import (
     learn,
     model,
     odds,
+    party,
     play,
     read,
     replay,
@@ -32,7 +33,7 @@ commands = typer.Typer(
 )
 for _command in (
     play.play, demo.demo, read.read, hear.hear, judge.judge, replay.replay, games.games, odds.odds,
-    bench.bench, score.score, doctor.doctor, model.model, learn.learn, learn.packs,
+    bench.bench, score.score, doctor.doctor, model.model, learn.learn, learn.packs, party.party,
 ):  # fmt: skip
     commands.command()(_command)
 

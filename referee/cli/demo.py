@@ -10,6 +10,7 @@ from referee.cli.model import download_with_a_bar
 from referee.cli.output import AsJson, Sets, emit, notice, show_verdict
 from referee.cli.play import Port, Record, RecordInto, recording_folder
 from referee.cli.table_options import GameName, Players, checked_rules, seats_of
+from referee.errors import RefereeError
 
 
 def demo(
@@ -23,6 +24,9 @@ def demo(
     ] = False,
     races: Annotated[
         int | None, typer.Option(min=1, help="With --headless, stop after this many races.")
+    ] = None,
+    party: Annotated[
+        int | None, typer.Option(min=3, max=60, help="Host a party for so many people.")
     ] = None,
     port: Port = None,
     browser: Annotated[bool, typer.Option(help="Open the table display.")] = True,
@@ -44,6 +48,9 @@ def demo(
     out = Outputs(verdict_listeners=[partial(show_verdict, as_json=as_json)], on_notice=notice)
     box = simulated.simulated_box(home, out, seed, download_with_a_bar, record_into)
     box.storage.memory.last = choices
+    if party and headless:
+        raise RefereeError("A party is for watching. Leave out --headless.")
+    simulated.invite(box, party or 0, len(seats))
     if not headless:
 
         def on_ready(address: str) -> None:

@@ -69,6 +69,7 @@ class Likeness(StrEnum):
     TOP_BOTTOM = auto()
     TENS = auto()
     RUN = auto()
+    MARRIAGE = auto()
     ALWAYS = auto()
     JACK = auto()
     EQUAL_TOPS = auto()
@@ -226,6 +227,7 @@ class EndedBy(Enum):
     DRAW = auto()
     FIRST_OUT = auto()
     ONE_MORE_SNAP = auto()
+    LAST_LEFT = auto()
     LOSER_HAS_THE_PACK = auto()
     WINNER_HAS_THE_PACK = auto()
 

@@ -21,6 +21,7 @@ class Ending(StrEnum):
     FIRST_OUT = "first-out"
     ONE_MORE_SNAP = "one-more-snap"
     PLAY_TO_END = "play-to-end"
+    LAST_LEFT = "last-left"
     CLOCK = "clock"
 
 
@@ -71,6 +72,7 @@ class HouseRules:
     top_bottom: bool = False
     tens: bool = False
     run: bool = False
+    marriage: bool = False
     reverse: tuple[Rank, ...] = ()
     silent: bool = False
     strict: bool = False

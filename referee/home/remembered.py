@@ -16,11 +16,12 @@ from referee.errors import RefereeError
 from referee.files import read_text, replace_file
 from referee.home.settings import Talk
 from referee.notation.house_rules import USUAL, house_rules, parse_rule
+from referee.notation.rosters import LONGEST_NAME
 from referee.notation.setups import checked, game_named, rules_that_hold
 from referee.vision.framing import as_floats
 from referee.vision.layout import Layout
 
-LONGEST_NAME, MOST_SAVED_RULES = 40, 50
+MOST_SAVED_RULES = 50
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_NAME)]
 Point = tuple[float, float]
 

@@ -96,7 +96,7 @@ def evening(store: Store) -> list[Standing]:
     return sorted(took_part, key=lambda each: (not each.games, -each.wins, each.false_snaps))
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return f"'{cell}" if cell.lstrip()[:1] in tuple("=+-@") or cell[:1] in ("\t", "\r") else cell
 
@@ -133,13 +133,13 @@ def races_csv(store: Store) -> str:
                 sheet.writerow(
                     [
                         number,
-                        _as_text(heading.started),
+                        as_text(heading.started),
                         heading.setup.game,
                         heading.simulated,
                         race,
                         verdict.outcome,
-                        _as_text(seat),
-                        _as_text(name_of(heading, seat)),
+                        as_text(seat),
+                        as_text(name_of(heading, seat)),
                         places.get(seat),
                         reactions_ms(verdict).get(seat),
                         seat == verdict.player,

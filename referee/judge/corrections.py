@@ -211,7 +211,10 @@ def _leave(judging: Judging, seat: str) -> None:
     verdicts.close_play(table)
     _announce_moves(judging, facts.Left(seat, counted=not table.senses.blind))
     if len(table.seats) == 1:
-        table.declare(Result(table.seats, EndedBy.LAST_ONE_IN))
+        finished = table.tally.finished
+        table.declare(
+            Result(finished or table.seats, EndedBy.LAST_LEFT if finished else EndedBy.LAST_ONE_IN)
+        )
         verdicts.end_game(judging, confirmed=True)
     slap_offs.end_if_one_is_left(judging)
     pauses.hold_for_tidying(judging)

@@ -12,7 +12,9 @@ CLOCK_S = 300
 
 
 def last_one_in(table: Table) -> None:
-    if len(table.seats) == 1:
+    if len(table.seats) == 1 and table.tally.finished:
+        table.declare(Result(table.tally.finished, EndedBy.LAST_LEFT))
+    elif len(table.seats) == 1:
         table.give([MIDDLE], table.seats[0])
         table.declare(Result(table.seats, EndedBy.LAST_ONE_IN))
 
@@ -30,7 +32,7 @@ def cardless_are_out(table: Table, settled: Sequence[str], _: HouseRules) -> Non
 def on_cards_held(table: Table, *, fewest_wins: bool) -> None:
     best = (min if fewest_wins else max)(table.held(seat) for seat in table.seats)
     winners = tuple(seat for seat in table.seats if table.held(seat) == best)
-    table.declare(Result(winners, EndedBy.TIME))
+    table.declare(Result(table.tally.finished or winners, EndedBy.TIME))
 
 
 def draw(table: Table) -> None:

@@ -7,7 +7,7 @@ from referee.core.house_rules import Ending, HouseRules, Restart
 from referee.core.inputs import MIDDLE
 from referee.core.table import Table
 from referee.rules import matches
-from referee.rules.endings import CLOCK_S
+from referee.rules.endings import CLOCK_S, last_one_in
 from referee.rules.game import Game
 
 
@@ -20,6 +20,7 @@ def patterns(rules: HouseRules) -> list[matches.Test]:
         matches.top_bottom: rules.top_bottom,
         matches.tens: rules.tens,
         matches.run: rules.run,
+        matches.marriage: rules.marriage,
     }
     return [pattern for pattern, on in chosen.items() if on]
 
@@ -46,9 +47,15 @@ def _collects(table: Table, seat: str, rules: HouseRules) -> Cost:
     return Cost(Forfeit.PICKS_UP, count)
 
 
-def _first_out_wins(table: Table, settled: Sequence[str], rules: HouseRules) -> None:
+def _after_running_out(table: Table, settled: Sequence[str], rules: HouseRules) -> None:
     if settled and ending_of(rules) is Ending.FIRST_OUT:
         table.declare(Result((settled[0],), EndedBy.FIRST_OUT))
+    if ending_of(rules) is not Ending.LAST_LEFT:
+        return
+    for seat in settled:
+        if len(table.seats) > 1:
+            table.finish(seat)
+    last_one_in(table)
 
 
 IRISH = Game(
@@ -60,10 +67,10 @@ IRISH = Game(
     counted=True,
     settings=(
         *("ending", "always", "pairs", "restart", "sandwich", "top-bottom"),
-        *("tens", "run", "reverse", "silent", "strict", "claim", "flinches"),
+        *("tens", "run", "marriage", "reverse", "silent", "strict", "claim", "flinches"),
     ),
     clock_s=lambda rules: rules.clock_s or (CLOCK_S if ending_of(rules) is Ending.CLOCK else None),
     offers_clock=lambda rules: ending_of(rules) is Ending.PLAY_TO_END,
     after_taking=_after_collecting,
-    after_settling=_first_out_wins,
+    after_settling=_after_running_out,
 )

@@ -52,6 +52,10 @@ def run(pile: Sequence[Kind], _call: Rank | None, _: HouseRules) -> Pattern | No
     return _pattern(second - first == third - second in (1, -1), Likeness.RUN, pile[-3:])
 
 
+def marriage(pile: Sequence[Kind], _call: Rank | None, _: HouseRules) -> Pattern | None:
+    return _pattern(set(pile[-2:]) == {Rank.KING, Rank.QUEEN}, Likeness.MARRIAGE, pile[-2:])
+
+
 def special_card(pile: Sequence[Kind], _call: Rank | None, rules: HouseRules) -> Pattern | None:
     return _pattern(pile[-1] in rules.always, Likeness.ALWAYS, pile[-1:])
 

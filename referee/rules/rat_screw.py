@@ -18,7 +18,7 @@ FLIPS_OWED: dict[Kind, int] = {Rank.JACK: 1, Rank.QUEEN: 2, Rank.KING: 3, Rank.A
 
 def _patterns(rules: HouseRules) -> list[matches.Test]:
     extra = [matches.top_bottom] * rules.top_bottom + [matches.tens] * rules.tens
-    return [matches.pair, matches.sandwich, *extra]
+    return [matches.pair, matches.sandwich, *extra, *[matches.marriage] * rules.marriage]
 
 
 def _follow_the_challenge(table: Table, rules: HouseRules) -> None:
@@ -69,7 +69,7 @@ RAT_SCREW = Game(
     patterns=_patterns,
     on_false=_false_slap,
     turn_follows_rank=True,
-    settings=("top-bottom", "tens", "claim", "flinches"),
+    settings=("top-bottom", "tens", "marriage", "claim", "flinches"),
     after_card=_follow_the_challenge,
     after_taking=_taker_leads,
     after_settling=lambda table, _settled, _rules: endings.last_one_in(table),

@@ -13,7 +13,8 @@ from referee.home.settings import Settings
 from referee.runtime.announcer import Announcer
 from referee.runtime.buttons import TAPS, Debouncer, Gesture, Touch
 from referee.runtime.ears import Listening, Placed
-from referee.runtime.eyes import Preview, View
+from referee.runtime.eyes import ArmIn, Preview, View
+from referee.runtime.host import Host
 from referee.runtime.joined import Joined
 from referee.runtime.menu import Menu
 from referee.runtime.phases.phase import Offer, Phase, Request, ToLobby
@@ -64,6 +65,7 @@ Event = (
     | View
     | Preview
     | Footage
+    | ArmIn
     | Placed
     | Listening
     | SenseStatus
@@ -96,13 +98,20 @@ class Box:
         return self.phases.current
 
     @property
+    def host(self) -> Host:
+        return self.phases.host
+
+    @property
     def menu(self) -> Menu | None:
         return self._menu if self._menu and self._menu.is_open else None
 
     def wake(self) -> None:
-        """Offer the last game if it was cut short, or else open the lobby."""
-        number = self.storage.unfinished_game()
-        self.go(Offer(number) if number else ToLobby())
+        """Carry on a party, offer the last game if it was cut short, or else open the lobby."""
+        if self.host.is_on:
+            self.go(self.host.wake())
+        else:
+            number = self.storage.unfinished_game()
+            self.go(Offer(number) if number else ToLobby())
 
     def go(self, request: Request | None) -> None:
         if request is not None:
@@ -220,6 +229,8 @@ class Box:
                 self._on_view(event)
             case Footage() if game := self.phase.game:
                 game.replays.add(event, game.shift_ns)
+            case ArmIn():
+                self.press(event.seat, event.at_ns)
             case Preview():
                 self.senses.preview = event.pixels
             case Listening():
@@ -261,7 +272,7 @@ class Box:
         if self.menu:
             self.menu.on_tick()
         else:
-            self.go(self.phase.on_tick())
+            self.go(self.phase.on_tick() or self.host.on_tick(self.phase))
         self.announcer.refresh_lamps()
         if self.waiting_phone and self.clock.now_ns > self.waiting_phone.until_ns:
             self.waiting_phone, self.changes = None, self.changes + 1

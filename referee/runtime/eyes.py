@@ -55,7 +55,15 @@ class Preview:
     pixels: Image
 
 
-Sight = Report | Slap | Dart | Progress | View | Preview | Footage
+@dataclass(frozen=True)
+class ArmIn:
+    """A seat's hand has come to the middle, in place of a press to check in."""
+
+    seat: str
+    at_ns: int
+
+
+Sight = ArmIn | Report | Slap | Dart | Progress | View | Preview | Footage
 
 
 class Eyes:
@@ -70,11 +78,12 @@ class Eyes:
         self._due_ns = dict.fromkeys(("search", "bump", "health"), -1)
         self._faults: tuple[Fault, ...] | None = None
         self._previews_wanted = 0
+        self._arms_in: set[str] | None = None
         self._cuts: deque[tuple[int, int, int]] = deque(maxlen=4)
 
-    def watch(self, piles: Piles | None) -> None:
+    def watch(self, piles: Piles | None, *, for_arms: bool = False) -> None:
         """Follow these piles from the next frame on, taking whatever lies there as already played."""
-        self._requests.put(partial(self._watch, piles))
+        self._requests.put(partial(self._watch, piles, for_arms))
 
     def learn(self, pile: str | None) -> None:
         """The next card to appear away from the known places marks this pile's place.
@@ -106,7 +115,8 @@ class Eyes:
     def want_preview(self) -> None:
         self._requests.put(lambda _: setattr(self, "_previews_wanted", PREVIEWS_AN_ASKING))
 
-    def _watch(self, piles: Piles | None, _: Frame) -> None:
+    def _watch(self, piles: Piles | None, for_arms: bool, _: Frame) -> None:
+        self._arms_in = set[str]() if for_arms else None
         self._piles, self._watching = piles, None
 
     def _is_due(self, chore: str, at_ns: int, every_ns: int) -> bool:
@@ -212,6 +222,10 @@ class Eyes:
         self._watching = watch
         while self._cuts and self._cuts[0][-1] <= frame.at_ns:
             sights.append(watch.footage(*self._cuts.popleft()))
+        if self._arms_in is not None and watch.slaps:
+            new = watch.slaps.seats_at(watch.tracker.overhead.places[MIDDLE]) - self._arms_in
+            sights += (ArmIn(seat, frame.at_ns) for seat in new)
+            self._arms_in |= new
         if self._learning and layout and watch.slaps:
             sights += self._look_for_a_reaching_arm(layout, frame, watch, self._learning)
         return [*sights, Progress(watch.reported_ns, Sense.CAMERA)]

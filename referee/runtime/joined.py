@@ -20,6 +20,8 @@ class Joined:
     def __init__(self, memory: Memory, standing_rules: tuple[str, ...]) -> None:
         self._memory, self._standing_rules = memory, standing_rules
         self.seats: list[str] = []
+        self.at_a_party = False
+        """The host then says who plays next."""
         self._races_ms: deque[dict[str, float]] = deque(maxlen=REMEMBERED_RACES)
 
     def note_a_race(self, presses_ns: Mapping[str, int]) -> None:

@@ -21,9 +21,9 @@ from referee.vision.framing import Image
 from referee.wording.grammar import Names
 from referee.wording.verdicts import Verdict, written
 
-KEPT_VERDICTS = 50
+KEPT_VERDICTS = 120
 KEPT_CROPS = 48
-"""More than the page shows, and than the cards that a verdict can still be about."""
+"""More than a party's longest game has, and than the cards that a verdict can still be about."""
 MOST_NEWS = 8
 SUPERSEDED = RACE_OUTCOMES | {Outcome.TAKES, Outcome.OUT, Outcome.GAME_OVER, Outcome.TAKE_BACK}
 PASSING = (Outcome.PAUSED, Outcome.WARNING, Outcome.RESUMED, Outcome.CALL, Outcome.UNSURE)
@@ -52,7 +52,7 @@ class LiveGame:
     ) -> None:
         self.number, self.heading, self.state, self.shift_ns = number, heading, state, shift_ns
         self._store, self.writer = store, writer
-        self.verdicts: deque[Verdict] = deque(maxlen=KEPT_VERDICTS)
+        self.verdicts: list[Verdict] = []
         self.replays = Replays()
         self._news: list[Verdict] = []
         self._news_turn = 0
@@ -90,7 +90,7 @@ class LiveGame:
         state, mends = as_announced(saved, game_ns)
         writer = JournalWriter(store.journal(number), {"boot": boot}, on_trouble, saved.whole_bytes)
         game = cls(store, number, saved.heading, state, writer, game_ns - now_ns)
-        game.verdicts.extend(saved.verdicts)
+        game.verdicts = saved.verdicts[-KEPT_VERDICTS:]
         return game, [replace(mend, at_ns=now_ns) for mend in mends]
 
     @property
@@ -121,7 +121,7 @@ class LiveGame:
         self.state, rulings = step(self.state, item)
         if verdicts := [self.written(ruling) for ruling in rulings]:
             self.writer.write_verdicts(verdicts, self.state.reported_ns)
-            self.verdicts += verdicts
+            self.verdicts = [*self.verdicts, *verdicts][-KEPT_VERDICTS:]
             self._news, self._news_turn = _with_news(news, verdicts), self.table.history.turn_number
         return rulings
 

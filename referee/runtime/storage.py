@@ -30,6 +30,8 @@ class Storage:
         self._boot = BOOT_ID.read_text().strip() if BOOT_ID.exists() else str(uuid.uuid4())
         self.memory = Memory.load(home.memory, announcer.notice)
         self.packs = Packs(Shelf.of(home), announcer.notice)
+        self.party_names: dict[str, str] | None = None
+        """By seat, while a party is on."""
         self.keeps_calibration = False
         self.last_game: LiveGame | None = None
 
@@ -92,7 +94,8 @@ class Storage:
             memory.put_away = 0
         memory.starter = setup.seats[0]
         self.remember()
-        names = {seat: name for seat, name in memory.names.items() if seat in setup.seats and name}
+        typed = self.party_names or memory.names
+        names = {seat: name for seat, name in typed.items() if seat in setup.seats and name}
         started = datetime.now().astimezone().isoformat(timespec="seconds")
         heading = Heading(setup, started, self._boot, names, self.simulated)
         self.last_game = LiveGame.new(store, number, heading, self._on_trouble)

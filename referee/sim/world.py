@@ -22,6 +22,7 @@ from referee.sim.tabletop import Tabletop
 from referee.vision.layout import Frame
 from referee.wording.verdicts import Verdict
 
+CHECKING_IN_NS = seconds(3)
 DEMO_SIZE_PX = (1280, 720)
 
 
@@ -96,6 +97,10 @@ class World:
         ):
             self._lit_ns = self.now_ns
             self.room.say(min(lit), SNAP, self.now_ns + seconds(0.7))
+        elif phase.name == "check-in" and self.now_ns > self._lit_ns + CHECKING_IN_NS:
+            self._lit_ns = self.now_ns
+            for seat in sorted(lit - self.visitors)[:1] * bool(self._lit):
+                self.switches.press(seat, self.now_ns + seconds(1))
         elif phase.name == "reaching-in" and fresh:
             self.tabletop.wave_over(MIDDLE, fresh[0], self.now_ns + seconds(1), rest_ns=seconds(1))
         self._lit = lit

@@ -17,7 +17,7 @@ from referee.core.cards import Kind, Picture
 from referee.vision.framing import Floats, Image, as_floats
 from referee.vision.likeness import Face
 
-SHORTLIST, FINALISTS = 10, 4
+SHORTLIST, FINALISTS = 12, 4
 FITS, CLEARLY_BETTER = 0.3, 0.72
 """With a whole pack taught, the best fit is named if it is under the first, and this much under its rival."""
 PLAINLY_SAME, PLAINLY_DIFFERENT = 0.1, 0.4

@@ -16,9 +16,9 @@ import numpy as np
 from referee.vision.framing import CARD_IN_CROP, CROP_SIZE_PX, Floats, Image, as_floats
 
 FINE_PX, COARSE_PX, THUMB_PX = (56, 76), (28, 38), (12, 16)
-INSET = 0.045
+INSET = 0.06
 """Of a card's width, left out all round: the edge, the rounded corners, and what lies beyond."""
-WINDOW_PX, THUMB_END = 11, 0.22
+WINDOW_PX, THUMB_END = 11, 0.16
 FAINTEST = 0.008
 """A window with less in it than this is blank paper, and can differ little."""
 _OPPONENTS = as_floats([[0.2, 0.5, 0.3], [0, -1.5, 1.5], [-1.1, 0.55, 0.55]])
@@ -60,8 +60,10 @@ def _planes(crop: Image) -> Floats:
     small = cv2.resize(
         planes[margin:-margin, margin:-margin], THUMB_PX, interpolation=cv2.INTER_AREA
     )
-    light = cv2.resize(cv2.GaussianBlur(small, (0, 0), 3.5), inside.shape[1::-1])
-    return as_floats(planes - cv2.copyMakeBorder(light, margin, margin, margin, margin, cv2.BORDER_REPLICATE))
+    light = cv2.resize(cv2.GaussianBlur(small, (0, 0), 2), inside.shape[1::-1])
+    return as_floats(
+        planes - cv2.copyMakeBorder(light, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
+    )
 
 
 def _turn(quarters: int) -> Floats:

@@ -1,17 +1,16 @@
 """Finds cards of any pack in a photo, by their outline alone."""
 
 from dataclasses import replace
-from referee.vision.edges import snapped
-from referee.vision.framing import apart_px, length_of
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from referee.errors import RefereeError
-from referee.vision.framing import Corners, Image, as_floats, rectangle
+from referee.vision.edges import snapped
+from referee.vision.framing import Corners, Image, apart_px, as_floats, length_of, rectangle
 from referee.vision.photos import open_photo
-from referee.vision.recogniser import Reading, Recogniser
+from referee.vision.recogniser import Reading, Recogniser, straightened
 from referee.vision.stills import TOUCHING, candidates_in, overlap, shrunk
 
 SEARCH_SIDE_PX = 900
@@ -19,6 +18,8 @@ MOST_TRIED, LEAST_CLEAN_CHANCE = 16, 0.03
 SMALLEST_SHARE = 0.03
 """Of a teaching photo. Anything smaller is part of a picture."""
 SOFTEST = 3.2
+CARD_SHAPED, BUSY = 1.52, 45
+"""A scan is longer than a camera's picture, and has more contrast than a table."""
 
 
 def _four_sided_shapes(picture: Image) -> list[Corners]:
@@ -32,21 +33,29 @@ def _four_sided_shapes(picture: Image) -> list[Corners]:
         centre, (across, along), turn_deg = cv2.minAreaRect(contour)
         if cv2.contourArea(contour) > max(0.85 * across * along, SMALLEST_SHARE * edges.size):
             turn_rad = np.radians(turn_deg + 90 * (across > along))
-            shapes.append(as_floats(rectangle(centre, min(across, along), max(across, along), turn_rad) / scale))
+            shapes.append(
+                as_floats(
+                    rectangle(centre, min(across, along), max(across, along), turn_rad) / scale
+                )
+            )
     return shapes
+
+
+def _the_whole_of(picture: Image) -> Corners:
+    height, width = picture.shape[:2]
+    on_its_side = np.pi / 2 * (width > height)
+    return rectangle((width / 2, height / 2), min(height, width), max(height, width), on_its_side)
 
 
 def possible_cards(recogniser: Recogniser, picture: Image) -> list[Reading]:
     """Every framing that may be a card, the cleanest first. Several may be of one card."""
     height, width = picture.shape[:2]
-    whole = rectangle(
-        (width / 2, height / 2),
-        min(height, width),
-        max(height, width),
-        np.pi / 2 * (width > height),
-    )
     located = sorted(candidates_in(recogniser, picture), key=lambda each: -each[0])[:MOST_TRIED]
-    poses = [*(at for _, at in located), *_four_sided_shapes(picture)[:MOST_TRIED], whole]
+    poses = [
+        *(at for _, at in located),
+        *_four_sided_shapes(picture)[:MOST_TRIED],
+        _the_whole_of(picture),
+    ]
     readings: list[Reading] = []
     for pose in poses:
         rough = recogniser.read(picture, pose, tries=3)
@@ -84,13 +93,16 @@ def the_card_in(recogniser: Recogniser, path: Path) -> Image:
 
     def merit(card: Reading) -> float:
         """A picture's own frame can pass for a card, so the outer one goes first."""
-        return float(card.clean_chance * area(card) ** 0.5)
+        return float(card.clean_chance * area(card) ** 0.3)
 
     cards = [
         card
         for card in possible_cards(recogniser, picture)
         if card.clean_chance > 0.15 and area(card) > SMALLEST_SHARE * height * width
     ]
+    cut_to_the_card = max(height, width) > CARD_SHAPED * min(height, width) and picture.std() > BUSY
+    if cut_to_the_card and not any(area(card) > 0.1 * height * width for card in cards):
+        return straightened(picture, _the_whole_of(picture))
     if not cards or (card := max(cards, key=merit)).crop[16:-16, 16:-16].std(axis=(0, 1)).max() < 3:
         raise RefereeError(
             f"{path}: I cannot find a whole card here. Take it again, from above and closer."

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import cv2
-
 from referee.core.cards import Kind, Rank
 from referee.vision.album import PLAINLY_SAME, Album, Entry
 from referee.vision.framing import Corners, Image, as_floats

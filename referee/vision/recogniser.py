@@ -208,9 +208,17 @@ class Recogniser:
         """Faces 36 to 68 px long, likeliest first."""
         return _sightings(_answer(self._locator, framing.locator_input(picture)), least_heat)
 
-    def survey(self, view: Image, remembered: Image, least_heat: float) -> Found:
+    @cached_property
+    def _picture_table(self) -> cv2.dnn.Net:
+        return _load("picture-table")
+
+    def survey(
+        self, view: Image, remembered: Image, least_heat: float, *, pictures: bool = False
+    ) -> Found:
         """For a view from overhead, and the same part of the table as it was, in the same light."""
-        planes = _answer(self._table, framing.table_input(view, remembered))
+        planes = _answer(
+            self._picture_table if pictures else self._table, framing.table_input(view, remembered)
+        )
         arms, faces = _by_quarter_cells(planes[7:11]), _by_quarter_cells(planes[11:15])
         return Found(_sightings(planes, least_heat), arms, faces, planes[15:])
 

@@ -95,7 +95,11 @@ def _blocks_under(corners: Corners) -> tuple[slice, slice]:
 
 
 class Scene:
-    def __init__(self, overhead: Overhead, recogniser: Recogniser) -> None:
+    def __init__(
+        self, overhead: Overhead, recogniser: Recogniser, *, pictures: bool = False
+    ) -> None:
+        """``pictures``: the cards may be of any pack, so that a face may be as dark as a back."""
+        self._pictures = pictures
         self.overhead, self._recogniser = overhead, recogniser
         rows, columns = overhead.watched.shape
         self._memory = TableMemory(rows, columns)
@@ -132,7 +136,7 @@ class Scene:
     def remember_card(self, corners: Corners) -> None:
         under = self.overhead.cells_under(corners) & ~self.arms
         self.faces |= under
-        if paleness := self._paleness(under):
+        if not self._pictures and (paleness := self._paleness(under)):
             self._paper = (2 * (self._paper or paleness) + paleness) / 3
         self._remember(widened(under) & ~widened(self.arms))
 
@@ -262,7 +266,7 @@ class Scene:
         unlike, unknown = self._take_in(frame, box)
         view = self.picture[box.part()]
         remembered = view if unknown.any() else memory.picture_of(box, self._light)
-        found = self._recogniser.survey(view, remembered, LEAST_HEAT)
+        found = self._recogniser.survey(view, remembered, LEAST_HEAT, pictures=self._pictures)
         arms, faces = found.arms > 0.5, found.faces > 0.5
         # Blank paper is as remembered whether it is the old card's or a new one's.
         still_there = memory.faces[cells] & ~unlike & (faces | ~self.bare[cells])

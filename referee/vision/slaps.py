@@ -40,7 +40,7 @@ FEWEST_CROSSING_CELLS, PLAINLY_MORE = 6, 5
 """Summed over frames, and how many times more of them the hand on top must have."""
 IN_A_HEAP_NS = ms(25)
 """Each further hand that may have hidden a landing makes its time this much less sure."""
-RESTING_M_S = 0.45
+RESTING_M_S, RESTING_MOMENTS = 0.45, 8
 CHANGED_LEVELS, FEWEST_CHANGED = 22, 80
 """Of the pixels' colours. With fewer changed, no hand has moved and the network is spared."""
 OWN_LANE_MM, LANE_RAD = (95, 190), 0.3
@@ -140,7 +140,7 @@ class SlapWatch:
         at_ns = max(arrival.at_ns, self.reported_ns + 1)
         resolution_ns = arrival.resolution_ns + at_ns - arrival.at_ns
         crossed = sum(other.landed and abs(seen) > 0 for other, seen in arrival.showing.items())
-        resolution_ns += IN_A_HEAP_NS * max(0, crossed - len(on) - 1)
+        resolution_ns += IN_A_HEAP_NS * max(0, crossed - len(on | under) - 1)
         lies_on, lies_under = (tuple(sorted(seats - {seat, ""})) for seats in (on, under))
         return Slap(at_ns, seat, resolution_ns, lies_on, lies_under, plain, self._away(top))
 
@@ -205,6 +205,19 @@ class SlapWatch:
         undecided_ns += [reach.last.at_ns - FRAME_NS for reach in self.reaches if reach.flight]
         self.reported_ns = max(self.reported_ns, min([now_ns - FRAME_NS, *undecided_ns]) - 1)
         return reports
+
+    def seats_at(self, middle: complex) -> set[str]:
+        """Those whose hands are resting there, as a dealer's never are."""
+        return {
+            self._seat_of(reach)
+            for reach in self.reaches
+            for recent in [list(reach.moments)[-RESTING_MOMENTS:]]
+            if len(recent) == RESTING_MOMENTS
+            and all(
+                each.speed_m_s < RESTING_M_S and _reaches(each.hand, middle, TOUCHES_MM)
+                for each in recent
+            )
+        } - {""}
 
     def way_of_a_lone_hand(self, middle: complex, for_ns: int) -> complex | None:
         """From the middle to the shoulder, if one hand alone has lain there, still, for so long."""

@@ -44,7 +44,7 @@ UNSEEN_NS = TURNING_NS - FRAME_NS
 class Tracker:
     def __init__(self, recogniser: Recogniser, layout: Layout, piles: Piles) -> None:
         self._recogniser, self.overhead = recogniser, Overhead(layout, piles.names)
-        self.scene = Scene(self.overhead, recogniser)
+        self.scene = Scene(self.overhead, recogniser, pictures=piles.pack.any_shape)
         self.model = TableModel(self.scene, piles)
         self._pack, self._saved_px = piles.pack, MOST_SAVED_PX
         self._last_ns: int | None = None

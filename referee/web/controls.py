@@ -29,6 +29,7 @@ from referee.web.access import is_the_boxs_own_screen
 from referee.web.display import Display
 from referee.web.new_game import FormChoices, NewGame
 from referee.web.packs import pack_routes
+from referee.web.party import leader_routes
 from referee.web.replays import replay_routes
 from referee.wording.menus import Item
 
@@ -263,4 +264,5 @@ def controls(display: Display) -> APIRouter:  # noqa: C901 - a flat list of rout
 
     router.include_router(replay_routes(display))
     router.include_router(pack_routes(display))
+    router.include_router(leader_routes(display))
     return router

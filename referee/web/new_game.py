@@ -94,6 +94,8 @@ def _check_names(seats: list[str], names: Names) -> None:
 
 
 def start(new: NewGame, box: Box) -> None:
+    if box.host.is_on:
+        raise RefereeError("A party is on. End it on the Party screen first.")
     seats, memory = [one_of(seat, SEAT_COLOURS, "a seat") for seat in new.seats], box.storage.memory
     names = {seat: name for seat, name in new.names.items() if seat in SEAT_COLOURS and name}
     try:

@@ -27,9 +27,10 @@ from referee.web import views
 from referee.web.access import COOKIE, Doorkeeper, box_name
 from referee.web.controls import controls
 from referee.web.display import Display
+from referee.web.party import guest_routes
 
 STATIC = Path(__file__).parent / "static"
-MOST_VIEWERS = 60
+MOST_VIEWERS = 80
 GAMES_A_PAGE = 30
 
 
@@ -107,6 +108,7 @@ def web_app(display: Display, *, lan: bool) -> Doorkeeper:
         return {"players": [views.standing_view(each) for each in records.evening(store)]}
 
     app.include_router(controls(display))
+    app.include_router(guest_routes(display, lan=lan))
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     return Doorkeeper(app, lan=lan)
 

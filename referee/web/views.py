@@ -19,6 +19,7 @@ from referee.judge.corrections import just_ruled_on
 from referee.rules import GAMES
 from referee.runtime.box import Box
 from referee.runtime.live_game import LiveGame
+from referee.web.party_views import party_view
 from referee.wording.grammar import Names
 from referee.wording.house_rules import in_words
 from referee.wording.sentences import meaning
@@ -187,6 +188,7 @@ def box_view(box: Box) -> Json:
         "handicaps": phase.handicaps_on_offer,
         "next_game": GAMES[box.storage.memory.last.game].title,
         "dealer": next(reversed(box.joined.in_turn[1:]), None),
+        "party": party_view(box),
         "menu": box.menu is not None,
         "phone_waiting": box.waiting_phone is not None,
         "game": phase.game and _game_view(phase.game, box.clock.now_ns),

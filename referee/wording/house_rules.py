@@ -12,6 +12,7 @@ ENDINGS = {
     Ending.FIRST_OUT: "First out wins",
     Ending.ONE_MORE_SNAP: "Out, then one more snap",
     Ending.PLAY_TO_END: "Play to the end",
+    Ending.LAST_LEFT: "The last one left loses",
     Ending.CLOCK: "Against the clock",
 }
 CLAIMS = {
@@ -29,6 +30,7 @@ SWITCHES = {
     "camera": "Buttons alone: the camera is put aside",
     "slow": "A gentle pace: twice as long for everything",
     "flinches": "Flinches are not asked about",
+    "marriage": "A king and a queen snap",
     "silent": "Count in your heads",
     "strict": "A wrong call or turn picks up",
     "strict_calls": "“Snap pool” must be said",

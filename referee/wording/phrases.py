@@ -27,6 +27,7 @@ class ToSeat(StrEnum):
     IS_THE = "{} is the"
     LAY = "{}, lay a card face up where your pile will go."
     SHOUT = "{}, give me your best shout."
+    NEXT_GAME = "{} is in the next game."
     NEXT_DEALER = "{} deals next."
     PILE_IS_YOURS = "That pile is yours, {}."
     TO_PICK_UP = "It's {} to pick up."
@@ -118,6 +119,12 @@ class Say(StrEnum):
     PLAY_ON = "Play on."
     TURN_PASSES = "Pass."
     SNAP = "Snap!"
+    NEXT_PLAYERS = "Next players, take your seats."
+    THE_FINAL = "It's the final! Take your seats."
+    PRESS_WHEN_READY = "Press your button when you are ready."
+    REACH_IN_WHEN_READY = "Reach into the middle when you are ready."
+    SEAT_IS_EMPTY = "That seat is empty this game. Ask the leader to add you."
+    PARTY_OVER = "That's the end of the party!"
     SAME_PICTURE = "The pictures were the same."
     ARE_THEY_THE_SAME = "Are those two the same picture?"
     STRANGE_PACK = (
@@ -125,8 +132,14 @@ class Say(StrEnum):
     )
     PICTURE_CARDS = "We're playing with picture cards."
     TAUGHT_PACK = "We're playing with a pack that you taught me."
-    DEAL_IT = "Turn the cards over one by one, onto a pile in the middle. " "Tap the umpire button when you have finished."
-    DEAL_BY_RANK = "Lay the cards that I name in the middle, one by one. " "Then tap the umpire button, even if there are none."
+    DEAL_IT = (
+        "Turn the cards over one by one, onto a pile in the middle. "
+        "Tap the umpire button when you have finished."
+    )
+    DEAL_BY_RANK = (
+        "Lay the cards that I name in the middle, one by one. "
+        "Then tap the umpire button, even if there are none."
+    )
     EVERY = "Every"
     LAY_IT_AGAIN = "Lay that card in the middle."
     DID_NOT_SEE_IT = "I didn't see that card well. Please lay it again."

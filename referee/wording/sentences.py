@@ -28,6 +28,7 @@ PATTERNS = {
     Likeness.TOP_BOTTOM: "{a_top} at the top and the bottom",
     Likeness.TENS: "{lowest} and {top} make ten",
     Likeness.RUN: "three in a row",
+    Likeness.MARRIAGE: "a king and a queen",
     Likeness.ALWAYS: "{a_top} always snaps",
     Likeness.JACK: "a jack",
     Likeness.EQUAL_TOPS: "the {tops} match",
@@ -101,6 +102,7 @@ ENDINGS = {
     EndedBy.DRAW: "Nobody has a card to play and no snap has come, so it is a draw.",
     EndedBy.FIRST_OUT: "{winners} is out of cards first, and wins.",
     EndedBy.ONE_MORE_SNAP: "{winners} got through one more snap with no cards, and wins.",
+    EndedBy.LAST_LEFT: "{in_order} got out, so {losers} is the last one left.",
     EndedBy.LOSER_HAS_THE_PACK: "{richest} has the whole pack, so everyone else wins.",
     EndedBy.WINNER_HAS_THE_PACK: "{winners} holds every card, and wins.",
 }
@@ -233,6 +235,8 @@ def _ending(result: facts.Result, ruling: Ruling, names: Names) -> str:
         points=counted(
             max((ruling.points.get(seat, 0) for seat in result.winners), default=0), "point"
         ),
+        in_order=", then ".join(map(names, result.winners)),
+        losers=names(*ruling.losers),
         richest=names(max(ruling.cards, key=ruling.cards.__getitem__)),
     )
 

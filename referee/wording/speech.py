@@ -40,6 +40,7 @@ LIKENESSES = {
     Likeness.TOP_BOTTOM: Say.TOP_AND_BOTTOM,
     Likeness.TENS: Say.MAKE_TEN,
     Likeness.RUN: Say.IN_A_ROW,
+    Likeness.MARRIAGE: Say.A_MARRIAGE,
     Likeness.ALWAYS: Say.ALWAYS_SNAPS,
     Likeness.JACK: Say.ALWAYS_SNAPS,
 }

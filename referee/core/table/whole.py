@@ -239,6 +239,11 @@ class Table(Part):
     def set_challenge(self, challenge: Challenge | None) -> None:
         self.challenge = challenge
 
+    def finish(self, seat: str) -> None:
+        self.put_out(seat)
+        self.tally.finish(seat)
+        self.rota.pass_to(self.rota.round_from(self.rota.due)[0])
+
     def put_out(self, seat: str) -> None:
         """Any cards that it holds are dealt round, and whatever it was about to win lapses."""
         self.rota.put_out(seat)

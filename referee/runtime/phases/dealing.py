@@ -53,9 +53,7 @@ class Dealing(Phase):
         pack = self._pack.model_copy(deep=True)
         if self._retake is not None:
             pack.cards[self._retake].jpeg, self._retaken = Card.of(crop, seen.rank).jpeg, True
-        elif (known := self._cards.get(seen.rank)) and known.kind in (
-            self._ranks[:1] or [known.kind]
-        ):
+        elif (known := self._cards.get(seen.rank)) and self._ranks[:1] in ([], [known.kind]):
             next(card for card in pack.cards if card.jpeg == known.jpeg).copies += 1
         else:
             self._cards[seen.rank] = Card.of(

@@ -37,6 +37,11 @@ class TeachAPack:
 
 
 @dataclass(frozen=True)
+class ToTheParty:
+    """To whatever comes next in it."""
+
+
+@dataclass(frozen=True)
 class GetReady:
     """Start a game, or whatever must be learnt before it."""
 
@@ -60,7 +65,9 @@ class CarryOn:
     game_number: int
 
 
-Request = ToLobby | ToWarmUp | ToLesson | TeachAPack | GetReady | Start | Offer | CarryOn
+Request = (
+    ToLobby | ToWarmUp | ToLesson | TeachAPack | ToTheParty | GetReady | Start | Offer | CarryOn
+)
 
 
 class Phase:
@@ -68,6 +75,7 @@ class Phase:
 
     name = ""
     has_a_menu = False
+    checked_in: tuple[str, ...] = ()
     game: LiveGame | None = None
     handicaps_on_offer: dict[str, int] | None = None
 

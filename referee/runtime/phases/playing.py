@@ -150,7 +150,7 @@ class Playing(Phase):
             return
         self._learner.on(rulings)
         phrases, remarks = self._talk.on(rulings)
-        if game.table.over:
+        if game.table.over and not self._joined.at_a_party:
             phrases += [ToSeat.NEXT_DEALER.of(self._joined.in_turn[-1]), Say.AGAIN]
         verdicts = [game.written(ruling) for ruling in rulings]
         self._announcer.announce(verdicts, phrases, game.table.seats)
@@ -247,8 +247,11 @@ class Playing(Phase):
         return seat in question.choices and at_ns + game.shift_ns > question.at_ns and not answered
 
     def on_press(self, seat: str, at_ns: int, resolution_ns: int) -> None:
-        if self.game.table.over and self._joined.join(seat):
+        is_new = not self._joined.at_a_party and self._joined.join(seat)
+        if is_new and self.game.table.over:
             self._announcer.say(ToSeat.JOINS.of(seat), at_once=True)
+        elif is_new:
+            self._announcer.remark(ToSeat.NEXT_GAME.of(seat))
         if self._names_a_hand(seat, at_ns):
             self.on_input(inputs.Answer(self._clock.now_ns, seat))
         elif seat in self.game.table.stacks:
@@ -263,7 +266,7 @@ class Playing(Phase):
         game, now_ns = self.game, self._clock.now_ns
         table, question, pressed_ns = game.table, game.question, pressed_ns + game.shift_ns
         if table.over:
-            wanted = pressed_ns >= game.verdicts[-1].at_ns
+            wanted = pressed_ns >= game.verdicts[-1].at_ns and not self._joined.at_a_party
             if wanted and has_enough_players(self._joined, self._announcer):
                 return GetReady(self._joined.next_setup())
         elif table.pause:
@@ -301,7 +304,9 @@ class Playing(Phase):
         self.on_input(inputs.Undo(self._clock.now_ns))
 
     def on_umpire_hold(self) -> Request | None:
-        if self.game.table.over or self.game.table.pause:
+        if self.game.table.over:
+            return None if self._joined.at_a_party else ToLobby()
+        if self.game.table.pause:
             return ToLobby()
         self.on_input(inputs.Pause(self._clock.now_ns))
         return None

@@ -12,8 +12,10 @@ from referee.runtime.announcer import Announcer
 from referee.runtime.buttons import Debouncer
 from referee.runtime.card_packs import PackLearner
 from referee.runtime.commentary import Commentary
+from referee.runtime.host import Host
 from referee.runtime.joined import Joined
 from referee.runtime.live_game import LiveGame
+from referee.runtime.phases.between_games import CheckIn, Podium
 from referee.runtime.phases.dealing import Dealing
 from referee.runtime.phases.getting_ready import (
     OpeningTheMicrophone,
@@ -33,6 +35,7 @@ from referee.runtime.phases.phase import (
     TeachAPack,
     ToLesson,
     ToLobby,
+    ToTheParty,
     ToWarmUp,
 )
 from referee.runtime.phases.playing import Playing, by_buttons, piles_of
@@ -57,7 +60,7 @@ class Phases:
     ) -> None:
         self._clock, self._announcer, self._storage = clock, announcer, storage
         self._senses, self._buttons, self._joined = senses, buttons, joined
-        self.current = Phase()
+        self.current, self.host = Phase(), Host(clock, announcer, storage)
         self.rng = Random()
         self._commentary = Commentary(Random(0))
         self.gives_cues = True
@@ -87,6 +90,12 @@ class Phases:
                 self._switch_to(Lesson(setup, self._clock, self._announcer, self._senses))
             case TeachAPack():
                 self._teach_a_pack(request)
+            case ToTheParty() if self.host.party.up:
+                self._switch_to(CheckIn(self.host, self._clock, self._announcer, self._senses))
+            case ToTheParty() if self.host.party.played:
+                self._switch_to(Podium(self.host, self._announcer))
+            case ToTheParty():
+                self.go(ToLobby())
             case Offer():
                 self._switch_to(Unfinished(request.game_number, self._announcer, self._storage))
             case CarryOn():
@@ -105,6 +114,7 @@ class Phases:
 
     def _play(self, game: LiveGame, first: list[Input]) -> None:
         uses = (self._clock, self._announcer, self._senses, self._buttons, self._joined)
+        self._joined.at_a_party = bool(self._storage.party_names)
         talk = TableTalk(game, self._announcer, self._storage, self._commentary)
         learner = PackLearner(game, self._storage.packs, self._senses.eyes)
         self._switch_to(

@@ -6,6 +6,7 @@ import { historyScreen } from "./history.js";
 import { watchKeys } from "./keys.js";
 import { newGameScreen } from "./new-game.js";
 import { packsScreen } from "./packs.js";
+import { partyScreen } from "./party.js";
 import { setupScreen } from "./setup.js";
 import { tableScreen } from "./table.js";
 
@@ -15,9 +16,10 @@ const SCREENS = {
   history: historyScreen,
   new: newGameScreen,
   packs: packsScreen,
+  party: partyScreen,
   setup: setupScreen,
 };
-const FOR_UMPIRES = ["new", "packs", "setup"];
+const FOR_UMPIRES = ["new", "party", "packs", "setup"];
 const OWN_SCREEN = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
 let screen;
 let admitted;

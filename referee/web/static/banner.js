@@ -10,6 +10,7 @@ const REPLIES = {
   "roll-call": [null, "Use the buttons instead"],
   "reaching-in": [null, "Use the buttons instead"],
   dealing: [null, "Next"],
+  "check-in": [null, "Start now"],
   lesson: [null, "Skip the lesson"],
   "warm-up": [null, "Cancel the warm-up"],
 };
@@ -60,7 +61,7 @@ function nextSteps({ paused, over, question, about, news }) {
   return [
     question && choiceButtons(question.choices, (choice) => correct("answer", { choice, about })),
     paused && button("Carry on", () => correct("resume"), { class: "primary" }),
-    over && h("a", { class: "button primary", href: "#new" }, "New game"),
+    over && !session.state.party && h("a", { class: "button primary", href: "#new" }, "New game"),
     news.some(({ outcome }) => outcome === "clock-offer") &&
       button("Start the clock", () => correct("start-clock"), { class: "primary" }),
   ];

@@ -74,6 +74,16 @@ export function ask(title, draw) {
 export const confirmed = (question, yes) =>
   ask(question, (answer) => button(yes, () => answer(true), { class: "primary" }));
 
+export const typed = (question, attributes) =>
+  ask(question, (answer) => {
+    const input = h("input", { "aria-label": question, required: true, autofocus: true, ...attributes });
+    function onsubmit(event) {
+      event.preventDefault();
+      answer(input.value);
+    }
+    return h("form", { onsubmit }, input, h("button", { class: "primary" }, "Save"));
+  });
+
 let toastTimer;
 export function toast(message) {
   const place = document.querySelector("#toast");

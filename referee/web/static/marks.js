@@ -61,3 +61,5 @@ export const when = (started) =>
   new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 export const result = (winners) =>
   winners === null ? "Unfinished" : winners.length ? `★ ${winners.join(", ")}` : "A draw";
+
+export const inMinutes = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;

@@ -15,6 +15,7 @@ const ENDINGS = {
   "first-out": "First out wins",
   "one-more-snap": "Out, then one more snap",
   "play-to-end": "Play to the end",
+  "last-left": "The last one left loses",
   clock: "Against the clock",
 };
 const CLAIMS = {
@@ -39,6 +40,7 @@ const SWITCHES = [
   ["top-bottom", "on", "Matching the first card snaps"],
   ["tens", "on", "Two cards that make ten snap"],
   ["run", "on", "Three in a row snap"],
+  ["marriage", "on", "A king and a queen snap"],
   ["reverse", "j", "“Jack” reverses play"],
   ["restart", "next", "The next player restarts"],
   ["silent", "on", "Count in your heads"],

@@ -1,20 +1,10 @@
 // Taught packs: teaching one, and putting right which of its cards match.
 import { api } from "./api.js";
 import { cameraView } from "./camera.js";
-import { ask, button, confirmed, h, panel, slot, toast } from "./dom.js";
+import { button, confirmed, h, panel, slot, toast, typed } from "./dom.js";
 import { cardCount } from "./marks.js";
 
 const path = (name, rest = "") => `packs/${encodeURIComponent(name)}${rest}`;
-
-const typed = (question, attributes) =>
-  ask(question, (answer) => {
-    const input = h("input", { "aria-label": question, required: true, ...attributes });
-    function onsubmit(event) {
-      event.preventDefault();
-      answer(input.value);
-    }
-    return h("form", { onsubmit }, input, h("button", { class: "primary" }, "Save"));
-  });
 
 function packPanel(pack, reload) {
   const element = h("section", { class: "panel pack", "aria-label": pack.name });

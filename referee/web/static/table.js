@@ -2,6 +2,7 @@
 import { session } from "./api.js";
 import { banner, bannerData } from "./banner.js";
 import { cameraView } from "./camera.js";
+import { gameClock } from "./clock.js";
 import { capital, h, panel, slot } from "./dom.js";
 import { photoFinish } from "./finish.js";
 import { pads } from "./keys.js";
@@ -90,26 +91,6 @@ function feltData({ game, joined, lit, simulated }) {
   };
 }
 
-function gameClock() {
-  const element = h("p", { class: "clock", role: "timer" });
-  let clock = null;
-  function tick() {
-    const left =
-      clock &&
-      Math.max(0, Math.ceil(clock.left - (clock.running ? (performance.now() - clock.at) / 1000 : 0)));
-    element.textContent = clock ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "";
-  }
-  const ticking = setInterval(() => (element.isConnected ? tick() : clearInterval(ticking)), 250);
-  element.show = ({ game, offline }) => {
-    const known = !offline && game && game.seconds_left !== null;
-    clock = known
-      ? { left: game.seconds_left, at: performance.now(), running: !game.paused && !game.over }
-      : null;
-    tick();
-  };
-  return element;
-}
-
 function controls({ game, offline }) {
   if (!session.umpire || !game || offline) return null;
   return {
@@ -157,7 +138,9 @@ export function tableScreen() {
     keys.show({
       keys: !game?.by_hands && state.keys,
       simulated,
-      seats: game ? game.seats.map(({ seat }) => seat) : simulated ? state.joined : SEATS,
+      seats:
+        (game?.seats ?? state.party?.up?.players)?.map(({ seat }) => seat) ??
+        (simulated ? state.joined : SEATS),
     });
     finish.show(game?.race);
     warnings.show(state.warnings);

@@ -1,0 +1,170 @@
+"""Packs that the French reader does not know: taught from photos, dealt, or simply played."""
+
+import csv
+import json
+import shutil
+from collections import Counter
+
+import cv2
+import numpy as np
+import pytest
+
+from referee.core.cards import Picture, Rank
+from referee.core.facts import Outcome
+from referee.core.inputs import MIDDLE, CorrectCard, Flip, Press
+from referee.core.setup import Setup
+from referee.core.units import ms, seconds
+from referee.home.packs import Card, Shelf, TaughtCards
+from referee.home.remembered import Choices
+from referee.notation.house_rules import house_rules
+from referee.sim.motions import RealCard
+from referee.sim.pictures import picture
+from referee.vision.album import Album, Entry
+from referee.vision.framing import with_margin
+from referee.wording.menus import Item
+from referee.wording.phrases import Say
+from tests.conftest import PROJECT, referee, shared
+from tests.judge.test_properties import judged
+from tests.runtime.box_rig import Table
+
+
+def photo(path, *numbers, turn_deg=8, blur_px=0):
+    table = np.full((420, 330 * max(1, len(numbers)), 3), (60, 100, 140), np.uint8)
+    for place, number in enumerate(numbers):
+        table[70:350, 70 + 330 * place :][:, :185] = picture("animals", number, (185, 280))
+    turn = cv2.getRotationMatrix2D((table.shape[1] / 2, 210), turn_deg, 1)
+    table = cv2.warpAffine(table, turn, table.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+    path.parent.mkdir(exist_ok=True)
+    cv2.imwrite(str(path), cv2.GaussianBlur(table, (0, 0), blur_px) if blur_px else table)
+    return path
+
+
+def names_read(pack, *paths):
+    done = referee("read", "--pack", pack, "--json", *paths)
+    return [[card["name"] for card in json.loads(line)["cards"]] for line in done.stdout.splitlines()]
+
+
+def test_bad_photos_are_named_and_the_good_ones_are_learnt(tmp_path):
+    good = [photo(tmp_path / f"{name}.jpg", number) for number, name in enumerate(("bear", "Grey cat"))]
+    bad = [photo(tmp_path / "empty.jpg"), photo(tmp_path / "two.jpg", 3, 4, turn_deg=0), photo(tmp_path / "soft.jpg", 5, blur_px=7)]
+    done = referee("learn", "My Farm", *good, *bad, "--json")
+    assert (done.returncode, json.loads(done.stdout)["learnt"]) == (2, ["bear", "Grey cat"])
+    for line, cause in zip(done.stderr.splitlines(), ("cannot find", "two cards", "blurred"), strict=True):
+        assert cause in line
+
+    assert "Rename one" in referee("learn", "my farm", good[0], photo(tmp_path / "more/Bear.png", 6)).stderr
+    tries = [photo(tmp_path / f"try{number}.jpg", number, turn_deg=175) for number in (1, 0, 7)]
+    assert names_read("my farm", *tries) == [["Grey cat"], ["bear"], []]
+    assert referee("packs", "--rename", "my farm", "zoo").stdout == "zoo: 2 cards\n"
+    assert "Did you mean 'zoo'" in referee("read", "--pack", "zo", good[0]).stderr
+
+
+def test_a_pack_of_version_1_opens_whole(home):
+    (home.folder / "packs").mkdir(parents=True)
+    shutil.copy(PROJECT / "tests/frozen/pack-1.json", home.folder / "packs/sample.json")
+    pack = Shelf.of(home).open("Sample")
+    assert [(card.name, card.kind, card.copies) for card in pack.cards] == [("bear", "#1", 4), ("K-cups", Rank.KING, 1)]
+    assert len(pack.album().entries) == 2
+
+
+def test_near_twins_stay_alike_until_the_table_parts_them():
+    bear = with_margin(picture("animals", 0, (80, 112)), 8)
+    twin = cv2.circle(bear.copy(), (48, 64), 5, (200, 200, 200), -1)
+    album = Album()
+    kinds = [
+        album.learnt(Entry("", Rank.JOKER, crop), may_be_new=True)
+        for crop in (bear, twin, with_margin(picture("animals", 1, (80, 112)), 8), bear[::-1, ::-1].copy())
+    ]
+    assert kinds == ["#1", "#2", "#3", "#1"]
+    assert (album.like(kinds[0]), album.like(kinds[2])) == (("#2",), ())
+    album.settle(kinds[0], kinds[1], same=False)
+    album.learnt(Entry("", Rank.JOKER, twin), may_be_new=True)
+    assert album.like(kinds[0]) == ()
+
+
+@pytest.mark.parametrize("game", ["snap", "middle-pile"])
+@pytest.mark.parametrize(("second", "like", "outcome"), [("#1", (), "snap"), ("#2", ("#1",), "unsure"), ("#2", (), "false-snap")])
+def test_nobody_pays_over_pictures_that_cannot_be_told_apart(game, second, like, outcome):
+    setup = Setup(game, ("red", "blue"), house_rules(["pack pictures"]), watched=True)
+    red, blue = ("red", "blue") if game == "snap" else (MIDDLE, MIDDLE)
+    flips = [
+        Flip(seconds(1), red, Picture("#1"), "red"),
+        Flip(seconds(2), blue, Picture(second), "blue", like=tuple(map(Picture, like))),
+    ]
+    assert judged(setup, [*flips, Press(seconds(2.5), "red")])[1][0].outcome == outcome
+
+
+def deal(table, *numbers, pace_s=1.1):
+    for number in numbers:
+        card = RealCard(list(Rank)[number], 0)
+        table.world.tabletop.flip(card, "red", MIDDLE, table.world.now_ns + ms(300))
+        table.wait(pace_s)
+
+
+def test_it_notices_a_strange_pack_and_then_just_plays(home):
+    table = Table(home)
+    table.box.storage.memory.last = Choices(game="middle-pile")
+    table.start("red", "blue")
+    table.take_over()
+    table.world.tabletop.film.brushes.pack = "animals"
+    deal(table, 0, 1, 2, 3, pace_s=1.5)
+    assert table.said[-1] == Say.STRANGE_PACK
+    table.tap()
+    table.take_over()
+    assert Say.PICTURE_CARDS in table.said
+    deal(table, 4, 5, 5)
+    table.race(blue=0, then_s=1)
+    assert table.verdicts[-1].reason == "Blue was first and takes 3 cards: the pictures match."
+
+
+def test_a_pack_is_dealt_from_the_buttons_and_counts_its_copies(home):
+    table = Table(home)
+    table.world.tabletop.film.brushes.pack = "animals"
+    table.choose(Item.TEACH, "red")
+    deal(table, 0, 1, 1, 2, 0, 1)
+    table.tap()
+    assert [card.copies for card in Shelf.of(home).open("pack 1").cards] == [2, 3, 1]
+    table.start("red", "blue")
+    assert table.box.phase.game.table.ledger.total == 6
+
+
+def test_ranks_let_another_pack_play_irish_snap(home):
+    crops = [with_margin(picture("animals", number, (80, 112)), 8) for number in range(3)]
+    cards = [Card.of(crop, rank) for crop, rank in zip(crops, (Rank.SEVEN, Rank.KING, Rank.ACE), strict=True)]
+    Shelf.of(home).save(TaughtCards(name="sample", cards=cards))
+    table = Table(home)
+    table.box.storage.memory.last = Choices(game="irish", rules=["pack sample", "cards 24"])
+    table.start("red", "blue")
+    table.take_over()
+    deal(table, 1, 0)
+    table.race(blue=0, red=50, then_s=1)
+    assert table.verdicts[-1].reason.endswith("picks up 2 cards: a seven on Seven.")
+
+
+def test_a_corrected_card_is_read_right_from_then_on(home):
+    for evening in range(2):
+        table = Table(home)
+        if evening:
+            table.tap()
+        table.box.storage.memory.last = Choices(game="middle-pile")
+        table.start("red", "blue")
+        table.take_over()
+        deal(table, 11)
+        if not evening:
+            table.box.handle(CorrectCard(table.world.now_ns, MIDDLE, Rank.KING), table.world.now_ns)
+            table.until_a_verdict(Outcome.CORRECTION)
+        deal(table, 10)
+        assert [card.rank for card in table.box.phase.game.table.piles[MIDDLE]] == [Rank.KING, Rank.JACK]
+
+
+@pytest.mark.parametrize(("pack", "share"), [("memory", 0.95), ("german-suited", 0.95), ("uno-round", 0.95), ("set", 0.9)])
+def test_real_photos_of_other_packs(pack, share):
+    folder = shared("data/packs")
+    with (folder / "labels.csv").open() as labels:
+        rows = [row for row in csv.DictReader(labels) if (row["pack"], row["role"]) == (pack, "try")]
+    assert referee("learn", pack, *(folder / pack / "teach").iterdir()).returncode == 0
+    tally = Counter()
+    for row, names in zip(rows, names_read(pack, *(folder / row["file"] for row in rows)), strict=True):
+        tally.update(taught=bool(row["name"]), right=row["name"] in names, wrong=len(set(names) - {row["name"]}))
+    assert tally["right"] >= share * tally["taught"]
+    assert tally["wrong"] == 0

@@ -1,0 +1,34 @@
+"""Putting a taught pack right on the page."""
+
+from playwright.sync_api import expect
+
+from referee.home.packs import Card, Shelf, TaughtCards
+from referee.sim.pictures import picture
+
+
+def test_a_parent_merges_splits_names_renames_and_deletes(umpire, page, home):
+    pack = TaughtCards(name="sample")
+    for number in range(3):
+        pack.cards.append(Card.of(picture("tiles", number, (96, 128)), pack.a_new_kind()))
+    Shelf.of(home).save(pack)
+    umpire.visit("Packs")
+    groups = page.locator(".groups li")
+    for card in ("Card 1", "Card 3"):
+        page.get_by_label(card).check()
+    umpire.click("These match")
+    expect(groups).to_have_count(2)
+
+    page.get_by_label("Card 3").check()
+    umpire.click("Name")
+    umpire.dialog.get_by_role("textbox").fill("<i>Star</i>")
+    umpire.click("Save")
+    page.get_by_label("<i>Star</i>").check()
+    umpire.click("Split off")
+    expect(groups).to_have_count(3)
+
+    umpire.click("Rename the pack")
+    umpire.dialog.get_by_role("textbox").fill("My Tiles")
+    umpire.click("Save")
+    expect(page.get_by_role("heading", name="my tiles: 3 cards")).to_be_visible()
+    umpire.click("Delete the pack", "Delete for good")
+    expect(page.get_by_text("None yet.")).to_be_visible()
