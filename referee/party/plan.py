@@ -51,7 +51,8 @@ def _clock_s(party: Party, heats: int) -> float:
 def _heats(party: Party) -> list[int]:
     """Their sizes. The first that it tries only finishes the round in hand."""
     turns = [party.turns_of(who) for who in party.present]
-    fewest = max(1, max(turns) if party.style is not Style.WINNER_STAYS else min(turns))
+    # One person may be a turn ahead, from having made up a pair.
+    fewest = max(1, min(turns) if party.style is Style.WINNER_STAYS else sorted(turns)[-2])
     ways: list[list[int]] = []
     for target in range(fewest, fewest + 2 * party.minutes):
         owed = [max(0, target - each) for each in turns]

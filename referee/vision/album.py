@@ -17,7 +17,7 @@ from referee.core.cards import Kind, Picture
 from referee.vision.framing import Floats, Image, as_floats
 from referee.vision.likeness import Face
 
-SHORTLIST, FINALISTS = 12, 4
+SHORTLIST, FINALISTS, ROUGHLY_NO_RIVAL = 12, 4, 0.35
 FITS, CLEARLY_BETTER = 0.3, 0.72
 """With a whole pack taught, the best fit is named if it is under the first, and this much under its rival."""
 PLAINLY_SAME, PLAINLY_DIFFERENT = 0.1, 0.4
@@ -63,8 +63,10 @@ class Album:
             for place, warp in face.shortlist(self.prepare(), SHORTLIST)
         ]
         finalists: dict[Entry, Floats] = {}
-        for _, warp, entry in sorted(rough, key=lambda each: each[0]):
-            finalists.setdefault(entry, warp)
+        rough.sort(key=lambda each: each[0])
+        for unlike, warp, entry in rough:
+            if unlike < rough[0][0] + ROUGHLY_NO_RIVAL:
+                finalists.setdefault(entry, warp)
         fits = [
             (face.unlike(each.face, warp), each)
             for each, warp in list(finalists.items())[:FINALISTS]

@@ -21,6 +21,8 @@ INSET = 0.06
 WINDOW_PX, THUMB_END = 11, 0.16
 FAINTEST = 0.008
 """A window with less in it than this is blank paper, and can differ little."""
+NO_RIVAL = 0.3
+"""A thumbnail that correlates this much less than the best is not worth aligning."""
 _OPPONENTS = as_floats([[0.2, 0.5, 0.3], [0, -1.5, 1.5], [-1.1, 0.55, 0.55]])
 _SHIFTS_PX = [(across, down) for across in (0, -1, 1) for down in (0, -1, 1)]
 
@@ -147,7 +149,9 @@ class Face:
         fits = (thumbs.reshape(-1, thumbs.shape[-1]) @ self._shifted_thumbs.T).reshape(
             -1, len(_SHIFTS_PX)
         )
-        best = np.argsort(-fits.max(axis=1))[:most].tolist()
+        each_best = fits.max(axis=1)
+        best = np.argsort(-each_best)[:most]
+        best = best[each_best[best] >= each_best.max() - NO_RIVAL].tolist()
         return [
             (each // 4, _turn(each % 4) @ np.linalg.inv(_shift(*_SHIFTS_PX[fits[each].argmax()])))
             for each in best

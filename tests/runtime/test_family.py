@@ -6,7 +6,7 @@ import soundfile
 from referee import judge_script
 from referee.announce.clips import CLIPS, GAP_S
 from referee.core.cards import Rank
-from referee.core.inputs import MIDDLE, Flip, Sense
+from referee.core.inputs import MIDDLE, Cleared, Flip, Sense
 from referee.core.words import SEAT_COLOURS
 from referee.home.remembered import Choices, Memory
 from referee.notation.script import parse_script
@@ -153,6 +153,7 @@ def test_a_little_ones_game(home):
         lay(table, rank)
     table.race(blue=1300)
     assert table.said[-2:] == [Say.SNAP, "Blue takes the cards!"]
+    table.box.handle(Cleared(table.world.now_ns, MIDDLE), table.world.now_ns)
     lay(table, Rank.TWO)
     table.race(blue=0)
     assert "Too keen, Blue!" in table.said
@@ -208,7 +209,7 @@ def test_a_win_has_a_fanfare_and_lamps(home):
     ("cards", "reason"),
     [
         ("4 9 4", "A sandwich: four nine four Blue was last."),
-        ("A", "It matched the call: ace Blue was last. By"),
+        ("A", "It matched the call: ace Blue was last."),
         ("Q 7 7", "A pair: seven seven Blue was last."),
         ("J Q K", "Three in a row: jack queen king Blue was last."),
     ],

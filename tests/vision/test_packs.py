@@ -69,7 +69,7 @@ def test_a_pack_of_version_1_opens_whole(home):
 
 def test_near_twins_stay_alike_until_the_table_parts_them():
     bear = with_margin(picture("animals", 0, (80, 112)), 8)
-    twin = cv2.circle(bear.copy(), (48, 64), 5, (200, 200, 200), -1)
+    twin = cv2.addWeighted(bear, 0.6, cv2.circle(bear.copy(), (48, 64), 5, (40, 40, 40), -1), 0.4, 0)
     album = Album()
     kinds = [
         album.learnt(Entry("", Rank.JOKER, crop), may_be_new=True)
