@@ -20,7 +20,8 @@ from referee.vision.likeness import Face
 SHORTLIST, FINALISTS, ROUGHLY_NO_RIVAL = 12, 4, 0.35
 FITS, CLEARLY_BETTER = 0.3, 0.72
 """With a whole pack taught, the best fit is named if it is under the first, and this much under its rival."""
-PLAINLY_SAME, PLAINLY_DIFFERENT = 0.1, 0.4
+PLAINLY_SAME, PLAINLY_DIFFERENT = 0.19, 0.45
+"""Real near twins, such as a striped and an empty shape, score from 0.21."""
 MOST_FACES = 300
 
 
@@ -42,6 +43,7 @@ class Album:
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self.entries = list(entries)
         self._thumbs: Floats | None = None
+        self._numbers = count(1)
         self._alike: set[frozenset[Kind]] = set()
         self._parted: set[frozenset[Kind]] = set()
 
@@ -102,10 +104,7 @@ class Album:
                 ):
                     self.settle(entry.kind, other.kind, same=True)
         elif may_be_new:
-            taken = {each.kind for each in self.entries}
-            entry.kind = next(
-                kind for n in count(len(taken) + 1) if (kind := Picture(f"#{n}")) not in taken
-            )
+            entry.kind = Picture(f"#{next(self._numbers) % 10_000}")
             self.add(entry)
         else:
             return None

@@ -17,7 +17,8 @@ SEARCH_SIDE_PX = 900
 MOST_TRIED, LEAST_CLEAN_CHANCE = 16, 0.03
 SMALLEST_SHARE = 0.03
 """Of a teaching photo. Anything smaller is part of a picture."""
-SOFTEST = 2.6
+SOFTEST = 2.0
+"""Sharp photos give 1.0 to 1.4."""
 CARD_SHAPED, BUSY = 1.52, 45
 """A scan is longer than a camera's picture, and has more contrast than a table."""
 

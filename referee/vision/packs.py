@@ -4,16 +4,20 @@ from dataclasses import replace
 
 from referee.core.cards import Kind, Rank
 from referee.vision.album import PLAINLY_SAME, Album, Entry
-from referee.vision.framing import Corners, Image, as_floats
+from referee.vision.framing import Corners, Image, apart_px, as_floats, length_of
 from referee.vision.likeness import Face
 from referee.vision.one_card import possible_cards, search_size
 from referee.vision.recogniser import LEAST_CLEAN_CHANCE, MOST_SOFTNESS, Reading, Recogniser
 from referee.vision.stills import TOUCHING, overlap
 
-WORTH_COMPARING = 0.1
-"""A clean chance. The reader doubts some picture cards that the album then knows at once."""
+WORTH_COMPARING, CLEAN_ENOUGH = 0.03, 0.4
+"""Clean chances, to be compared and to be learnt. The reader doubts some picture cards that the album then knows at once."""
 UNHANDLED = 0.04
 """The share under fingers at which a picture is still fit to be learnt."""
+THAT_VERY_CARD = 0.1
+"""Ordinary cards can differ by one pip, so a correction needs a closer fit than a picture does."""
+BADLY_FRAMED = 0.08
+"""Of a card's length."""
 MOST_COMPARED = 12
 _ONE_SUIT = as_floats([1, 0, 0, 0])
 
@@ -47,12 +51,12 @@ class Pack:
             return reading
         (unlike, entry), *_ = self.album.fits(Face(reading.crop))
         mended = replace(_as(reading, entry.kind), suit_chances=reading.suit_chances)
-        return mended if unlike < PLAINLY_SAME else reading
+        return mended if unlike < THAT_VERY_CARD else reading
 
     def correct(self, crop: Image, rank: Rank) -> None:
         entry = Entry(rank, rank, crop)
         for unlike, other in self.album.fits(entry.face):
-            if unlike < PLAINLY_SAME:
+            if unlike < THAT_VERY_CARD:
                 other.kind = rank
         self.album.add(entry)
 
@@ -66,6 +70,8 @@ class TaughtPack(Pack):
 
     def read(self, recogniser: Recogniser, pixels: Image, corners: Corners) -> Reading:
         reading = recogniser.read(pixels, corners, tries=1)
+        if apart_px(reading.corners, corners) > BADLY_FRAMED * length_of(corners):
+            return _as(reading, None)  # The next frame is read from the better corners.
         worth_it = reading.clean_chance > WORTH_COMPARING and reading.softness <= MOST_SOFTNESS
         return _as(reading, self._kind_of(reading) if worth_it else None)
 
@@ -74,7 +80,7 @@ class OpenPack(TaughtPack):
     """It learns each picture as it turns up."""
 
     def _kind_of(self, reading: Reading) -> Kind | None:
-        plain = reading.clean_chance > LEAST_CLEAN_CHANCE and reading.hidden < UNHANDLED
+        plain = reading.clean_chance > CLEAN_ENOUGH and reading.hidden < UNHANDLED
         return self.album.learnt(Entry("", reading.rank, reading.crop), may_be_new=plain)
 
 

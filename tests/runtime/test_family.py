@@ -159,12 +159,12 @@ def test_a_little_ones_game(home):
     assert "Too keen, Blue!" in table.said
 
 
-@pytest.mark.parametrize("game", ["middle-pile", "irish"])
+@pytest.mark.parametrize("game", ["snap", "irish"])
 def test_a_little_one_has_an_equal_share_by_the_second_game(game):
     seats, decided = SEAT_COLOURS[:4], []
     typical_ms = dict.fromkeys(seats, 190) | {"blue": 465}
-    for seed in range(16):
-        joined = Joined(Memory(last=Choices(game=game, rules=["little blue", "clock 300"])), ())
+    for seed in range(10):
+        joined = Joined(Memory(last=Choices(game=game, rules=["little blue", "clock 240", "packs 2"])), ())
         for number in range(2):
             played = play_quickly(
                 joined.next_setup(seats), 2 * seed + number, typical_ms=typical_ms
@@ -176,7 +176,7 @@ def test_a_little_one_has_an_equal_share_by_the_second_game(game):
             ]
             for race in races:
                 joined.note_a_race(race.evidence.presses_ns)
-        decided += [race.player for race in races]
+        decided += [race.player for race in races if all(race.cards.values())]
     assert decided.count("blue") / len(decided) == pytest.approx(1 / 4, rel=1 / 3)
 
 

@@ -69,7 +69,7 @@ def test_a_pack_of_version_1_opens_whole(home):
 
 def test_near_twins_stay_alike_until_the_table_parts_them():
     bear = with_margin(picture("animals", 0, (80, 112)), 8)
-    twin = cv2.addWeighted(bear, 0.6, cv2.circle(bear.copy(), (48, 64), 5, (40, 40, 40), -1), 0.4, 0)
+    twin = cv2.addWeighted(bear, 0.15, cv2.circle(bear.copy(), (48, 64), 5, (40, 40, 40), -1), 0.85, 0)
     album = Album()
     kinds = [
         album.learnt(Entry("", Rank.JOKER, crop), may_be_new=True)
@@ -107,7 +107,7 @@ def test_it_notices_a_strange_pack_and_then_just_plays(home):
     table.start("red", "blue")
     table.take_over()
     table.world.tabletop.film.brushes.pack = "animals"
-    deal(table, 0, 1, 2, 3, pace_s=1.5)
+    deal(table, 0, 1, 2, 3, 4, 5, pace_s=1.5)
     assert table.said[-1] == Say.STRANGE_PACK
     table.tap()
     table.take_over()
