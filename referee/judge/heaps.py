@@ -10,6 +10,9 @@ from itertools import permutations
 
 from referee.core.inputs import Slap
 
+AGREES_WITHIN = 0.1
+"""Of the resolution. The hand on top is misjudged about once in thirty, so the times must agree."""
+
 Pairs = frozenset[tuple[str, str]]
 
 
@@ -19,7 +22,10 @@ def earlier_and_later(timed: Sequence[tuple[int, Slap]]) -> Pairs:
     for (first_ns, first), (second_ns, second) in permutations(timed, 2):
         level = first.at_ns - first_ns == second.at_ns - second_ns
         lies_on_it = level and (first.seat in second.on or second.seat in first.under)
-        if lies_on_it or second_ns - first_ns > max(first.resolution_ns, second.resolution_ns):
+        resolution_ns, gap_ns = max(first.resolution_ns, second.resolution_ns), second_ns - first_ns
+        if lies_on_it and gap_ns < -AGREES_WITHIN * resolution_ns:
+            pairs.add((second.seat, first.seat))
+        if lies_on_it or gap_ns > resolution_ns:
             pairs.add((first.seat, second.seat))
     for _, between in timed:
         before = [earlier for earlier, later in pairs if later == between.seat]

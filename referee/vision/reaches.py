@@ -121,7 +121,7 @@ class Reach:
         top_speed_m_s = max(each.speed_m_s for each in ending)
         creeping = sum(each.speed_m_s < top_speed_m_s / 4 for each in flight[-4:-1])
         resolution_ns = (
-            max([self._frame_ns, *gaps_ns]) + ms(12) * (1 + creeping) + UNSEEN_NS * unseen
+            max([self._frame_ns, *gaps_ns]) + ms(6) * (1 + creeping) + UNSEEN_NS * unseen
         )
         # A hand that others uncover seems to move too, but its fingertips get no further.
         advance_mm = stopped.hand.past_mm(flight[0].hand.tip).real + flight[0].hand.moved_mm

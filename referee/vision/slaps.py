@@ -36,9 +36,9 @@ SLAP_M_S, DART_M_S = 0.6, 0.65
 SHORTEST_MM, FROM_AFAR_MM, PULLED_BACK_MM = 22, 55, 45
 LATELY_NS, UNTIMED_NS = ms(600), ms(400)
 """A hand that has lain there for longer is resting, or is a mark in the cloth."""
-FEWEST_CROSSING_CELLS, PLAINLY_MORE = 6, 5
+FEWEST_CROSSING_CELLS, PLAINLY_MORE = 7, 2.3
 """Summed over frames, and how many times more of them the hand on top must have."""
-IN_A_HEAP_NS = ms(25)
+IN_A_HEAP_NS = ms(18)
 """Each further hand that may have hidden a landing makes its time this much less sure."""
 RESTING_M_S, RESTING_MOMENTS = 0.45, 8
 CHANGED_LEVELS, FEWEST_CHANGED = 22, 80
