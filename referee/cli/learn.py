@@ -3,11 +3,14 @@ from typing import Annotated
 
 import typer
 
-from referee.cli.output import AsJson, emit, for_each_file
+from referee.cli.output import AsJson, emit, for_each_file, notice
 from referee.core.cards import MOST_CARDS, Kind
 from referee.errors import RefereeError
-from referee.notation.typed import rank_of
+from referee.notation.typed import any_packs_rank
 from referee.wording.grammar import cards
+
+SAME_PHOTO = 0.06
+"""Well under what near twins score."""
 
 
 def _refuse_twins(photos: list[Path]) -> None:
@@ -32,8 +35,8 @@ def learn(
         bool, typer.Option("--ranks", help="Each name starts with a rank, as in K-cups or 7-bells.")
     ] = False,
     copies: Annotated[
-        int, typer.Option(min=1, max=MOST_CARDS, help="How many of each the pack has.")
-    ] = 1,
+        int | None, typer.Option(min=1, max=MOST_CARDS, help="How many of each the pack has.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Teach a pack from photos."""
@@ -41,6 +44,7 @@ def learn(
 
     from referee.home import Home
     from referee.home.packs import Card, Shelf, proper_name
+    from referee.vision.album import Entry
     from referee.vision.one_card import the_card_in
     from referee.vision.recogniser import Recogniser
 
@@ -48,11 +52,13 @@ def learn(
     shelf, recogniser = Shelf.of(Home.find()), Recogniser()
     pack, learnt = shelf.open_or_new(proper_name(name)), []
 
+    album = pack.album()
+
     def kind_of(photo: Path, known: Card | None) -> Kind:
         if not ranks:
             return known.kind if known else pack.a_new_kind()
         try:
-            return rank_of(re.split(r"[\s_-]", photo.stem)[0])
+            return any_packs_rank(re.split(r"[\s_-]", photo.stem)[0])
         except RefereeError as error:
             raise RefereeError(f"{photo}: {error}") from None
 
@@ -60,8 +66,16 @@ def learn(
         known = next(
             (card for card in pack.cards if card.name.casefold() == photo.stem.casefold()), None
         )
-        card = Card.of(the_card_in(recogniser, photo), kind_of(photo, known), photo.stem)
-        card.copies = copies
+        entry = Entry(photo.stem, kind_of(photo, known), the_card_in(recogniser, photo))
+        for unlike, twin in album.fits(entry.face)[:1]:
+            if unlike < SAME_PHOTO and not (known or ranks):
+                notice(
+                    f"{photo}: this is the same picture as '{twin.name}', so the two will match."
+                )
+                entry.kind = twin.kind
+        album.add(entry)
+        card = Card.of(entry.crop, entry.kind, entry.name)
+        card.copies = copies or (known.copies if known else 1)
         pack.cards = [*(each for each in pack.cards if each is not known), card]
         learnt.append(photo.stem)
 

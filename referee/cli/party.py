@@ -25,7 +25,11 @@ def _show_the_plan(party: Party, *, as_json: bool) -> None:
     for number, game in enumerate(games_to_come(party), start=1):
         names = [party.people[who].name for who in game.players]
         after_a_winner = party.style is Style.WINNER_STAYS and number > 1
-        who = listed(["the winner"] * after_a_winner + names) if names else "the best so far"
+        teams = [party.people[who].team for who in game.players]
+        told = [
+            f"{name} ({team})" if team else name for name, team in zip(names, teams, strict=True)
+        ]
+        who = listed(["the winner"] * after_a_winner + told) if names else "the best so far"
         emit(
             {
                 "game": number,

@@ -8,13 +8,18 @@ from referee.core.units import ms
 from referee.judge import questions, races, turns, verdicts
 from referee.judge.judging import Judging
 
+SLAPS_TOGETHER_NS = ms(600)
+"""A press with others this soon after it is the first of their race, and no straggler from the last."""
 HOLDS_BY_NS = ms(1100)
 """A hold is known to be one a little sooner than this."""
 
 
 def _is_no_race(judging: Judging, first: Press) -> bool:
     table = judging.table
-    if first.at_ns < table.tally.race_ends_ns:
+    ends_ns = table.tally.race_ends_ns
+    if first.at_ns < ends_ns and not judging.timeline.first(
+        Press, first.at_ns + SLAPS_TOGETHER_NS, lambda press: press.at_ns >= ends_ns
+    ):
         return True
     verdict_ns = table.history.verdict_ns
     if verdict_ns is not None and first.at_ns < verdict_ns + ms(judging.rules.after_verdict_ms):

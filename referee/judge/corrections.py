@@ -48,7 +48,8 @@ def _refuse(judging: Judging, obstacle: Obstacle, *about: str) -> None:
 
 
 def _announce_moves(judging: Judging, fact: facts.Fact, **details: object) -> None:
-    judging.announce(fact, moves=judging.before.moves_to(judging.table), **details)
+    moves = () if judging.table.senses.blind else judging.before.moves_to(judging.table)
+    judging.announce(fact, moves=moves, **details)
 
 
 def _undo(judging: Judging) -> None:
@@ -63,6 +64,10 @@ def _undo(judging: Judging) -> None:
     if case.before.over:  # It is a correction that is undone, and the game was over before it.
         judging.table.declare(case.before.result)
         verdicts.end_game(judging, confirmed=True)
+    elif (
+        judging.table.senses.blind and not judging.table.pause
+    ):  # It cannot know what has to go back.
+        pauses.pause(judging, Stoppage.TIDYING)
     pauses.hold_for_tidying(judging)
 
 
@@ -209,7 +214,7 @@ def _leave(judging: Judging, seat: str) -> None:
     table.rota.pass_to(table.rota.round_from(table.rota.due)[0])
     table.stop_asking()
     verdicts.close_play(table)
-    _announce_moves(judging, facts.Left(seat, counted=not table.senses.blind))
+    _announce_moves(judging, facts.Left(seat, counted=not table.senses.blind), seats=(seat,))
     if len(table.seats) == 1:
         finished = table.tally.finished
         table.declare(

@@ -34,9 +34,10 @@ def earlier_and_later(timed: Sequence[tuple[int, Slap]]) -> Pairs:
     return frozenset(pair for pair in pairs if pair[::-1] not in pairs)
 
 
-def shows_it_was(seat: str, slaps: Sequence[Slap]) -> bool:
+def shows_it_was(seat: str, slaps: Sequence[Slap], *, last: bool) -> bool:
     """Whether the seat that a race picks may be named: it plainly slapped, or plainly did not."""
     own = [slap for slap in slaps if slap.seat == seat]
     if own:
-        return bool(seat) and own[0].plain
+        unseen = set(own[0].under if last else own[0].on) - {slap.seat for slap in slaps}
+        return bool(seat) and own[0].plain and not unseen
     return all(slap.seat for slap in slaps) and seat in slaps[-1].away

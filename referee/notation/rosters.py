@@ -7,7 +7,11 @@ import unicodedata
 from referee.errors import RefereeError
 
 LONGEST_NAME = 40
-_HEADING = re.compile(r"((first|full|given|player) ?)?names?:?|players?:?", re.IGNORECASE)
+_NAME_COLUMN = re.compile(
+    r"(\w+ |what is your |your )?(fore|sur)?names?\W*|players?\W*", re.IGNORECASE
+)
+_NO_NAME = re.compile(r"[\d\W]*([ap]m)?|\S+@\S+", re.IGNORECASE)
+"""An age, a date or an address."""
 _MARKER = re.compile(r"^(\d{1,3}[.):]\s*|[-*•\u2013]\s+)")
 
 
@@ -31,28 +35,37 @@ def _cells(line: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
+def _one_a_row(rows: list[list[str]]) -> bool:
+    """Columns of a sheet, such as a first name and a surname, and not lists of people."""
+    return len(rows) > 2 and {len(row) for row in rows} == {2}
+
+
 def names_in(text: str) -> list[str]:
     lines = [line for line in text.replace("\ufeff", "").splitlines() if line.strip(" \t,;")]
+    not_a_list = RefereeError(
+        "That is not a plain list of names. Save it as plain text, a name a line."
+    )
     try:
         rows = list(map(_cells, lines))
     except csv.Error as error:
-        raise RefereeError("That is not a list of names. Put one name on each line.") from error
-    headed = (
-        next((place for place, cell in enumerate(rows[0]) if _HEADING.fullmatch(cell)), None)
-        if rows
-        else None
-    )
-    if headed is not None:
-        typed = [row[headed] for row in rows[1:] if len(row) > headed]
-    elif len(rows) > 1 and all("\t" in line for line in lines):  # First names and surnames.
-        typed = [" ".join(cell for cell in row if not cell.isdecimal()) for row in rows]
+        raise not_a_list from error
+    if text.lstrip().startswith("{\\rtf"):
+        raise not_a_list
+    columns = [
+        place for row in rows[:1] for place, cell in enumerate(row) if _NAME_COLUMN.fullmatch(cell)
+    ]
+    if columns:
+        people = [[cell for place, cell in enumerate(row) if place in columns] for row in rows[1:]]
+    elif _one_a_row(rows) or (len(rows) > 1 and all("\t" in line for line in lines)):
+        people = rows
     else:
-        typed = [
-            name
+        people = [
+            [name]
             for row in rows
             for name in (
                 *row[:-1],
                 *(re.split(r"(?:^|\s)(?:and|&)\s", row[-1]) if row[1:] else row),
             )
         ]
+    typed = (" ".join(part for part in parts if not _NO_NAME.fullmatch(part)) for parts in people)
     return [proper_name(name) for each in typed if (name := _MARKER.sub("", each.strip()))]

@@ -51,3 +51,16 @@ def rank_of(text: str) -> Rank:
     if rank := known.get(word) or known.get(suitless):
         return rank
     raise RefereeError(f"'{text}' is not a card. Write A, 2 to 10, J, Q, K or JOKER.")
+
+
+_OTHER_RANKS = {
+    **dict.fromkeys(("daus", "sau", "ass", "as"), Rank.ACE),
+    **dict.fromkeys(("unter", "bube", "sota", "fante"), Rank.JACK),
+    **dict.fromkeys(("ober", "dame", "caballo", "cavallo"), Rank.QUEEN),
+    **dict.fromkeys(("könig", "koenig", "rey", "re"), Rank.KING),
+}
+
+
+def any_packs_rank(text: str) -> Rank:
+    """German, Spanish and Italian names stand for the French ranks that they play as."""
+    return _OTHER_RANKS.get(text.strip().lower()) or rank_of(text)

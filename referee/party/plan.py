@@ -18,6 +18,8 @@ CHANGING_SEATS_S = 40
 """To stand up, sit down, deal and check in. It is a guess, and the plan mends itself as games go by."""
 SHORTEST_GAME_S, GOOD_GAME_S, LONGEST_GAME_S = 60, 140, 480
 LONGEST_STAY = 3
+MOST_FINALS = 3
+"""Those who tie for first in a final play off for a minute."""
 
 
 def _has_a_final(party: Party) -> bool:
@@ -112,7 +114,13 @@ def _whole_s(clock_s: float) -> int:
 
 def games_to_come(party: Party) -> list[Fixture]:
     """After those that have been played. Where the winner stays on, later games list only the newcomers."""
-    if len(party.present) < 2 or any(each.fixture.stage is Stage.FINAL for each in party.played):
+    finals = [each for each in party.played if each.fixture.stage is Stage.FINAL]
+    if finals:
+        tied = tuple(who for who in finals[-1].in_place(1) if who in party.present)
+        return [Fixture(Stage.FINAL, tied, SHORTEST_GAME_S)] * (
+            len(tied) > 1 and len(finals) < MOST_FINALS
+        )
+    if len(party.present) < 2:
         return []
     sizes = _heats(party)
     clock_s = _whole_s(_clock_s(party, len(sizes)))

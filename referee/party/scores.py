@@ -4,7 +4,7 @@ In each game first place scores 3, second 2 and third 1. People are ranked by th
 latecomer is not held back, and a tie goes to the faster hand. A final's places come before all that.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
 from referee.party.party import Party, Stage, Style
@@ -19,6 +19,8 @@ class Score:
     points: int
     wins: int
     fastest_ms: float
+    place: int = 0
+    """Those whom nothing parts share one."""
 
     @property
     def average(self) -> float:
@@ -37,18 +39,22 @@ def _score_of(party: Party, who: int) -> Score:
 
 
 def standings(party: Party) -> list[Score]:
-    """Of those who are there, the best first. Where the winner stays on, wins count before the average."""
-    finals = [each for each in party.played if each.fixture.stage is Stage.FINAL]
-    in_the_final = (
-        dict(zip(finals[-1].fixture.players, finals[-1].places, strict=False)) if finals else {}
-    )
+    """Of those who are there or played a final, the best first."""
+    finals = [
+        dict(zip(each.fixture.players, each.places, strict=False))
+        for each in party.played
+        if each.fixture.stage is Stage.FINAL
+    ]
     by_wins = party.style is Style.WINNER_STAYS
 
     def rank(score: Score) -> tuple[float, ...]:
-        place = in_the_final.get(score.who, inf)
-        return place, -score.wins * by_wins, -score.average, score.fastest_ms, -score.wins
+        places = (final.get(score.who, inf) for final in finals)
+        return *places, -score.wins * by_wins, -score.average, score.fastest_ms, -score.wins
 
-    return sorted((_score_of(party, who) for who in party.present), key=rank)
+    people = sorted({*party.present, *(who for final in finals for who in final)})
+    ranked = sorted((_score_of(party, who) for who in people), key=rank)
+    ranks = list(map(rank, ranked))
+    return [replace(score, place=1 + ranks.index(rank(score))) for score in ranked]
 
 
 def team_averages(party: Party) -> list[tuple[str, float]]:

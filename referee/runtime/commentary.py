@@ -24,9 +24,10 @@ NEARLY_OUT = 4
 """With so few cards, winning a pile is a comeback."""
 BY_A_RACE = (How.FIRST, How.SHOUTED_FIRST, How.LAST, How.NEVER_SLAPPED)
 OTHER_WAYS = {
-    ToSeat.PICKS_UP: (ToSeat.PILE_IS_YOURS, ToSeat.TO_PICK_UP),
-    ToSeat.TAKES: (ToSeat.GETS_THEM, ToSeat.WELL_SPOTTED),
+    False: (ToSeat.PILE_IS_YOURS, ToSeat.TO_PICK_UP),
+    True: (ToSeat.GETS_THEM, ToSeat.WELL_SPOTTED),
 }
+"""By whether the cards are a prize."""
 
 
 class Commentary:
@@ -36,16 +37,15 @@ class Commentary:
         self._rng = rng
         self._fastest_ms, self._timed_races = float("inf"), 0
         self._run, self._unremarked = ("", 0), RACES_BETWEEN_REMARKS
-        self._said: list[str] = []
+        self._last_way = -1
 
     def new_game(self) -> None:
         self._run = ("", 0)
 
     def _one_of(self, ways: Sequence[str]) -> str:
         """Never the same as last time."""
-        way = self._rng.choice([each for each in ways if each not in self._said[-1:]])
-        self._said = [way]
-        return way
+        self._last_way = self._rng.choice([n for n in range(len(ways)) if n != self._last_way])
+        return ways[self._last_way]
 
     def _is_a_record(self, ruling: Ruling) -> bool:
         evidence = ruling.evidence
@@ -85,13 +85,14 @@ class Commentary:
             return [Say.FANFARE, *phrases, self._rng.choice((Say.GOOD_GAME, Say.WELL_PLAYED))], []
         if not isinstance(fact, facts.Snap | facts.PressOrder):
             return phrases, []
-        shout = [Say.SNAP] * (isinstance(fact, facts.Snap) and fact.how in BY_A_RACE)
+        seen = isinstance(fact, facts.Snap)
         if talk == "plain":
-            return [*shout, *phrases], []
+            return [Say.SNAP] * (seen and fact.how in BY_A_RACE) + phrases, []
+        shout = [Say.SNAP] * (fact.how in BY_A_RACE)
         won = not (fact.collects if isinstance(fact, facts.Snap) else fact.last)
-        if isinstance(fact, facts.Snap):
-            usual = ToSeat.TAKES if won else ToSeat.PICKS_UP
-            phrases = [self._one_of([usual, *OTHER_WAYS[usual]]).format(seat.title())]
+        if fact.how is not How.NEVER_SLAPPED:
+            ways = [phrases[0], *(each.of(seat) for each in OTHER_WAYS[won])]
+            phrases[0] = self._one_of(ways)
         return [*shout, *phrases], self._remark_on_a_race(ruling, seat, won=won)
 
 

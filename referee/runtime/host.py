@@ -12,7 +12,7 @@ from referee.home.parties import Parties, SavedParty
 from referee.home.remembered import Choices
 from referee.journal.replay import SavedGame, open_journal
 from referee.party import plan
-from referee.party.party import Fixture, Party, Played
+from referee.party.party import Fixture, Party, Played, Stage, Style
 from referee.runtime.announcer import Announcer
 from referee.runtime.phases.phase import CarryOn, Phase, Request, ToTheParty
 from referee.runtime.ports import Clock
@@ -108,6 +108,10 @@ class Host:
             self._move_on(self.party)
         return ToTheParty()
 
+    def finish_now(self) -> Request:
+        self._keep(party=replace(self.party, up=None), journal=None, stage="podium")
+        return ToTheParty()
+
     def close(self) -> None:
         self._keep(stage="closed")
 
@@ -121,7 +125,8 @@ class Host:
         """To the people or the results. A game that has yet to begin is seated afresh if it must be."""
         waiting = self._now.stage == "playing" and self._now.journal is None
         lost_a_player = party.up and not set(party.up.players) <= set(party.present)
-        if waiting and (lost_a_player or party.played != self.party.played):
+        earned = party.style is Style.WINNER_STAYS or (party.up and party.up.stage is Stage.FINAL)
+        if waiting and (lost_a_player or (earned and party.played != self.party.played)):
             self._move_on(party)
         else:
             self._keep(party=party)
@@ -138,6 +143,7 @@ class Host:
         if self._now.journal is None and party.played:
             party = replace(party, played=party.played[:-1], up=party.played[-1].fixture)
         self._keep(party=party, journal=None, stage="playing" if party.up else self._now.stage)
+        self.change(party)
         return ToTheParty()
 
     def swap(self, out: int, comes_in: int) -> Request:

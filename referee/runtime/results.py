@@ -7,7 +7,7 @@ from referee.journal.records import QUICKEST_HUMAN_MS, reactions_ms
 from referee.journal.replay import SavedGame, standing
 from referee.party.party import Fixture, Played
 from referee.rules import GAMES
-from referee.wording.verdicts import Verdict
+from referee.wording.verdicts import LEFT, Verdict
 
 
 def _places(
@@ -18,11 +18,10 @@ def _places(
     way = 1 if fewest_wins else -1
 
     def merit(seat: str) -> tuple[int, ...]:
-        """Going out early is good only where cards are bad. A leaver has none, but has not won."""
+        """Going out early is good only where cards are bad."""
         out = went_out.index(seat) if seat in went_out else len(went_out)
-        held = (end.points or end.cards)[seat]
-        left = fewest_wins and not (end.points or held or seat in end.winners)
-        return seat not in end.winners, left, way * out, way * held
+        left = any(each.topic == LEFT and seat in each.seats for each in verdicts)
+        return seat not in end.winners, left, way * out, way * (end.points or end.cards)[seat]
 
     return tuple(1 + sum(merit(other) < merit(seat) for other in seats) for seat in seats)
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from referee.core.cards import Kind, Rank
-from referee.vision.album import PLAINLY_SAME, Album, Entry
+from referee.vision.album import Album, Entry
 from referee.vision.framing import Corners, Image, apart_px, as_floats, length_of
 from referee.vision.likeness import Face
 from referee.vision.one_card import possible_cards, search_size
@@ -11,7 +11,7 @@ from referee.vision.recogniser import LEAST_CLEAN_CHANCE, MOST_SOFTNESS, Reading
 from referee.vision.stills import TOUCHING, overlap
 
 WORTH_COMPARING, CLEAN_ENOUGH = 0.03, 0.4
-"""Clean chances, to be compared and to be learnt. The reader doubts some picture cards that the album then knows at once."""
+"""Clean chances, to be compared and to be learnt. The reader doubts many a good picture card."""
 UNHANDLED = 0.04
 """The share under fingers at which a picture is still fit to be learnt."""
 THAT_VERY_CARD = 0.1

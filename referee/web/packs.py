@@ -10,6 +10,7 @@ from referee.errors import RefereeError
 from referee.home.packs import Card, TaughtCards, proper_name
 from referee.home.remembered import Name
 from referee.journal.format import Json
+from referee.notation.typed import any_packs_rank
 from referee.runtime.box import Box
 from referee.runtime.phases.phase import TeachAPack
 from referee.web.display import Display
@@ -28,6 +29,7 @@ class Change(BaseModel):
     split: bool = False
     remove: bool = False
     name: Name | None = None
+    rank: Name | None = None
     copies: int | None = Field(default=None, ge=1, le=MOST_CARDS)
 
 
@@ -40,10 +42,13 @@ def _chosen(pack: TaughtCards, places: list[int]) -> list[Card]:
 def _change(pack: TaughtCards, change: Change) -> None:
     chosen = _chosen(pack, change.cards)
     kinds = [card.kind for card in chosen]
+    if (change.merge or change.split) and pack.ranks:
+        raise RefereeError("This pack matches by rank. To move a card, tick it and choose Rank.")
     for card in pack.cards:
         card.kind = kinds[0] if change.merge and card.kind in kinds else card.kind
     for card in chosen:
         card.kind = pack.a_new_kind() if change.split else card.kind
+        card.kind = any_packs_rank(change.rank) if change.rank else card.kind
         card.name = card.name if change.name is None else change.name
         card.copies = change.copies or card.copies
     if change.remove:

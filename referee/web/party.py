@@ -12,7 +12,9 @@ import segno
 from fastapi import APIRouter, Body, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
+from referee.core.inputs import Leave
 from referee.core.setup import FEWEST_PLAYERS, MOST_PLAYERS
+from referee.core.words import SEAT_COLOURS
 from referee.errors import RefereeError
 from referee.home.parties import Forfeits
 from referee.journal.format import Json
@@ -74,6 +76,11 @@ def _change_a_person(change: PersonChange, box: Box) -> None:
         unwanted = {} if party.people[change.who].approved else {"name": f"Refused {change.who}"}
         party = party.with_change(change.who, here=False, **unwanted)
     box.host.change(party)
+    playing = (
+        party.up.players if party.up and box.phase.game and not box.phase.game.table.over else ()
+    )
+    if change.remove and change.who in playing:
+        box.phase.on_input(Leave(box.clock.now_ns, SEAT_COLOURS[playing.index(change.who)]))
 
 
 def guest_routes(display: Display, *, lan: bool) -> APIRouter:
@@ -172,6 +179,10 @@ def leader_routes(display: Display) -> APIRouter:  # noqa: C901 - a flat list of
         places: Annotated[list[Annotated[int, Field(ge=1, le=MOST_PLAYERS)]], Body()],
     ) -> None:
         await on_the_box(lambda box: box.host.correct(game, places))
+
+    @router.post("/finish")
+    async def finish() -> None:
+        await on_the_box(lambda box: box.go(box.host.finish_now()))
 
     @router.post("/end")
     async def end() -> None:

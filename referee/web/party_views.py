@@ -44,6 +44,7 @@ def party_view(box: Box) -> Json | None:
     if not (host.saved and host.is_on):
         return None
     party, later, waited_s = host.party, [], 0
+    teams = scores.team_averages(party)
     before = [party.up] if party.up else []
     for fixture in [] if host.saved.stage == "podium" else host.later_games:
         waited_s += sum(each.clock_s + CHANGING_SEATS_S for each in before[-1:])
@@ -61,6 +62,7 @@ def party_view(box: Box) -> Json | None:
         "standings": [
             {
                 "who": score.who,
+                "place": score.place,
                 "name": party.people[score.who].name,
                 "team": party.people[score.who].team,
                 "games": score.games,
@@ -71,7 +73,12 @@ def party_view(box: Box) -> Json | None:
             for score in scores.standings(party)
         ],
         "teams": [
-            {"name": team, "average": round(each, 2)} for team, each in scores.team_averages(party)
+            {
+                "name": team,
+                "average": round(average, 2),
+                "place": 1 + sum(each > average for _, each in teams),
+            }
+            for team, average in teams
         ],
         "awards": _awards(party),
         "forfeits": host.saved.forfeits,

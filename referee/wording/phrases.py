@@ -27,6 +27,7 @@ class ToSeat(StrEnum):
     IS_THE = "{} is the"
     LAY = "{}, lay a card face up where your pile will go."
     SHOUT = "{}, give me your best shout."
+    DID_NOT_SLAP = "{} didn't slap."
     NEXT_GAME = "{} is in the next game."
     NEXT_DEALER = "{} deals next."
     PILE_IS_YOURS = "That pile is yours, {}."

@@ -9,6 +9,7 @@ from referee.core.facts import (
     Caution,
     Doubt,
     Forfeit,
+    How,
     Likeness,
     Move,
     Outcome,
@@ -107,6 +108,14 @@ def _ending(winners: Sequence[str]) -> list[str]:
     return [*_each(ToSeat.NAME, winners), Say.SHARE if winners else Say.DRAW]
 
 
+def how_it_was_decided(fact: facts.PressOrder) -> ToSeat:
+    if fact.how in (How.FIRST, How.LAST, How.SLOWEST, How.FASTEST):
+        return ToSeat.WAS_LAST if fact.last else ToSeat.WAS_FIRST
+    if fact.how is How.NEVER_SLAPPED:
+        return ToSeat.DID_NOT_SLAP
+    return ToSeat.PICKS_UP if fact.last else ToSeat.TAKES
+
+
 def announcement(ruling: Ruling) -> list[str]:  # noqa: C901 - a case for each kind of fact
     player, seats = [ruling.player] if ruling.player else [], ruling.seats
     match fact := ruling.fact:
@@ -134,7 +143,7 @@ def announcement(ruling: Ruling) -> list[str]:  # noqa: C901 - a case for each k
             return _ending(ruling.winners)
         case facts.PressOrder():
             total = [Say.THAT_MAKES, *number(ruling.points[player[0]])] if ruling.points else []
-            return _each(ToSeat.WAS_LAST if fact.last else ToSeat.WAS_FIRST, player) + total
+            return _each(how_it_was_decided(fact), player) + total
         case facts.CardlessCall():
             return [fact.call.word if fact.call else Say.TURN_PASSES]
         case facts.Out():
@@ -195,7 +204,12 @@ def explanation(verdict: Verdict, setup: Setup) -> list[str]:
         return phrases + _each(ToSeat.FALSE, [verdict.player] if verdict.player else [])
     margin = [] if verdict.margin_ms is None else _margin(verdict.margin_ms)
     if any(dict(setup.rules.handicap_ms).get(seat) for seat in order):
-        margin = [Say.WITH_THE_HEAD_START]
+        phrases.append(Say.WITH_THE_HEAD_START)
+    if verdict.player not in order:
+        return [
+            *phrases,
+            (ToSeat.DID_NOT_SLAP if game.last_collects else ToSeat.TAKES).of(verdict.player),
+        ]
     who = (ToSeat.WAS_LAST if game.last_collects else ToSeat.WAS_FIRST).of(verdict.player)
     return [*phrases, who, *(margin if len(phrases) + len(margin) <= MOST_PHRASES else [])]
 

@@ -10,7 +10,7 @@ from referee.wording.grammar import Names
 from referee.wording.sentences import meaning, place_in_words, sentence
 
 BY_SEAT = Names({})
-UNDONE_CORRECTION = "correction"
+UNDONE_CORRECTION, LEFT = "correction", "left"
 TOPICS: dict[Doubt | Caution | Stoppage, str] = {
     Doubt.WHO_SHOUTED_FIRST: "who-called",
     Doubt.SHOUT_WITHOUT_A_PRESS: "who-called",
@@ -91,6 +91,8 @@ def _topic(fact: facts.Fact) -> str:
             return fact.call.word
         case facts.Undone(of_a_correction=True):
             return UNDONE_CORRECTION
+        case facts.Left():
+            return LEFT
         case facts.Refused():
             return "cannot"
         case facts.ClockStarted():

@@ -13,6 +13,7 @@ from referee.home.parties import Parties
 from referee.home.remembered import Choices
 from referee.party.scores import standings
 from referee.runtime.ports import Edge, Outputs
+from referee.web.party import PersonChange, _change_a_person
 from tests.conftest import PROJECT, referee
 from tests.party.test_plan import party_of
 from tests.runtime.box_rig import NoteTaker
@@ -88,7 +89,10 @@ def test_seventeen_people_with_a_latecomer_a_leaver_and_a_power_cut(home):
             results, points = host.party.played, game.table.tally.points
             hall.switch_on()
             hall.wait(1)
-            assert (hall.box.host.party.played, hall.box.phase.game.table.tally.points) == (results, points)
+            assert (hall.box.host.party.played, hall.box.phase.game.table.tally.points) == (
+                results,
+                points,
+            )
         hall.go_on()
 
     party = hall.box.host.party
@@ -119,3 +123,17 @@ def test_the_plan_is_printed_or_refused_with_the_mend(tmp_path):
     assert (games[0]["players"][0], games[-1]["players"]) == ("Sample 0", [])
     refused = referee("party", names, "--minutes", 10, "--seats", 2, "--plan")
     assert (refused.returncode, "Allow 30 minutes, or add seats" in refused.stderr) == (2, True)
+
+
+def test_a_player_who_is_removed_in_mid_game_leaves_it_and_comes_last(home):
+    hall = Hall(home)
+    hall.box.host.gather(party_of(3, 10, 3), Choices(game="irish"), [])
+    hall.box.go(hall.box.host.begin())
+    hall.go_on()
+    _change_a_person(PersonChange(who=1, remove=True), hall.box)
+    hall.wait(2)
+    hall.press({"red": 1, "green": 50})
+    hall.wait(200)
+    assert hall.box.host.party.played[0].places == (1, 3, 2)
+    hall.box.go(hall.box.host.finish_now())
+    assert hall.box.phase.name == "podium"

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from referee.errors import RefereeError
 from referee.notation.rosters import names_in
 from referee.party import plan
-from referee.party.party import Party, Played, Stage, Style
+from referee.party.party import Fixture, Party, Played, Stage, Style
+from referee.party.scores import standings
 
 
 def party_of(people, minutes, seats, style=Style.HEATS):
@@ -25,7 +26,12 @@ def length_s(games):
 
 
 @settings(max_examples=150)
-@given(st.integers(3, 60), st.integers(10, 120), st.integers(2, 8), st.sampled_from([Style.HEATS, Style.TEAMS]))
+@given(
+    st.integers(3, 60),
+    st.integers(10, 120),
+    st.integers(2, 8),
+    st.sampled_from([Style.HEATS, Style.TEAMS]),
+)
 @example(3, 10, 2, Style.HEATS)
 @example(3, 120, 8, Style.HEATS)
 @example(60, 120, 2, Style.TEAMS)
@@ -35,7 +41,9 @@ def test_everyone_plays_equally_often_at_even_tables_within_the_time(people, min
     if length_s(games) > 60 * minutes:
         with pytest.raises(RefereeError, match=r"Allow (\d+) minutes") as refusal:
             plan.check_that_it_fits(party)
-        plan.check_that_it_fits(replace(party, minutes=int(str(refusal.value).split("Allow ")[1].split()[0])))
+        plan.check_that_it_fits(
+            replace(party, minutes=int(str(refusal.value).split("Allow ")[1].split()[0]))
+        )
         return
     plan.check_that_it_fits(party)
     heats = [game.players for game in games if game.stage is Stage.HEAT]
@@ -52,7 +60,9 @@ def test_everyone_plays_equally_often_at_even_tables_within_the_time(people, min
 
 
 @settings(max_examples=40)
-@given(st.integers(3, 30), st.integers(2, 8), st.sampled_from(Style), st.randoms(use_true_random=False))
+@given(
+    st.integers(3, 30), st.integers(2, 8), st.sampled_from(Style), st.randoms(use_true_random=False)
+)
 def test_a_party_with_comings_goings_and_overruns_ends_with_turns_level(people, seats, style, rng):
     party, came = plan.with_the_next_game(party_of(people, 60, seats, style)), 0
     while party.up:
@@ -91,8 +101,27 @@ def test_people_meet_different_people():
         "1. Sample A\n2) Sample B\n• Sample\xa0C",
         "\ufeffName\nSample A\nSample B\nSample C",
         'Age,Name\n12,"Sample A"\n13,Sample B\n14,Sample C',
+        "Sample A,12\nSample B,13\nSample C,9",
+        "Sample, A\nSample, B\nSample, C",
+        "Timestamp,First name,Surname\n1/2/2026 9:30,Sample,A\n1/2/2026 9:31,Sample,B\n,Sample,C",
         "Sample\tA\nSample\tB\nSample\tC",
     ],
 )
 def test_names_as_people_paste_them(text):
     assert names_in(text) == ["Sample A", "Sample B", "Sample C"]
+
+
+def test_a_tied_final_is_played_off_and_a_tie_that_lasts_is_shared():
+    party = party_of(4, 10, 4)
+    party = replace(party, played=(Played(Fixture(Stage.FINAL, (0, 1, 2), 120), (3, 1, 1)),))
+    (play_off,) = plan.games_to_come(party)
+    assert (play_off.players, play_off.clock_s) == ((1, 2), 60)
+    won, tied = (
+        replace(party, played=(*party.played, *[Played(play_off, at)] * 2))
+        for at in ((2, 1), (1, 1))
+    )
+    assert [(each.who, each.place) for each in standings(won)] == [(2, 1), (1, 2), (0, 3), (3, 4)]
+    assert ([each.place for each in standings(tied)], plan.games_to_come(tied)) == (
+        [1, 1, 3, 4],
+        [],
+    )

@@ -44,7 +44,10 @@ def test_an_evening_of_snap_with_buttons_alone(home):
     assert table.said[-2:] == [Say.DEAD_HEAT, Say.TO_POOL]
     table.race(green=0)
     table.tap(2)
-    assert (table.said[-1], table.verdicts[-1].points["green"]) == (Say.UNDONE, 0)
+    assert table.said[-2:] == [Say.UNDONE, Say.PAUSED]
+    table.hold("red")
+    table.wait(1.5)
+    assert table.verdicts[-1].points == {"red": 0, "blue": 1, "green": 0}
     table.race(blue=0)
     table.race(blue=0)
     assert table.said[-3:] == ["Blue wins!", "Red deals next.", Say.AGAIN]
@@ -164,7 +167,9 @@ def test_a_little_one_has_an_equal_share_by_the_second_game(game):
     seats, decided = SEAT_COLOURS[:4], []
     typical_ms = dict.fromkeys(seats, 190) | {"blue": 465}
     for seed in range(10):
-        joined = Joined(Memory(last=Choices(game=game, rules=["little blue", "clock 240", "packs 2"])), ())
+        joined = Joined(
+            Memory(last=Choices(game=game, rules=["little blue", "clock 240", "packs 2"])), ()
+        )
         for number in range(2):
             played = play_quickly(
                 joined.next_setup(seats), 2 * seed + number, typical_ms=typical_ms

@@ -41,18 +41,31 @@ def photo(path, *numbers, turn_deg=8, blur_px=0):
 
 def names_read(pack, *paths):
     done = referee("read", "--pack", pack, "--json", *paths)
-    return [[card["name"] for card in json.loads(line)["cards"]] for line in done.stdout.splitlines()]
+    return [
+        [card["name"] for card in json.loads(line)["cards"]] for line in done.stdout.splitlines()
+    ]
 
 
 def test_bad_photos_are_named_and_the_good_ones_are_learnt(tmp_path):
-    good = [photo(tmp_path / f"{name}.jpg", number) for number, name in enumerate(("bear", "Grey cat"))]
-    bad = [photo(tmp_path / "empty.jpg"), photo(tmp_path / "two.jpg", 3, 4, turn_deg=0), photo(tmp_path / "soft.jpg", 5, blur_px=7)]
+    good = [
+        photo(tmp_path / f"{name}.jpg", number) for number, name in enumerate(("bear", "Grey cat"))
+    ]
+    bad = [
+        photo(tmp_path / "empty.jpg"),
+        photo(tmp_path / "two.jpg", 3, 4, turn_deg=0),
+        photo(tmp_path / "soft.jpg", 5, blur_px=7),
+    ]
     done = referee("learn", "My Farm", *good, *bad, "--json")
     assert (done.returncode, json.loads(done.stdout)["learnt"]) == (2, ["bear", "Grey cat"])
-    for line, cause in zip(done.stderr.splitlines(), ("cannot find", "two cards", "blurred"), strict=True):
+    for line, cause in zip(
+        done.stderr.splitlines(), ("cannot find", "two cards", "blurred"), strict=True
+    ):
         assert cause in line
 
-    assert "Rename one" in referee("learn", "my farm", good[0], photo(tmp_path / "more/Bear.png", 6)).stderr
+    assert (
+        "Rename one"
+        in referee("learn", "my farm", good[0], photo(tmp_path / "more/Bear.png", 6)).stderr
+    )
     tries = [photo(tmp_path / f"try{number}.jpg", number, turn_deg=175) for number in (1, 0, 7)]
     assert names_read("my farm", *tries) == [["Grey cat"], ["bear"], []]
     assert referee("packs", "--rename", "my farm", "zoo").stdout == "zoo: 2 cards\n"
@@ -63,17 +76,27 @@ def test_a_pack_of_version_1_opens_whole(home):
     (home.folder / "packs").mkdir(parents=True)
     shutil.copy(PROJECT / "tests/frozen/pack-1.json", home.folder / "packs/sample.json")
     pack = Shelf.of(home).open("Sample")
-    assert [(card.name, card.kind, card.copies) for card in pack.cards] == [("bear", "#1", 4), ("K-cups", Rank.KING, 1)]
+    assert [(card.name, card.kind, card.copies) for card in pack.cards] == [
+        ("bear", "#1", 4),
+        ("K-cups", Rank.KING, 1),
+    ]
     assert len(pack.album().entries) == 2
 
 
 def test_near_twins_stay_alike_until_the_table_parts_them():
     bear = with_margin(picture("animals", 0, (80, 112)), 8)
-    twin = cv2.addWeighted(bear, 0.15, cv2.circle(bear.copy(), (48, 64), 5, (40, 40, 40), -1), 0.85, 0)
+    twin = cv2.addWeighted(
+        bear, 0.15, cv2.circle(bear.copy(), (48, 64), 5, (40, 40, 40), -1), 0.85, 0
+    )
     album = Album()
     kinds = [
         album.learnt(Entry("", Rank.JOKER, crop), may_be_new=True)
-        for crop in (bear, twin, with_margin(picture("animals", 1, (80, 112)), 8), bear[::-1, ::-1].copy())
+        for crop in (
+            bear,
+            twin,
+            with_margin(picture("animals", 1, (80, 112)), 8),
+            bear[::-1, ::-1].copy(),
+        )
     ]
     assert kinds == ["#1", "#2", "#3", "#1"]
     assert (album.like(kinds[0]), album.like(kinds[2])) == (("#2",), ())
@@ -83,7 +106,10 @@ def test_near_twins_stay_alike_until_the_table_parts_them():
 
 
 @pytest.mark.parametrize("game", ["snap", "middle-pile"])
-@pytest.mark.parametrize(("second", "like", "outcome"), [("#1", (), "snap"), ("#2", ("#1",), "unsure"), ("#2", (), "false-snap")])
+@pytest.mark.parametrize(
+    ("second", "like", "outcome"),
+    [("#1", (), "snap"), ("#2", ("#1",), "unsure"), ("#2", (), "false-snap")],
+)
 def test_nobody_pays_over_pictures_that_cannot_be_told_apart(game, second, like, outcome):
     setup = Setup(game, ("red", "blue"), house_rules(["pack pictures"]), watched=True)
     red, blue = ("red", "blue") if game == "snap" else (MIDDLE, MIDDLE)
@@ -130,7 +156,10 @@ def test_a_pack_is_dealt_from_the_buttons_and_counts_its_copies(home):
 
 def test_ranks_let_another_pack_play_irish_snap(home):
     crops = [with_margin(picture("animals", number, (80, 112)), 8) for number in range(3)]
-    cards = [Card.of(crop, rank) for crop, rank in zip(crops, (Rank.SEVEN, Rank.KING, Rank.ACE), strict=True)]
+    cards = [
+        Card.of(crop, rank)
+        for crop, rank in zip(crops, (Rank.SEVEN, Rank.KING, Rank.ACE), strict=True)
+    ]
     Shelf.of(home).save(TaughtCards(name="sample", cards=cards))
     table = Table(home)
     table.box.storage.memory.last = Choices(game="irish", rules=["pack sample", "cards 24"])
@@ -154,17 +183,31 @@ def test_a_corrected_card_is_read_right_from_then_on(home):
             table.box.handle(CorrectCard(table.world.now_ns, MIDDLE, Rank.KING), table.world.now_ns)
             table.until_a_verdict(Outcome.CORRECTION)
         deal(table, 10)
-        assert [card.rank for card in table.box.phase.game.table.piles[MIDDLE]] == [Rank.KING, Rank.JACK]
+        assert [card.rank for card in table.box.phase.game.table.piles[MIDDLE]] == [
+            Rank.KING,
+            Rank.JACK,
+        ]
 
 
-@pytest.mark.parametrize(("pack", "share"), [("memory", 0.95), ("german-suited", 0.95), ("uno-round", 0.95), ("set", 0.9)])
+@pytest.mark.parametrize(
+    ("pack", "share"),
+    [("memory", 0.95), ("german-suited", 0.95), ("uno-round", 0.95), ("set", 0.9)],
+)
 def test_real_photos_of_other_packs(pack, share):
     folder = shared("data/packs")
     with (folder / "labels.csv").open() as labels:
-        rows = [row for row in csv.DictReader(labels) if (row["pack"], row["role"]) == (pack, "try")]
+        rows = [
+            row for row in csv.DictReader(labels) if (row["pack"], row["role"]) == (pack, "try")
+        ]
     assert referee("learn", pack, *(folder / pack / "teach").iterdir()).returncode == 0
     tally = Counter()
-    for row, names in zip(rows, names_read(pack, *(folder / row["file"] for row in rows)), strict=True):
-        tally.update(taught=bool(row["name"]), right=row["name"] in names, wrong=len(set(names) - {row["name"]}))
+    for row, names in zip(
+        rows, names_read(pack, *(folder / row["file"] for row in rows)), strict=True
+    ):
+        tally.update(
+            taught=bool(row["name"]),
+            right=row["name"] in names,
+            wrong=len(set(names) - {row["name"]}),
+        )
     assert tally["right"] >= share * tally["taught"]
     assert tally["wrong"] == 0

@@ -35,8 +35,14 @@ CONTROLS = [
         ("GET", path)
         for path in ("choices", "senses", "camera.jpg", "games/1/pictures/5.jpg", "races.csv")
     ),
-    *(("GET", path) for path in ("packs", "party/people", "party/results.csv", "games/1/replays/5.jpg")),
-    *(("POST", f"party/{path}") for path in ("new", "begin", "add", "person", "skip", "swap", "result", "end")),
+    *(
+        ("GET", path)
+        for path in ("packs", "party/people", "party/results.csv", "games/1/replays/5.jpg")
+    ),
+    *(
+        ("POST", f"party/{path}")
+        for path in ("new", "begin", "add", "person", "skip", "swap", "result", "end")
+    ),
     *(("POST", path) for path in ("voice", "packs/sample/deal", "games/1/replays/5")),
     *(("DELETE", path) for path in ("games/1", "party/people", "packs/sample")),
 ]
@@ -147,7 +153,10 @@ def test_on_a_laptop_only_its_own_page_can_let_a_phone_in(site):
 def test_a_guest_may_join_once_and_try_three_times_a_minute(site):
     leader, guest = site[1]("127.0.0.1"), site[1]("192.0.2.7")
     leader.post("/api/party/new", json={"minutes": 30, "seats": 4, "choices": {}})
-    replies = [guest.post("/api/party/join", json={"name": name}) for name in ("", "Sample A", "Sample B", "C")]
+    replies = [
+        guest.post("/api/party/join", json={"name": name})
+        for name in ("", "Sample A", "Sample B", "C")
+    ]
     assert [reply.status_code for reply in replies] == [400, 200, 400, 429]
     assert guest.get("/api/party/me").json() == {"who": 0, "name": "Sample A", "approved": False}
     assert guest.get("/api/party/code.svg").text.count("<svg") == 1

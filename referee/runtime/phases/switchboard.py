@@ -95,6 +95,8 @@ class Phases:
             case ToTheParty() if self.host.party.played:
                 self._switch_to(Podium(self.host, self._announcer))
             case ToTheParty():
+                if self.host.saved and self.host.saved.stage == "podium":  # Nothing was played.
+                    self.host.close()
                 self.go(ToLobby())
             case Offer():
                 self._switch_to(Unfinished(request.game_number, self._announcer, self._storage))

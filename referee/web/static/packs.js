@@ -54,8 +54,12 @@ function packPanel(pack, reload) {
       ),
       button("Name", withTicked(1, askThenChange("name", "What are they called?", { maxlength: 40 }))),
       button(
+        "Rank",
+        withTicked(1, askThenChange("rank", "Which rank? Such as A, 7 or king", { maxlength: 10 })),
+      ),
+      button(
         "Copies",
-        withTicked(1, askThenChange("copies", "How many of each?", { type: "number", min: 1 })),
+        withTicked(1, askThenChange("copies", "How many of each?", { type: "number", min: 1, max: 216 })),
       ),
       button(
         "Retake",

@@ -144,9 +144,10 @@ function nowPanel({ party, phase, begun }) {
   const sure = (question, yes, path) => async () =>
     (await confirmed(question, yes)) && api(`party/${path}`, {});
   const waiting = phase === "check-in";
+  const winners = (party.teams.length ? party.teams : party.standings).filter(({ place }) => place === 1);
   const heading = {
     gathering: `${party.standings.length} people, ${party.minutes} minutes, ${party.later.length} games`,
-    podium: `The party is over. ${party.teams[0]?.name ?? party.standings[0]?.name ?? "Nobody"} won.`,
+    podium: `The party is over. First: ${winners.map(({ name }) => name).join(" and ")}.`,
     playing: `${party.up?.stage === "final" ? "The final" : `Game ${party.played.length + 1}`}: ${waiting ? "checking in" : "playing"}`,
   }[party.stage];
   return [
@@ -166,6 +167,9 @@ function nowPanel({ party, phase, begun }) {
           begun ? "Start it again" : "Replay the last game",
           sure("Throw that game's result away?", "Play it again", "replay"),
         ),
+      party.up &&
+        party.played.length > 0 &&
+        button("Finish now", sure("Go to the podium now?", "To the podium", "finish")),
       link("screen.html", "Big screen"),
       party.played.length > 0 && csvLink(),
       button("End the party", sure("End the party? Its results are kept.", "End it", "end")),

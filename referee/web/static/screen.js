@@ -7,20 +7,20 @@ import { inMs, outcomeMark, seatColour, seatMark } from "./marks.js";
 import { replay } from "./replay.js";
 
 const RACES = ["snap", "false-snap", "tie", "unsure", "order"];
-const SHOWN_STANDINGS = 8;
+const SHOWN_STANDINGS = 6;
 const WHEEL_COLOURS = ["red", "blue", "green", "yellow", "orange", "purple"];
 
 let joinAt = null;
 
 /** Long names get smaller, down to a size that can still be read. */
 const name = (words) =>
-  h("span", { class: "name", "--fit": Math.max(0.55, Math.min(1, 11 / words.length)) }, words);
+  h("span", { class: "name", "--fit": Math.max(0.7, Math.min(1, 11 / words.length)) }, words);
 
-const seatTile = ({ seat, name: words, note, ticked }) =>
+const seatTile = ({ seat, name: words, team, note, ticked }) =>
   h(
     "li",
     { class: ticked ? "ticked" : null, ...seatColour(seat) },
-    h("small", {}, seatMark(seat), capital(seat)),
+    h("small", {}, seatMark(seat), capital(seat), team && ` · ${team}`),
     name(words),
     note !== undefined && h("b", {}, note),
   );
@@ -39,11 +39,11 @@ const joinCode = () =>
 
 function standings({ standings: all, teams, style }) {
   const rows = teams.length ? teams : all.filter(({ games }) => games).slice(0, SHOWN_STANDINGS);
-  const row = (each, place) =>
+  const row = (each) =>
     h(
       "li",
       {},
-      h("i", {}, place + 1),
+      h("i", {}, each.place),
       name(each.name),
       h("b", {}, style === "winner-stays" ? each.wins : each.average.toFixed(1)),
     );
@@ -149,7 +149,7 @@ const VIEWS = {
       { class: "podium", "aria-label": "Podium" },
       (party.teams.length ? party.teams : party.standings)
         .slice(0, 3)
-        .map((each, place) => h("li", {}, name(each.name), h("b", {}, place + 1))),
+        .map((each) => h("li", { "data-place": each.place }, name(each.name), h("b", {}, each.place))),
     ),
     h(
       "ul",
