@@ -8,6 +8,7 @@ Its thresholds are set for the simulated room of ``bench voices``, and are untri
 
 from collections import deque
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,14 +28,31 @@ VOWEL_DB, VALLEY_DB = 8.0, 14.0
 QUIETEST_ROOM_DB = -48.0
 
 
+class Level(NamedTuple):
+    """One frame's. Thumps neither open a burst nor hold it open, but the gap that is left where one
+    was taken out is no gap between words.
+    """
+
+    all_db: float
+    all_low_db: float
+    voice_db: float
+    vowel_db: float
+
+
 @dataclass
 class Burst:
     start: int
-    levels_db: list[float] = field(default_factory=list)
-    voiced_db: list[float] = field(default_factory=list)
+    levels: list[Level] = field(default_factory=list)
     last_vowel: int = 0
     last_loud: int = 0
     """Both counted from the start."""
+    peak_db: float = -np.inf
+    vowel_peak_db: float = -np.inf
+
+    def add(self, level: Level) -> None:
+        self.levels.append(level)
+        self.peak_db = max(self.peak_db, level.voice_db)
+        self.vowel_peak_db = max(self.vowel_peak_db, level.vowel_db)
 
 
 class Bursts:
@@ -43,27 +61,26 @@ class Bursts:
         self._recent_db = deque([QUIETEST_ROOM_DB] * frames(0.1), maxlen=frames(2.5))
         self._room_db = QUIETEST_ROOM_DB
 
-    def add(self, frame: int, level_db: float, voiced_db: float) -> range | None:
+    def add(self, frame: int, level: Level) -> range | None:
         """Take the next frame, and return the frames of a burst if this ends one."""
-        self._recent_db.append(level_db)
+        self._recent_db.append(level.all_db)
         if frame % 20 == 0:
             self._room_db = max(QUIETEST_ROOM_DB, float(np.percentile(self._recent_db, 20)))
-        if self.open is None and level_db > self._room_db + OPENS_DB:
+        if self.open is None and level.voice_db > self._room_db + OPENS_DB:
             self.open = Burst(frame)
         burst = self.open
         if burst is None:
             return None
-        age, loudest_vowel_db = len(burst.levels_db), max(burst.voiced_db, default=voiced_db)
-        burst.levels_db.append(level_db)
-        burst.voiced_db.append(voiced_db)
-        if voiced_db > loudest_vowel_db - VOWEL_DB:
-            dipped = min(burst.voiced_db[burst.last_vowel :]) < loudest_vowel_db - VALLEY_DB
-            if dipped and age > SHORTEST_WORD_FRAMES:
+        age, loudest_vowel_db = len(burst.levels), burst.vowel_peak_db
+        burst.add(level)
+        if level.vowel_db > loudest_vowel_db - VOWEL_DB:
+            valley_db = min(each.all_low_db for each in burst.levels[burst.last_vowel :])
+            if valley_db < loudest_vowel_db - VALLEY_DB and age > SHORTEST_WORD_FRAMES:
                 return self._split(burst, max(burst.last_vowel, age - LONGEST_OPENING_FRAMES))
             burst.last_vowel = age
         if age > LONGEST_FRAMES:
             return self._split(burst, age // 2)
-        if level_db > max(self._room_db + OPENS_DB - 1, max(burst.levels_db) - FADED_DB):
+        if level.voice_db > max(self._room_db + OPENS_DB - 1, burst.peak_db - FADED_DB):
             burst.last_loud = age
         if age - burst.last_loud < QUIET_FRAMES:
             return None
@@ -72,9 +89,9 @@ class Bursts:
 
     def _split(self, burst: Burst, after: int) -> range:
         """End the burst at its quietest moment, and open the next one there."""
-        cut = after + int(np.argmin(burst.levels_db[after:]))
-        rest = len(burst.levels_db) - cut - 1
-        self.open = Burst(
-            burst.start + cut, burst.levels_db[cut:], burst.voiced_db[cut:], rest, rest
-        )
+        cut = after + int(np.argmin([each.all_db for each in burst.levels[after:]]))
+        rest = len(burst.levels) - cut - 1
+        self.open = Burst(burst.start + cut, last_vowel=rest, last_loud=rest)
+        for level in burst.levels[cut:]:
+            self.open.add(level)
         return range(burst.start, burst.start + cut)

@@ -22,7 +22,8 @@ def bands_between(*edges_hz: int) -> Samples:
     return np.array([(low <= _HZ) & (high > _HZ) for low, high in pairwise(edges_hz)], np.float32).T
 
 
-_BANDS = bands_between(150, 1000, 3500, 7800)
+_BANDS = bands_between(240, 1000, 3500, 7800)
+"""They start above the ring of a slammed table."""
 
 
 def frames(seconds: float) -> int:

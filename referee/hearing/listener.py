@@ -1,29 +1,36 @@
-"""Turns a stream of sound into timed calls. It keeps three seconds of sound, in memory only.
+"""Turns a stream of sound into timed calls. It keeps a few seconds of sound, in memory only.
+
+Play, ``referee hear`` and ``referee score`` all hear through it in the same way. Only play can tell
+it which calls are due.
 
 Its thresholds are set for the simulated room of ``bench voices``, and are untried in a real one.
 """
 
-from collections.abc import Collection, Iterable
+import math
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
 
 import numpy as np
 import vosk
+from numpy.lib.stride_tricks import sliding_window_view
 
+from referee.core.cards import RANK_OF_WORD
 from referee.core.inputs import Call
 from referee.core.units import ms
-from referee.core.words import CALLS, SNAP, SNAP_POOL
+from referee.core.words import CALLS, SNAP
 from referee.hearing import levels
-from referee.hearing.bursts import Bursts
+from referee.hearing.bursts import Bursts, Level
 from referee.hearing.levels import HOP, WINDOW, frames
 from referee.hearing.onsets import onset_frame
+from referee.hearing.reading import Reader
 from referee.hearing.sound import NS_PER_SAMPLE, RATE_HZ, Block, Samples
-from referee.hearing.talk import Said, is_in_a_sentence, runs_into_talk
-from referee.hearing.vocabulary import EAGER, WARY, expecting, grammar
-from referee.hearing.words import Decoder, Word, pitch_hz
+from referee.hearing.talk import Called, Said, Transcript
+from referee.hearing.thumps import CRACK_FRAMES, Dethumper
 
-KEPT_FRAMES = frames(3)
+KEPT_FRAMES = frames(4)
 LEAD_IN_FRAMES = frames(0.15)
+SILENCE_FRAMES = frames(0.65)
+"""Put before the first sound, so that even a word at its very start has a background."""
 SHORTEST_BURST_FRAMES = frames(0.19)
 """With the quiet that ends it. Anything shorter is a click."""
 LEVEL_AND_VOICED = np.array([[1, 1], [2, 1], [4, 0]], np.float32)
@@ -33,17 +40,18 @@ JUMP_NS = ms(25)
 """A block that starts further than this from where the last one ended means that sound was lost."""
 DUE_WITHIN_NS, SNAP_WITHIN_NS = ms(400), ms(1500)
 """Of a card, for a call to be listened for eagerly."""
-CHILD_HZ = (200, 480)
-POOL_WAIT_FRAMES = frames(0.3)
-SOUND_BEFORE_S, SOUND_AFTER_S = 0.5, 0.3
+BEFORE_SAMPLES, AFTER_SAMPLES = round(1.5 * RATE_HZ), round(0.7 * RATE_HZ)
+"""Around an onset: enough to find who was already talking, and to hold every shout of a race."""
 
 
 @dataclass(frozen=True, slots=True)
 class Heard:
     call: Call
-    said: Said
+    clear: bool
+    """The first listen heard it, with no talk in the same breath."""
     sound: Samples
-    """Every channel around the onset, which falls ``SOUND_BEFORE_S`` into it."""
+    """Every channel around the onset."""
+    onset_sample: int
 
 
 class Listener:
@@ -51,23 +59,21 @@ class Listener:
 
     def __init__(self, model: vosk.Model, calls: Collection[str] = CALLS) -> None:
         self._calls = frozenset(calls)
-        self._wary = Decoder(model, grammar(self._calls, WARY))
-        self._eager = cache(lambda: Decoder(model, grammar(self._calls, EAGER)))
-        self._expecting = lru_cache(32)(lambda due: Decoder(model, expecting(self._calls, due)))
-        self.due: Collection[tuple[str, int]] = ()
+        self.reader = Reader(model, self._calls)
+        self.due: Sequence[tuple[str, int]] = ()
         """Calls that the game expects, each with the time at which its card showed."""
-        self._transcript: list[Said] | None = None
+        self.talk_ns = 0
+        """When it last heard a word that is no call."""
         self._start_afresh(0, 1)
 
     def _start_afresh(self, at_ns: int, channels: int) -> None:
-        silence = frames(SOUND_BEFORE_S) + LEAD_IN_FRAMES
-        self._sound = np.zeros((silence * HOP + WINDOW - HOP, channels), np.float32)
+        self._sound = np.zeros((SILENCE_FRAMES * HOP + WINDOW - HOP, channels), np.float32)
         self._power = levels.band_power(self._sound)
+        self._voice_shares = [1.0] * SMOOTHING_FRAMES
         self._first, self._end_ns = 0, at_ns
-        self._bursts = Bursts()
+        self._dethumper, self._bursts = Dethumper(), Bursts()
         self._decoded_until = 0
-        self._before: Said | None = None
-        self._held_snap: Said | None = None
+        self._transcript = Transcript(self._calls)
 
     @property
     def _next(self) -> int:
@@ -80,13 +86,15 @@ class Listener:
         )
 
     @property
+    def _read_until(self) -> int:
+        return self._bursts.open.start if self._bursts.open else self._next
+
+    @property
     def reported_ns(self) -> int:
         """No call that is still to come began before this."""
-        burst = self._bursts.open
-        frame = (burst.start if burst else self._next) - LEAD_IN_FRAMES
-        return self._time_ns(
-            min(frame, self._held_snap.start - LEAD_IN_FRAMES) if self._held_snap else frame
-        )
+        waiting = self._transcript.waiting
+        frame = min(self._read_until, waiting.start) if waiting else self._read_until
+        return self._time_ns(frame - LEAD_IN_FRAMES)
 
     def hear(self, block: Block) -> list[Heard]:
         heard = []
@@ -106,124 +114,85 @@ class Listener:
         fresh = self._sound[len(self._power) * HOP :]
         if len(fresh) < WINDOW:
             return heard
-        first_new = len(self._power)
-        self._power = np.concatenate([self._power, levels.band_power(fresh)])
-        recent = self._power[first_new - SMOOTHING_FRAMES + 1 :]
-        smooth = np.lib.stride_tricks.sliding_window_view(recent, SMOOTHING_FRAMES, axis=0).mean(
+        self._power = np.concatenate([self._power, new_power := levels.band_power(fresh)])
+        for burst in self._bursts_ended_by(new_power):
+            if len(burst) >= SHORTEST_BURST_FRAMES:
+                self._read(burst)
+        return heard + list(map(self._timed, self._transcript.settle(self._read_until, self._next)))
+
+    def _bursts_ended_by(self, new_power: Samples) -> list[range]:
+        shares = [self._dethumper.voice_share(each) for each in new_power.sum(axis=1).tolist()]
+        self._voice_shares = shares = self._voice_shares[1 - SMOOTHING_FRAMES :] + shares
+        power = self._power[-len(shares) - CRACK_FRAMES : -CRACK_FRAMES] @ LEVEL_AND_VOICED
+        voice = power * np.array(shares, np.float32)[:, None] + levels.SILENT_POWER
+        smooth = sliding_window_view(np.hstack([power, voice]), SMOOTHING_FRAMES, axis=0).mean(
             axis=-1
         )
-        for frame, pair_db in enumerate(
-            levels.decibels(smooth @ LEVEL_AND_VOICED).tolist(), self._first + first_new
-        ):
-            if ended := self._bursts.add(frame, *pair_db):
-                heard += self._decode(ended)
-        if (
-            self._held_snap
-            and not self._bursts.open
-            and self._next > self._held_snap.end + POOL_WAIT_FRAMES
-        ):
-            heard += self._release_snap(SNAP)
-        return heard
+        numbered = enumerate(
+            levels.decibels(smooth).tolist(), self._next - len(smooth) - CRACK_FRAMES
+        )
+        return [
+            ended for frame, each in numbered if (ended := self._bursts.add(frame, Level(*each)))
+        ]
 
     def calls_in(self, recording: Iterable[Block]) -> list[Call]:
-        """With no game to go by, but the whole of each sentence to hand."""
-        self._transcript = transcript = list[Said]()
         self._start_afresh(0, 1)
-        heard = [(each.call, each.said) for block in recording for each in self.hear(block)]
-        heard += [(each.call, each.said) for each in self.finish()]
-        self._transcript = None
-        place_of = {said: place for place, said in enumerate(transcript)}
-        return [
-            call
-            for call, said in heard
-            if not is_in_a_sentence(place_of[said], transcript, self._calls)
-        ]
+        heard = [each.call for block in recording for each in self.hear(block)]
+        return heard + [each.call for each in self.finish()]
 
     def finish(self) -> list[Heard]:
         """The sound has stopped: give whatever was still being said."""
         burst, self._bursts.open = self._bursts.open, None
-        return (self._decode(range(burst.start, self._next)) if burst else []) + self._release_snap(
-            SNAP
+        if burst:
+            self._read(range(burst.start, self._next))
+        return list(map(self._timed, self._transcript.settle(math.inf, math.inf)))
+
+    def _due_during(self, start: int, end: int) -> frozenset[str]:
+        start_ns, end_ns = self._time_ns(start), self._time_ns(end)
+        return frozenset(
+            word
+            for call, at_ns in self.due
+            if start_ns - (SNAP_WITHIN_NS if call == SNAP else DUE_WITHIN_NS) < at_ns < end_ns
+            for word in self._calls
+            if RANK_OF_WORD.get(word, word) == RANK_OF_WORD.get(call, call)  # "One" is "ace".
         )
 
-    def _decode(self, burst: range) -> list[Heard]:
+    def _read(self, burst: range) -> None:
         origin = max(burst.start - LEAD_IN_FRAMES, min(self._decoded_until, burst.start))
         self._decoded_until = burst.stop - frames(0.05)
-        if len(burst) < SHORTEST_BURST_FRAMES:
-            return []
-        sound = self._sound[(origin - self._first) * HOP : (burst.stop - self._first) * HOP]
+        sound = _nearest_channel(
+            self._sound[(origin - self._first) * HOP : (burst.stop - self._first) * HOP]
+        )
+        due = self._due_during(burst.start, burst.stop)
+        reading = self.reader.read(sound, due, mid_count=self._transcript.is_mid_count(origin))
         said = []
-        for word in self._words(_nearest_channel(sound), burst):
+        for word in reading.words:
             start, end = origin + word.start // HOP, origin + word.end // HOP
             power = self._power[start - self._first : max(end, start + 1) - self._first].sum(axis=1)
-            said.append(Said(word.text, start, end, float(levels.decibels(power).max(initial=-99))))
-        return self._calls_among(said)
-
-    def _words(self, sound: Samples, burst: range) -> list[Word]:
-        """Listen warily first. If that finds no call, listen eagerly for the due call, or in a
-        recording for a child's.
-
-        The first listen knows nothing of what is due, so a miscount is heard as what it is.
-        """
-        words = self._wary.words(sound)
-        calls = sum(word.text in self._calls for word in words)
-        if self._transcript is not None:
-            a_child = calls < len(words) and CHILD_HZ[0] < pitch_hz(sound) < CHILD_HZ[1]
-            again = self._eager().words(sound) if a_child else words
-            return again if sum(word.text in self._calls for word in again) > calls else words
-        start_ns, end_ns = self._time_ns(burst.start), self._time_ns(burst.stop)
-        due = {
-            word
-            for word, at_ns in self.due
-            if start_ns - (SNAP_WITHIN_NS if word == SNAP else DUE_WITHIN_NS) < at_ns < end_ns
-        }
-        if not due or any(word.text in due for word in words):
-            return words
-        again = self._expecting(frozenset(due)).words(sound)
-        return (
-            again
-            if any(word.text in self._calls for word in again)
-            and (not calls or any(word.text in due for word in again))
-            else words
-        )
-
-    def _calls_among(self, said: list[Said]) -> list[Heard]:
-        heard = []
-        for place, word in enumerate(said):
-            heard += self._release_snap(
-                SNAP_POOL if word.text in ("pool", "pull", "cool") else SNAP
+            level_db = float(levels.decibels(power).max(initial=-99))
+            said.append(
+                Said(
+                    word.text,
+                    start,
+                    end,
+                    level_db,
+                    word.text in due,
+                    reading.coaxed,
+                    reading.by_a_child,
+                )
             )
-            after = said[place + 1] if place + 1 < len(said) else None
-            if self._transcript is not None:
-                self._transcript.append(word)
-            shouted_over = word.text == SNAP and any(due == SNAP for due, _ in self.due)
-            in_talk = (
-                self._transcript is None
-                and not shouted_over
-                and any(runs_into_talk(word, other, self._calls) for other in (self._before, after))
-            )
-            if word.text in self._calls and not in_talk:
-                if word.text == SNAP and SNAP_POOL in self._calls:
-                    self._held_snap = word
-                else:
-                    heard.append(self._timed(word.text, word))
-            self._before = word
-        return heard
+        self._transcript.add(said)
+        if any(word.text not in self._calls for word in said):
+            self.talk_ns = self._time_ns(burst.start + len(burst) // 2)
 
-    def _release_snap(self, text: str) -> list[Heard]:
-        held, self._held_snap = self._held_snap, None
-        return [self._timed(text, held)] if held else []
-
-    def _timed(self, text: str, word: Said) -> Heard:
-        start = max(word.start - self._first, frames(SOUND_BEFORE_S))
-        onset = onset_frame(self._sound, text, range(start, word.end - self._first))
+    def _timed(self, called: Called) -> Heard:
+        start = max(called.said.start - self._first, SILENCE_FRAMES - LEAD_IN_FRAMES)
+        onset = onset_frame(self._sound, called.word, range(start, called.said.end - self._first))
         sample = onset * HOP + WINDOW // 2
-        around = np.s_[
-            max(0, sample - round(SOUND_BEFORE_S * RATE_HZ)) : sample
-            + round(SOUND_AFTER_S * RATE_HZ)
-        ]
+        first = max(0, sample - BEFORE_SAMPLES)
+        call = Call(self._time_ns(self._first + onset), called.word)
         return Heard(
-            Call(self._time_ns(self._first + onset), text), word, self._sound[around].copy()
+            call, called.clear, self._sound[first : sample + AFTER_SAMPLES], sample - first
         )
 
 

@@ -31,6 +31,8 @@ VOWEL_BANDS = slice(0, 3)
 STEP_FRAMES, FLOOR_FRAMES = frames(0.03), frames(0.12)
 EARLIEST_FRAMES = frames(0.12)
 """Before Vosk's start."""
+VOWEL_BY_FRAMES = frames(0.35)
+"""After Vosk's start. Anything louder that comes later is a slap, or another voice."""
 BACKGROUND_FRAMES = frames(0.4)
 NEAR_DB, STANDS_OUT_DB = 8.0, 2.0
 VOWEL_DB, LARGEST_STEP_DB, INAUDIBLE_DB = 9.0, 8.0, 50.0
@@ -115,7 +117,7 @@ def onset_frame(sound: Samples, word: str, by_vosk: range) -> int:
     if not by_vosk or len(part) < start * HOP + WINDOW:
         return by_vosk.start
     power, levels_db = _by_band(spectra(part), slice(start, None))
-    kind, vowel = _opening_of(word), _vowel_start(power, slice(start, None))
+    kind, vowel = _opening_of(word), _vowel_start(power, slice(start, start + VOWEL_BY_FRAMES))
     places = np.arange(len(power))
     from_vowel = (places - vowel + frames(kind.before_vowel_s)) / frames(kind.spread_s)
     from_vosk = (places - start - frames(kind.after_vosk_s)) / frames(VOSK_SPREAD_S)

@@ -1,49 +1,38 @@
-"""Tells which seat a shout came from, by when its first sound reached each microphone.
+"""Tells which seats shouted a word, and in what order.
 
-Each seat's pattern of delays is learnt at the roll call, so there is no geometry to set. Echoes and
-far-off talk fit no pattern well. A card's click fits one, but only for an instant. The first seat
-whose pattern fits and goes on fitting is the first shouter.
+The sound is shared out among the voices, and each gives the moments at which it may have begun to
+shout. The first shouter is the earliest that is vouched for: its start is the onset of the word that
+was heard, or the word is heard again in its sound alone. Any other voice that may have shouted first,
+or in a tie, leaves the race with no seat, so that the table is asked.
 
-Its thresholds are set for the simulated room of ``bench voices``, and are untried in a real one.
+Its thresholds are set in simulated rooms, and are untried in a real one.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from itertools import combinations
+from functools import cached_property
 
 import numpy as np
 
-from referee.core.units import ms
-from referee.hearing import rivals
-from referee.hearing.listener import SOUND_BEFORE_S
-from referee.hearing.sound import NS_PER_SAMPLE, RATE_HZ, Samples
+from referee.hearing import shouts
+from referee.hearing.directions import HOP, WINDOW, frames, spectra
+from referee.hearing.seats import Seat, Voice, timbre_db, voices_in
+from referee.hearing.shares import VOWEL, Shares
+from referee.hearing.shouts import Shows
+from referee.hearing.sound import NS_PER_SAMPLE, Samples
 
-FEWEST_CHANNELS = 3
-WINDOW, HOP, FINER = 256, 64, 8
-LONGEST_LAG = 96 * FINER
-"""In eighths of a sample: two metres."""
-BINS = slice(1500 * WINDOW // RATE_HZ, 7600 * WINDOW // RATE_HZ)
-OVER_BACKGROUND = 1.5
-LASTS_FRAMES = 9
-"""A shout's first 36 ms."""
-DIPS = 20
-"""The percentage of those frames that may fit badly."""
-CLEAR_FIT, FAINT_FIT, LEARNT_FIT = 0.18, 0.11, 0.3
-"""How well phases must fit a seat: to name it, to raise a doubt, and at the roll call."""
-HEAD_MOVEMENT = 0.1
-"""How far a delay may stray from the roll call, as a share of the largest between that pair."""
-FAINT_MATTERS_NS = ms(260)
-CLOSE_NS = ms(50)
-"""The rule book's tie for voices."""
+FindWord = Callable[[Samples], int | None]
+"""From one voice's sound to the sample at which a call begins in it, if any does."""
 
-
-@dataclass(frozen=True)
-class Pattern:
-    lags: Samples
-    """For each pair of microphones, in eighths of a sample."""
-    delays: Samples
-    """For each microphone, in samples."""
-    echoes: rivals.LeftOver | None
+FRAME_NS = HOP * NS_PER_SAMPLE
+BLUR_FRAMES = frames(0.008)
+"""A gap this little under the tie may really be over it."""
+SAME_ONSET_FRAMES = frames(0.04)
+VOSK_BLUR_FRAMES, LEAD_IN_FRAMES = frames(0.1), frames(0.1)
+DROWNED_FRAMES = range(-frames(0.06), frames(0.02))
+"""A voice that begins this near the first shout can be drowned by it before it shows."""
+UNLIKE_DB, TIMES_AS_UNLIKE = 4.0, 2.5
+"""When a shout's timbre is plainly not its seat's, but another's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,120 +41,118 @@ class Shout:
     after_onset_ns: int
 
 
-def _correlations(sound: Samples) -> Samples:
-    """Frames by pairs by lags, from the phases alone, of what stands out from the background."""
-    windows = np.lib.stride_tricks.sliding_window_view(sound, WINDOW, axis=0)[::HOP]
-    spectra = np.fft.rfft(windows * np.hanning(WINDOW))
-    power = (abs(spectra) ** 2).mean(axis=1)
-    loud = np.zeros(power.shape, bool)
-    loud[:, BINS] = (
-        power > OVER_BACKGROUND * np.percentile(power, 30, axis=0) + 1e-5 * power.max()
-    )[:, BINS]
-    phases = (spectra / (abs(spectra) + 1e-12) * loud[:, None]).astype(np.complex64)
-    pairs = np.stack(
-        [phases[:, a] * phases[:, b].conj() for a, b in combinations(range(sound.shape[1]), 2)],
-        axis=1,
+@dataclass(frozen=True)
+class Placing:
+    shouts: tuple[Shout, ...] = (Shout(None, 0),)
+    """In order. There is only one, with no seat, if the first is in doubt."""
+    astray: bool = False
+    """A shout did not fit the roll call."""
+
+
+@dataclass(frozen=True)
+class _Suspect:
+    """A voice that may have begun to shout at this frame."""
+
+    voice: Voice
+    frame: int
+    shows: Shows
+    shares: Shares
+    number: int
+    find_word: FindWord
+
+    @cached_property
+    def word_frame(self) -> int | None:
+        """Where Vosk hears the word in this voice alone. It is slow, so it is asked last."""
+        first = max(0, self.frame - LEAD_IN_FRAMES)
+        last = self.frame + shouts.WORD_FRAMES + LEAD_IN_FRAMES
+        sample = self.find_word(self.shares.alone(self.number, slice(first, last)))
+        return None if sample is None else first + sample // HOP
+
+    @property
+    def looks_like_a_shout(self) -> bool:
+        return self.shows is Shows.ALL and not self.voice.talking
+
+    def shouted(self, onset: int) -> bool:
+        if self.looks_like_a_shout and abs(self.frame - onset) <= SAME_ONSET_FRAMES:
+            return True
+        # Vosk finds the word in about one talker's sound in thirty, so a talker must show it all.
+        return (
+            (self.shows is Shows.ALL or (self.shows is Shows.ROUGHLY and not self.voice.talking))
+            and self.word_frame is not None
+            and abs(self.word_frame - self.frame) <= VOSK_BLUR_FRAMES
+        )
+
+    def may_rival(self, first: int, tie_frames: float) -> bool:
+        """Whether it may have shouted before the frame of the first sure shout, or tied with it."""
+        gap = self.frame - first
+        if gap >= (tie_frames if self.shows in (Shows.ALL, Shows.ROUGHLY) else DROWNED_FRAMES.stop):
+            return False
+        if self.looks_like_a_shout or (gap in DROWNED_FRAMES and not self.voice.talking):
+            return True
+        return self.word_frame is not None and self.word_frame < first + DROWNED_FRAMES.stop
+
+    def sounds_like_another(self, seats: Mapping[str, Seat]) -> bool:
+        heard_db = timbre_db(self.shares, self.number, self.frame)
+        unlike_db = {name: float((heard_db - seat.timbre_db).std()) for name, seat in seats.items()}
+        own_db = unlike_db[self.voice.seat or ""]
+        return own_db > max(UNLIKE_DB, TIMES_AS_UNLIKE * min(unlike_db.values()))
+
+
+def _suspects(
+    sound: Samples, onset_sample: int, word: str, seats: Mapping[str, Seat], find_word: FindWord
+) -> tuple[list[_Suspect], int]:
+    """Earliest first, with the frame of the word's onset."""
+    heard, onset = spectra(sound), (onset_sample - WINDOW // 2) // HOP
+    opens = max(0, onset - shouts.EARLIEST_FRAMES)
+    voices = voices_in(heard, opens, seats)
+    skipped = max(0, opens - shouts.BREATH_FRAMES)
+    shares, onset = (
+        Shares(heard[skipped:], np.array([v.direction for v in voices])),
+        onset - skipped,
     )
-    correlation = np.fft.irfft(pairs, WINDOW * FINER) * (
-        WINDOW * FINER / 2 / (BINS.stop - BINS.start)
-    )
-    return np.asarray(
-        np.roll(correlation, LONGEST_LAG, axis=-1)[..., : 2 * LONGEST_LAG + 1], np.float32
-    )
-
-
-def learn_pattern(sound: Samples) -> Pattern | None:
-    """From one shout by one player. None if it was too faint or too muddled."""
-    onset = round(SOUND_BEFORE_S * RATE_HZ) // HOP
-    running = np.cumsum(_correlations(sound)[onset - 20 :], axis=0)
-    spans = (running[LASTS_FRAMES:] - running[:-LASTS_FRAMES]) / LASTS_FRAMES
-    fits = spans.max(axis=2).mean(axis=1)
-    if fits.max() < LEARNT_FIT:
-        return None
-    lags = np.asarray(
-        spans[fits > 0.8 * fits.max()].sum(axis=0).argmax(axis=1) - LONGEST_LAG, np.float32
-    )
-    delays = np.array([0, *lags[: sound.shape[1] - 1] / FINER], np.float32)
-    own_fits = spans[:, np.arange(len(lags)), lags.astype(int) + LONGEST_LAG].mean(axis=1)
-    start = (onset - 20 + int(np.argmax(own_fits > 0.6 * own_fits.max())) + 2) * HOP
-    return Pattern(lags, delays, rivals.left_over(sound, delays, start))
-
-
-def _fits(correlation: Samples, patterns: Mapping[str, Pattern]) -> Samples:
-    """Frames by seats."""
-    lags = np.array([pattern.lags for pattern in patterns.values()])
-    slack = (HEAD_MOVEMENT * abs(lags).max(axis=0)).round().astype(int)
-    fits = np.zeros((len(correlation), len(patterns)), np.float32)
-    for seat, by_pair in enumerate(lags):
-        for pair, lag in enumerate(by_pair.astype(int) + LONGEST_LAG):
-            fits[:, seat] += correlation[
-                :, pair, max(0, lag - slack[pair]) : lag + slack[pair] + 1
-            ].max(axis=1)
-    fits /= correlation.shape[1]
-    return fits
-
-
-def _plain_starts(sound: Samples, patterns: Mapping[str, Pattern]) -> dict[str, int]:
-    """The sample at which each seat first stands out, earliest first. Empty if that is in doubt."""
-    fits = _fits(_correlations(sound), patterns)
-    fits -= np.median(fits, axis=1, keepdims=True).clip(0) * (len(patterns) > 3)
-    lasting = np.percentile(
-        np.lib.stride_tricks.sliding_window_view(fits, LASTS_FRAMES, axis=0), DIPS, axis=-1
-    )
-    leads = lasting * (lasting == lasting.max(axis=1, keepdims=True))
-    starts = {
-        seat: int(np.argmax(leads[:, seat] >= CLEAR_FIT))
-        for seat in range(len(patterns))
-        if leads[:, seat].max() >= CLEAR_FIT
-    }
-    if not starts:
-        return {}
-    first = min(starts, key=starts.__getitem__)
-    before = leads[
-        max(0, starts[first] - FAINT_MATTERS_NS // (HOP * NS_PER_SAMPLE)) : max(
-            0, starts[first] - 4
+    loudest_db = float(shares.power_db[:, VOWEL, onset:].max(initial=0))
+    shape = shouts.HISSED if word.startswith("s") else shouts.UNHISSED
+    suspects = [
+        _Suspect(voice, start.frame, start.shows, shares, number, find_word)
+        for number, voice in enumerate(voices)
+        if voice.seat or not voice.talking
+        for start in shouts.starts_of(
+            shares.of_bins[number], shares.power_db[number], loudest_db, onset, shape
         )
     ]
-    if np.delete(before, first, axis=1).max(initial=0) >= FAINT_FIT:
-        return {}
-    # A voice that is drowned within its first few frames still began in the same instant.
-    opening = fits[max(0, starts[first] - LASTS_FRAMES) : starts[first] + 3]
-    for frame in opening[opening.max(axis=1) >= CLEAR_FIT]:
-        starts[int(frame.argmax())] = starts[first]
-    seats = list(patterns)
-    return {
-        seats[seat]: starts[seat] * HOP + WINDOW for seat in sorted(starts, key=starts.__getitem__)
-    }
+    return sorted(suspects, key=lambda each: each.frame), onset
 
 
-def _with_the_drowned(
-    sound: Samples, patterns: Mapping[str, Pattern], starts: dict[str, int]
-) -> dict[str, int]:
-    """Add the shouts that the first plain one hides. Empty if a faint one might tie with it."""
-    plainest = next(iter(starts))
-    pattern = patterns[plainest]
-    rest = rivals.left_over(sound, pattern.delays, starts[plainest] - WINDOW)
-    if rest is None or pattern.echoes is None:
-        return starts
-    delays = {seat: each.delays for seat, each in patterns.items()}
-    found = rivals.rivals_in(rest, pattern.echoes, delays, plainest)
-    began = {plainest: rest.sample_of(rest.onset)}
-    began |= {rival.seat: rival.sample for rival in found if rival.clear}
-    close = began[plainest] + CLOSE_NS // NS_PER_SAMPLE
-    if sum(at < close for at in began.values()) == 1 and any(
-        rival.sample < close for rival in found
-    ):
-        return {}
-    # The rest were too late to be looked for here, however the coarser search timed them.
-    return {seat: max(at, close) for seat, at in starts.items()} | began
-
-
-def place(sound: Samples, patterns: Mapping[str, Pattern]) -> list[Shout]:
-    """The shouters in order. There is only one, with no seat, if the first is in doubt."""
-    plain = _plain_starts(sound, patterns)
-    starts = _with_the_drowned(sound, patterns, plain) if plain else {}
-    onset = round(SOUND_BEFORE_S * RATE_HZ)
-    return [
-        Shout(seat, (starts[seat] - onset) * NS_PER_SAMPLE)
-        for seat in sorted(starts, key=starts.__getitem__)
-    ] or [Shout(None, 0)]
+def place(
+    sound: Samples,
+    onset_sample: int,
+    word: str,
+    seats: Mapping[str, Seat],
+    tie_ns: int,
+    find_word: FindWord,
+) -> Placing:
+    """``sound`` is samples by channels, and ``word`` was heard to begin at ``onset_sample``."""
+    suspects, onset = _suspects(sound, onset_sample, word, seats, find_word)
+    first = next((each for each in suspects if each.shouted(onset)), None)
+    if first is None:
+        return Placing()
+    if first.voice.seat is None:
+        return Placing(astray=True)
+    tie_frames, began = tie_ns / FRAME_NS, {first.voice.seat: first.frame}
+    for each in suspects:
+        seat, gap = each.voice.seat, each.frame - first.frame
+        if seat is None or seat in began:
+            continue
+        if (
+            each.looks_like_a_shout
+            and gap >= 0
+            and not tie_frames - BLUR_FRAMES <= gap < tie_frames
+        ):
+            began[seat] = each.frame
+        elif each.may_rival(first.frame, tie_frames):
+            return Placing()
+    # Shouts that tie blur each other's timbre.
+    alone = sum(frame - first.frame < tie_frames for frame in began.values()) == 1
+    if alone and first.sounds_like_another(seats):
+        return Placing(astray=True)
+    return Placing(tuple(Shout(seat, (frame - onset) * FRAME_NS) for seat, frame in began.items()))

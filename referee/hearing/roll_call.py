@@ -8,11 +8,17 @@ import soundfile
 
 from referee.core.words import SEAT_COLOURS
 from referee.errors import RefereeError
-from referee.hearing.listener import SOUND_BEFORE_S
 from referee.hearing.sound import RATE_HZ, Samples, read_blocks
 
 FOLDER = "roll-call"
+SOUND_BEFORE_S, SOUND_AFTER_S = 0.5, 0.3
+"""How much is kept on each side of a shout's onset."""
 SHORTEST_S = SOUND_BEFORE_S + 0.05
+
+
+def shout_in(sound: Samples, onset_sample: int) -> Samples:
+    before, after = round(SOUND_BEFORE_S * RATE_HZ), round(SOUND_AFTER_S * RATE_HZ)
+    return np.pad(sound, ((before, 0), (0, 0)))[onset_sample : onset_sample + before + after]
 
 
 def save_shouts(game_folder: Path, shouts: Mapping[str, Samples]) -> None:

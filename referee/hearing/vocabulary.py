@@ -6,7 +6,7 @@ that sound like calls, for talk to land on. Homophones of calls (to, for, ate, w
 
 from collections.abc import Collection
 
-from referee.core.words import CALLS, SNAP, SNAP_POOL
+from referee.core.words import ANIMALS, CALLS, SNAP, SNAP_POOL
 
 EVERYDAY = (
     "a about after again all always am and any are around as ask at away back bad be "
@@ -25,6 +25,8 @@ EVERYDAY = (
     "was water way we well went "
     "were what when where which who why will with work would wow yeah yes you your zero ha um uh"
 )
+TABLE_TALK, TABLE_TALK_WEIGHT = "go no yes my your turn come on", 10
+"""What players say all through a game."""
 NEAR_MISSES = (
     "snack slap snip snag snail sniff snow stamp step stack strap sap nap map cap clap tap trap "
     "face race case tree free floor door follow forward before fine mine line sick "
@@ -41,22 +43,29 @@ Vosk counts the phrases given, so repeats add weight.
 DUE_WEIGHT = 60
 SNAP_WEIGHT = 10
 """A false "snap" stops the game, so it is listened for eagerly only just after a card."""
+ANIMAL_WEIGHT = 30
+"""So does a false animal, and at a number's weight "bed" is heard as "bird"."""
 
 
 def grammar(calls: Collection[str], call_weight: int) -> list[str]:
     others = [
         *EVERYDAY.split(),
+        *TABLE_TALK.split() * TABLE_TALK_WEIGHT,
         *NEAR_MISSES.split(),
         *(word for word in CALLS if word not in calls and word != SNAP_POOL),
     ]
-    weighted = [
-        word for word in sorted(calls) for _ in range(SNAP_WEIGHT if SNAP in word else call_weight)
-    ]
+    weights = dict.fromkeys((SNAP, SNAP_POOL), SNAP_WEIGHT) | dict.fromkeys(ANIMALS, ANIMAL_WEIGHT)
+    weighted = [word for word in sorted(calls) for _ in range(weights.get(word, call_weight))]
     return [*weighted, *others, *["[unk]"] * 10]
+
+
+def keen_on(calls: Collection[str], shouts: Collection[str]) -> list[str]:
+    """With no count to compete against, a shout needs everyday words to lose to."""
+    return grammar(calls, WARY) + sorted(shouts) * EAGER
 
 
 def expecting(calls: Collection[str], due: Collection[str]) -> list[str]:
     """The due call is likelier than the others, but any of them can still win."""
-    if SNAP in due:  # With no count to compete against, it needs everyday words to lose to.
-        return grammar(calls, WARY) + [SNAP] * EAGER
+    if SNAP in due:
+        return keen_on(calls, due)
     return [*sorted(calls), *sorted(due) * DUE_WEIGHT, "[unk]"]

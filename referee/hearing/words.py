@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import soxr
 import vosk
 
 from referee.hearing.sound import RATE_HZ, Samples
 from referee.hearing.vocabulary import SOUNDS_THE_SAME
 
-PEAK = 0.25
+PEAK, LOUD_PEAK = 0.3, 0.9
+"""Vosk takes a quiet, muddled word for background. Louder, it misses fewer and invents more."""
 PAD = RATE_HZ // 10
 _HISS = np.random.default_rng(0).normal(0, 3e-4, 4 * RATE_HZ).astype(np.float32)
 
@@ -39,13 +41,15 @@ def pitch_hz(sound: Samples) -> float:
 
 
 class Decoder:
-    def __init__(self, model: vosk.Model, phrases: Sequence[str]) -> None:
+    def __init__(self, model: vosk.Model, phrases: Sequence[str], peak: float = PEAK) -> None:
+        self._peak = peak
         self._vosk = vosk.KaldiRecognizer(model, RATE_HZ, json.dumps(phrases))
         self._vosk.SetWords(True)
         self._fed = 0
 
-    def words(self, burst: Samples) -> list[Word]:
-        sound = np.pad(burst * (PEAK / max(1e-3, abs(burst).max())), PAD)
+    def words(self, burst: Samples, speed: float) -> list[Word]:
+        burst = soxr.resample(burst, RATE_HZ * speed, RATE_HZ) if speed != 1 else burst
+        sound = np.pad(burst * (self._peak / max(1e-3, abs(burst).max())), PAD)
         sound += _HISS[: len(sound)]  # The model has never met perfect silence.
         ended = self._vosk.AcceptWaveform((sound * 32767).astype(np.int16).tobytes())
         results = [*([self._vosk.Result()] if ended else []), self._vosk.FinalResult()]
@@ -54,7 +58,10 @@ class Decoder:
         return [
             Word(
                 SOUNDS_THE_SAME.get(word["word"], word["word"]),
-                *(max(0, round(word[edge] * RATE_HZ) - origin) for edge in ("start", "end")),
+                *(
+                    max(0, round((word[edge] * RATE_HZ - origin) * speed))
+                    for edge in ("start", "end")
+                ),
             )
             for result in results
             for word in json.loads(result).get("result", [])

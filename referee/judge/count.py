@@ -1,7 +1,8 @@
 """Checks the count that is heard against the cards that are seen.
 
 The due call governs. One call that differs only makes a rival count, under which a press may be in
-doubt. A second that agrees with the rival moves the count there.
+doubt. A second that agrees with the rival moves the count there. The doubt ends if the due call is
+heard after all, or if most of the table slaps a card that matches it.
 """
 
 from dataclasses import replace
@@ -12,7 +13,8 @@ from referee.core.inputs import MIDDLE, Call, Flip
 from referee.core.table import Card, Turn
 from referee.core.units import ms
 from referee.judge import turns
-from referee.judge.judging import Judging
+from referee.judge.claims import Claim
+from referee.judge.judging import Judging, Race
 
 EARLIEST_CALL_NS = ms(450)
 LATEST_CALL_NS = ms(1400)
@@ -67,6 +69,30 @@ def _uncalled_turn(judging: Judging, at_ns: int) -> Turn | None:
     return None
 
 
+def _puts_right_a_stray_word(judging: Judging, said: Rank, at_ns: int) -> bool:
+    """Whether this is the newest turn's own call, after some other word was taken for it."""
+    return any(
+        turn.other_calls and said is turn.call and at_ns - turn.at_ns < QUICKEST_TURN_NS
+        for turn in judging.table.turns[-1:]
+    )
+
+
+def settled_by_the_slaps(judging: Judging, race: Race, claim: Claim) -> Claim:
+    """Most of the table would not slap a card unless it matched the count that they are on."""
+    turn = claim.turn
+    if (
+        claim.sure
+        or not (turn and turn.other_calls)
+        or 2 * len(race.order) <= len(judging.table.seats)
+    ):
+        return claim
+    if race.opened_ns < turn.at_ns + turn.blur_ns:  # The doubt may be whether the card had shown.
+        return claim
+    as_counted = judging.game.matches(replace(turn, other_calls=()), judging.rules)
+    sure = next((match for match in as_counted if match.sure), None)
+    return replace(claim, sure=sure, maybe=()) if sure else claim
+
+
 def _cardless_call(judging: Judging, said: Rank, at_ns: int) -> bool:
     """Take this as a cardless seat's call if it is one, implying any unheard ones before it."""
     table = judging.table
@@ -86,6 +112,9 @@ def _cardless_call(judging: Judging, said: Rank, at_ns: int) -> bool:
 def on_count_call(judging: Judging, call: Call) -> None:
     table, said = judging.table, RANK_OF_WORD.get(call.word)
     if said is None or said not in judging.rules.pack.count or table.slap_off:
+        return
+    if _puts_right_a_stray_word(judging, said, call.at_ns):
+        _heard_for(judging, table.turns[-1], said, call.at_ns)
         return
     current = _uncalled_turn(judging, call.at_ns)
     since_ns = call.at_ns - current.at_ns if current else EARLIEST_CALL_NS

@@ -15,11 +15,14 @@ from referee.core.cards import Rank
 from referee.core.house_rules import ClaimBy
 from referee.core.inputs import Call, Progress, Sense
 from referee.core.setup import Setup
-from referee.core.units import ms
+from referee.core.units import ms, seconds
 from referee.core.words import SNAP, SNAP_POOL
-from referee.hearing import placing
+from referee.hearing.directions import FEWEST_CHANNELS
 from referee.hearing.listener import Heard, Listener
+from referee.hearing.roll_call import shout_in
+from referee.hearing.shouters import Shouters
 from referee.hearing.sound import Block, Samples
+from referee.hearing.trust import Trust
 from referee.rules import GAMES
 
 
@@ -40,14 +43,16 @@ class Listening:
     seats: frozenset[str] = frozenset()
     """Those whose voices can be placed."""
     level_db: float = field(default=-100, compare=False)
+    too_noisy: bool = False
+    """So many calls of the count are lost in talk that a wrong one cannot be believed."""
 
     @property
     def is_an_array(self) -> bool:
-        return self.channels >= placing.FEWEST_CHANNELS
+        return self.channels >= FEWEST_CHANNELS
 
 
-ONE_RACE_NS = ms(700)
-"""Placing one shout places all that overlap it, so their words are not placed again."""
+REOPENED_NS = seconds(1)
+"""After a gap this long the microphone has been opened again, and its channels may have moved."""
 LEVEL_EVERY_NS = ms(150)
 """As often as the Set-up page asks."""
 Sound = Call | Progress | Placed | Listening
@@ -75,20 +80,20 @@ class Ears:
         self._requests: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._words = frozenset[str]()
         self._listener: Listener | None = None
-        self._places_shouts = False
+        self._shouters = Shouters()
         self._learning: str | None = None
-        self._patterns: dict[str, placing.Pattern] = {}
-        self._due: tuple[tuple[str, int], ...] = ()
-        self._last_placed = ("", 0)
-        self._channels = 0
+        self._voice_tie_ns: int | None = None
+        """Set where voices claim."""
+        self._trust: Trust | None = None
+        """Set where there is a count."""
+        self._channels = self._heard_until_ns = 0
         self._told, self._told_ns = Listening(), 0
 
     def listen_for(self, words: Collection[str]) -> None:
         self._requests.put(partial(self._listen_for, frozenset(words)))
 
     def follow(self, setup: Setup) -> None:
-        by_voice = GAMES[setup.game].claim_by(setup.rules) is ClaimBy.VOICE
-        self._requests.put(partial(self._listen_for, calls_in(setup), places_shouts=by_voice))
+        self._requests.put(partial(self._follow, setup))
 
     def expect(self, word: str, at_ns: int) -> None:
         """A card that showed at this time should come with this call."""
@@ -99,49 +104,59 @@ class Ears:
         self._requests.put(partial(self._listen_for, frozenset([SNAP]), learning=seat))
 
     def forget_the_seats(self) -> None:
-        self._requests.put(self._patterns.clear)
+        self._requests.put(self._shouters.forget)
 
     def recall(self, channels: int, shouts: Mapping[str, Samples]) -> Listening:
         """Learn the seats from a recorded roll call, before the microphone's thread has started."""
         self._channels = channels
         for seat, shout in shouts.items() if self._listening.is_an_array else ():
-            if pattern := placing.learn_pattern(shout):
-                self._patterns[seat] = pattern
+            self._shouters.learn(seat, shout)
         return self._listening
 
     @property
     def _listening(self) -> Listening:
-        return Listening(self._channels, frozenset(self._patterns))
+        too_noisy = self._trust is not None and self._trust.too_noisy
+        return Listening(self._channels, self._shouters.known_seats, too_noisy=too_noisy)
 
-    def _listen_for(
-        self, words: frozenset[str], *, places_shouts: bool = False, learning: str | None = None
-    ) -> None:
+    def _listen_for(self, words: frozenset[str], learning: str | None = None) -> None:
         if words != self._words:
             self._words, self._listener = words, Listener(self._model, words) if words else None
-        self._places_shouts, self._learning, self._due = places_shouts, learning, ()
+        if self._listener:
+            self._listener.due = ()
+        self._learning, self._voice_tie_ns, self._trust = learning, None, None
+
+    def _follow(self, setup: Setup) -> None:
+        game, rules = GAMES[setup.game], setup.rules
+        self._listen_for(calls_in(setup))
+        if game.counted:
+            self._trust = Trust(rules.pack.count)
+        elif game.claim_by(rules) is ClaimBy.VOICE:
+            self._voice_tie_ns = ms(rules.voice_tie_ms)
 
     def _expect(self, word: str, at_ns: int) -> None:
-        self._due = (*self._due[-2:], (word, at_ns))
+        if self._listener:
+            self._listener.due = (*self._listener.due[-2:], (word, at_ns))
+        if self._trust:
+            self._trust.expect(word, at_ns)
 
-    def _made_of(self, heard: Heard, reported_ns: int) -> list[Sound]:
-        call, is_an_array = heard.call, self._listening.is_an_array
-        if seat := self._learning:
-            pattern = placing.learn_pattern(heard.sound) if is_an_array else None
-            if pattern is None:
-                return []
-            self._patterns[seat], self._learning = pattern, None
-            return [Placed(seat, call.at_ns, heard.sound)]
-        if not (self._places_shouts and len(self._patterns) > 1 and is_an_array):
-            return [replace(call, at_ns=max(call.at_ns, reported_ns + 1))]
-        word, at_ns = self._last_placed
-        if word == call.word and call.at_ns < at_ns + ONE_RACE_NS:
+    def _learn_from(self, heard: Heard, seat: str) -> list[Placed]:
+        shout = shout_in(heard.sound, heard.onset_sample)
+        if not (self._listening.is_an_array and self._shouters.learn(seat, shout)):
             return []
-        self._last_placed = (call.word, call.at_ns)
-        shouts = placing.place(heard.sound, self._patterns)
-        first_ns = (
-            max(call.at_ns + shouts[0].after_onset_ns, reported_ns + 1) - shouts[0].after_onset_ns
-        )
-        return [Call(first_ns + shout.after_onset_ns, call.word, shout.seat) for shout in shouts]
+        self._learning = None
+        return [Placed(seat, heard.call.at_ns, shout)]
+
+    def _calls_of(self, heard: Heard, listener: Listener, reported_ns: int) -> list[Call]:
+        if self._voice_tie_ns is not None:
+            find_word = listener.reader.start_of_a_call
+            calls = self._shouters.calls_of(heard, self._voice_tie_ns, find_word)
+        elif self._trust and not self._trust.passes(heard.call, clear=heard.clear):
+            calls = []
+        else:
+            calls = [heard.call]
+        # Nothing may come in behind the progress already reported, and a race keeps its gaps.
+        late_ns = max([0, *(reported_ns + 1 - call.at_ns for call in calls)])
+        return [replace(call, at_ns=call.at_ns + late_ns) for call in calls]
 
     def _state_if_due(self, block: Block) -> list[Listening]:
         if self._listening == self._told and 0 <= block.at_ns - self._told_ns < LEVEL_EVERY_NS:
@@ -149,20 +164,27 @@ class Ears:
         self._told, self._told_ns = replace(self._listening, level_db=block.level_db), block.at_ns
         return [self._told]
 
+    def _forget_the_seats_if_reopened(self, block: Block) -> None:
+        last_ns, channels = self._heard_until_ns, block.samples.shape[1]
+        if channels != self._channels or (last_ns and block.at_ns - last_ns > REOPENED_NS):
+            self._shouters.forget()
+        self._channels, self._heard_until_ns = channels, block.end_ns
+
     def hear(self, block: Block) -> list[Sound]:
-        if block.samples.shape[1] != self._channels:
-            self._channels = block.samples.shape[1]
-            self._patterns.clear()
+        self._forget_the_seats_if_reopened(block)
         while not self._requests.empty():
             self._requests.get()()
-        if self._listener is None:
+        listener = self._listener
+        if listener is None:
             return [*self._state_if_due(block), Progress(block.end_ns, Sense.MICROPHONE)]
-        self._listener.due = self._due
-        reported_ns = min(self._listener.reported_ns, block.at_ns)
-        sounds = [
-            sound
-            for heard in self._listener.hear(block)
-            for sound in self._made_of(heard, reported_ns)
-        ]
-        progress = Progress(self._listener.reported_ns, Sense.MICROPHONE)
+        reported_ns, talk_ns = min(listener.reported_ns, block.at_ns), listener.talk_ns
+        just_heard, sounds = listener.hear(block), list[Sound]()
+        if self._trust and listener.talk_ns != talk_ns:
+            self._trust.note_talk(listener.talk_ns)
+        for heard in just_heard:
+            if self._learning:
+                sounds += self._learn_from(heard, self._learning)
+            else:
+                sounds += self._calls_of(heard, listener, reported_ns)
+        progress = Progress(listener.reported_ns, Sense.MICROPHONE)
         return [*self._state_if_due(block), *sounds, progress]

@@ -1,4 +1,4 @@
-"""What the microphones pick up: the players' calls, cards, slaps and the room."""
+"""What the microphones pick up: the players' calls and talk, cards, slaps and the room."""
 
 import cmath
 from collections.abc import Mapping
@@ -18,6 +18,8 @@ SPEAKERS = ("john", "ljspeech", "cori")
 ARRAY_RADIUS_M = 0.045
 SOUND_M_PER_S = 343
 HISS = 0.0008
+CHATTER_CLIPS = 6
+TABLE_RING_HZ, TABLE_RINGS_S = (90, 170), 0.035
 
 
 @cache
@@ -71,6 +73,8 @@ class Room:
             responses or {seat: _small_room(seat, channels, self._noise) for seat in SEAT_COLOURS}
         )
         self._sounds: list[tuple[int, Samples]] = []
+        self.turned_by = 0
+        """How many places the microphones have moved round their ring."""
 
     def add(self, heard: Samples, at_ns: int) -> None:
         self._sounds.append((at_ns // NS_PER_SAMPLE, heard))
@@ -78,6 +82,21 @@ class Room:
     def say(self, seat: str, word: str, at_ns: int, gain_db: float | None = None) -> None:
         gain = 10 ** ((self._rng.uniform(-3, 3) if gain_db is None else gain_db) / 20)
         self.add(heard_through(clip(seat, word) * np.float32(gain), self.responses[seat]), at_ns)
+
+    def talk(self, seat: str, at_ns: int, for_s: float, gain_db: float = -6) -> None:
+        """A stretch of everyday talk from a seat."""
+        lines = self._rng.sample(range(CHATTER_CLIPS), CHATTER_CLIPS)
+        talk = np.concatenate([clip(seat, f"chatter-{line}") for line in lines])
+        talk = np.resize(talk, round(for_s * RATE_HZ)) * np.float32(10 ** (gain_db / 20))
+        self.add(heard_through(talk, self.responses[seat]), at_ns)
+
+    def thump(self, seat: str, at_ns: int, loudness: float) -> None:
+        """A hand slammed down: a crack, and the table's ring. At 0.1 it is as loud as a call."""
+        times_s = np.arange(RATE_HZ // 4) / RATE_HZ
+        ring = np.sin(2 * np.pi * self._rng.uniform(*TABLE_RING_HZ) * times_s)
+        ring *= 2 * loudness * np.exp(-times_s / TABLE_RINGS_S)
+        self.add(heard_through(ring.astype(np.float32), self.responses[seat]), at_ns)
+        self.thud(seat, at_ns, loudness)
 
     def thud(self, seat: str, at_ns: int, loudness: float) -> None:
         """A card landing or a button being hit."""
@@ -93,4 +112,4 @@ class Room:
         for first, sound in self._sounds:
             part = sound[max(0, start - first) : max(0, self._sample - first)]
             mix[max(0, first - start) :][: len(part)] += part
-        return Block(start * NS_PER_SAMPLE, mix.clip(-1, 1))
+        return Block(start * NS_PER_SAMPLE, np.roll(mix, self.turned_by, axis=1).clip(-1, 1))

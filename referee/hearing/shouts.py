@@ -1,0 +1,116 @@
+"""Finds, in one voice's share of the sound, the moments at which it may have begun a shout.
+
+Being heard first is not enough, as a player may only be talking. A shout follows a breath, opens as
+its word does, which for "Snap!" is a hiss, and goes on to a vowel while the word is being heard. A
+voice that shows only part of that may still have shouted, under the others.
+
+Its thresholds are set in simulated rooms, and are untried in a real one.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+import numpy.typing as npt
+from numpy.lib.stride_tricks import sliding_window_view
+
+from referee.hearing.directions import frames
+from referee.hearing.shares import HISS, VOWEL
+from referee.hearing.sound import Samples
+
+Flags = npt.NDArray[np.bool_]
+
+FAINT_SHARE, PLAIN_SHARE = 0.1, 0.25
+"""Of a band's bins. Another seat's echoes seldom reach the first, and a voice alone has 0.6."""
+LASTS_FRAMES = frames(0.028)
+"""A click or an echo fits a direction for less than this."""
+DROPOUT_FRAMES = frames(0.04)
+"""A voice may be drowned for this long in the middle of one sound."""
+EARLIEST_FRAMES, LATEST_FRAMES = frames(0.4), frames(0.35)
+"""How far a start may lie from the word's onset, which may be any one shouter's."""
+BREATH_FRAMES, WORD_FRAMES = frames(0.25), frames(0.5)
+SHORTEST_VOWEL_FRAMES = frames(0.04)
+QUIETEST_VOWEL_DB = 22.0
+"""Below the loudest voice. Shouts differ by up to 15 dB."""
+VOWEL_DB = 12.0
+"""Below a voice's own peak, where its vowel is taken to begin."""
+DULL_DB = 3.0
+"""A sound whose vowel band is this much its loudest is no hiss."""
+
+
+@dataclass(frozen=True)
+class WordShape:
+    """The frames from a word's start to its vowel."""
+
+    hisses: bool
+    soonest_vowel: int
+    usual_vowel: int
+    latest_vowel: int
+
+
+HISSED = WordShape(True, frames(0.08), frames(0.17), frames(0.26))
+"""Recorded voices take 120 to 240 ms over the "sn" of "snap". Talk mostly takes under 80."""
+UNHISSED = WordShape(False, 0, frames(0.05), frames(0.2))
+
+
+class Shows(Enum):
+    """How much of a shout a voice shows."""
+
+    ALL = auto()
+    ROUGHLY = auto()
+    """An opening and then a vowel, but faint, hurried, or with no breath before them."""
+    OPENING = auto()
+    """Its vowel is missing or late."""
+    VOWEL = auto()
+    """Its start is only a guess."""
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    frame: int
+    shows: Shows
+
+
+def _lasting(shares: Samples, least: float) -> Flags:
+    """The frames of every stretch in which a share stays above a level for long enough."""
+    starts = sliding_window_view(shares >= least, LASTS_FRAMES).all(axis=1)
+    return np.asarray(np.convolve(starts, np.ones(LASTS_FRAMES)) > 0)
+
+
+def _runs(flags: Flags) -> list[slice]:
+    """Stretches that are true but for short dropouts."""
+    places = np.flatnonzero(flags)
+    parts = np.split(places, np.flatnonzero(np.diff(places) > DROPOUT_FRAMES) + 1)
+    return [slice(int(part[0]), int(part[-1]) + 1) for part in parts if len(part)]
+
+
+def starts_of(
+    shares: Samples, power_db: Samples, loudest_db: float, onset: int, shape: WordShape
+) -> list[Start]:
+    """``shares`` and ``power_db`` are one voice's, as bands by frames."""
+    loud = power_db[VOWEL] > loudest_db - QUIETEST_VOWEL_DB
+    bright = power_db[HISS].max(axis=0) > power_db[VOWEL] - DULL_DB
+    voiced = _lasting(shares[:-1].max(axis=0) * loud, FAINT_SHARE)
+    opening = shares[HISS].max(axis=0) * bright if shape.hisses else shares.max(axis=0)
+    opens_plainly = _lasting(opening, PLAIN_SHARE)
+    sounding = _lasting(shares.max(axis=0), PLAIN_SHARE)
+    starts = []
+    for run in _runs(_lasting(opening, FAINT_SHARE)):
+        if not onset - EARLIEST_FRAMES <= run.start <= onset + LATEST_FRAMES:
+            continue
+        end = run.start + WORD_FRAMES
+        in_the_word = voiced[max(run.start + shape.soonest_vowel, onset + LASTS_FRAMES) : end]
+        vowel_db = power_db[VOWEL, run.start : end]
+        to_vowel = int(np.argmax(vowel_db > vowel_db.max() - VOWEL_DB))
+        breath = slice(max(0, run.start - BREATH_FRAMES), max(0, run.start - DROPOUT_FRAMES))
+        plain = opens_plainly[run].any()
+        if in_the_word.sum() >= SHORTEST_VOWEL_FRAMES and to_vowel <= shape.latest_vowel:
+            whole = plain and to_vowel >= shape.soonest_vowel and not sounding[breath].any()
+            starts.append(Start(run.start, Shows.ALL if whole else Shows.ROUGHLY))
+        elif plain or in_the_word.any():
+            starts.append(Start(run.start, Shows.OPENING))
+    for run in _runs(voiced & ~bright):
+        if run.stop - max(run.start, onset + shape.soonest_vowel) >= SHORTEST_VOWEL_FRAMES:
+            guess = max(run.start - shape.usual_vowel, onset - EARLIEST_FRAMES, 0)
+            return [*starts, Start(guess, Shows.VOWEL)]
+    return starts

@@ -1,0 +1,70 @@
+"""Decides which calls of a count the judge should be told, and when the room is too noisy.
+
+A due call can only confirm the box's own count, so it always passes. Any other puts that count in
+doubt, which is worse than not listening if it was only misheard. So it passes only if it carries on
+from the call before, as a real miscount does and stray words do not, or if it was heard clearly while
+nobody was talking.
+
+Its thresholds are set in simulated rooms, and are untried in a real one.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from referee.core.cards import RANK_OF_WORD, Rank
+from referee.core.inputs import Call
+from referee.core.units import ms, seconds
+
+WITH_ITS_CARD_NS = ms(450)
+"""Calls mostly start within 200 ms of their card."""
+TURN_NS = range(ms(300), seconds(2.5))
+"""From the quickest to a slow one."""
+TALK_LASTS_NS = seconds(10)
+"""Whoever talked this lately may be talking still, too softly to be made out."""
+REMEMBERED_CARDS, NOISY_FROM, QUIET_FROM = 20, 6, 1
+"""Cards with talk around them. Misheard calls look like talk at about one card in twenty."""
+
+
+@dataclass
+class _Card:
+    call: Rank
+    at_ns: int
+    talked_over: bool = False
+
+
+class Trust:
+    def __init__(self, count: Sequence[Rank]) -> None:
+        self._after = dict(zip(count, [*count[1:], count[0]], strict=True))
+        self._cards: deque[_Card] = deque(maxlen=REMEMBERED_CARDS)
+        self._said: deque[tuple[Rank, int]] = deque(maxlen=3)
+        self._talk_ns: int | None = None
+        self.too_noisy = False
+
+    def expect(self, word: str, at_ns: int) -> None:
+        self._cards.append(_Card(RANK_OF_WORD[word], at_ns))
+        talked_over = sum(card.talked_over for card in self._cards)
+        self.too_noisy = talked_over > QUIET_FROM if self.too_noisy else talked_over >= NOISY_FROM
+
+    def note_talk(self, at_ns: int) -> None:
+        """Talk between games, or while a pile is picked up, spoils no card."""
+        self._talk_ns = at_ns
+        card = min(self._cards, key=lambda card: abs(card.at_ns - at_ns), default=None)
+        if card and abs(card.at_ns - at_ns) < 2 * WITH_ITS_CARD_NS:
+            card.talked_over = True
+
+    def passes(self, call: Call, *, clear: bool) -> bool:
+        said, at_ns = RANK_OF_WORD[call.word], call.at_ns
+        # A late or early call is still the due one, but could as well be a neighbour's mistake.
+        near = [card for card in self._cards if abs(card.at_ns - at_ns) < 2 * WITH_ITS_CARD_NS]
+        nearest = min(near, key=lambda card: abs(card.at_ns - at_ns), default=None)
+        earlier = [*self._said, *((card.call, card.at_ns) for card in list(self._cards)[-1:])]
+        self._said.append((said, at_ns))
+        if nearest and nearest.call is said:
+            return True
+        if any(self._after[rank] is said and at_ns - was_ns in TURN_NS for rank, was_ns in earlier):
+            return True
+        talking = self._talk_ns is not None and at_ns < self._talk_ns + TALK_LASTS_NS
+        if not (clear and nearest and abs(nearest.at_ns - at_ns) < WITH_ITS_CARD_NS):
+            self.note_talk(at_ns)
+        return clear and not (talking or self.too_noisy)
