@@ -69,6 +69,11 @@ class _Suspect:
         return None if sample is None else first + sample // HOP
 
     @property
+    def is_timed(self) -> bool:
+        """Whether a vowel followed its opening as a word's does."""
+        return self.shows not in (Shows.OPENING, Shows.VOWEL)
+
+    @property
     def looks_like_a_shout(self) -> bool:
         return self.shows is Shows.ALL and not self.voice.talking
 
@@ -77,7 +82,7 @@ class _Suspect:
             return True
         # Vosk finds the word in about one talker's sound in thirty, so a talker must show it all.
         return (
-            (self.shows is Shows.ALL or (self.shows is Shows.ROUGHLY and not self.voice.talking))
+            (self.shows is Shows.ALL or (self.is_timed and not self.voice.talking))
             and self.word_frame is not None
             and abs(self.word_frame - self.frame) <= VOSK_BLUR_FRAMES
         )
@@ -85,11 +90,17 @@ class _Suspect:
     def may_rival(self, first: int, tie_frames: float) -> bool:
         """Whether it may have shouted before the frame of the first sure shout, or tied with it."""
         gap = self.frame - first
-        if gap >= (tie_frames if self.shows in (Shows.ALL, Shows.ROUGHLY) else DROWNED_FRAMES.stop):
+        if gap >= (tie_frames if self.is_timed else DROWNED_FRAMES.stop):
             return False
         if self.looks_like_a_shout or (gap in DROWNED_FRAMES and not self.voice.talking):
             return True
-        return self.word_frame is not None and self.word_frame < first + DROWNED_FRAMES.stop
+        # The first shout leaks into every beam, so a card's click needs a word that is earlier.
+        latest = (
+            DROWNED_FRAMES.start
+            if self.shows is Shows.OPENING
+            else max(0, gap) + DROWNED_FRAMES.stop
+        )
+        return self.word_frame is not None and self.word_frame < first + latest
 
     def sounds_like_another(self, seats: Mapping[str, Seat]) -> bool:
         heard_db = timbre_db(self.shares, self.number, self.frame)
@@ -123,6 +134,27 @@ def _suspects(
     return sorted(suspects, key=lambda each: each.frame), onset
 
 
+def _began(suspects: list[_Suspect], first: _Suspect, tie_frames: float) -> dict[str, int] | None:
+    """The frame at which each seat shouted, in order. None if another may have been first or tied."""
+    # Among talk, a faint opening is as likely to be a talker's echo.
+    among_talk = any(
+        each.voice.talking
+        or (each.shows is not Shows.OPENING and each.frame < first.frame + DROWNED_FRAMES.start)
+        for each in suspects
+    )
+    began = {first.voice.seat or "": first.frame}
+    for each in suspects:
+        seat, gap = each.voice.seat, each.frame - first.frame
+        if seat is None or seat in began:
+            continue
+        shouted = each.looks_like_a_shout or (each.shows is Shows.FAINTLY and not among_talk)
+        if shouted and (0 <= gap < tie_frames - BLUR_FRAMES or gap >= tie_frames):
+            began[seat] = each.frame
+        elif each.may_rival(first.frame, tie_frames):
+            return None
+    return began
+
+
 def place(
     sound: Samples,
     onset_sample: int,
@@ -138,21 +170,11 @@ def place(
         return Placing()
     if first.voice.seat is None:
         return Placing(astray=True)
-    tie_frames, began = tie_ns / FRAME_NS, {first.voice.seat: first.frame}
-    for each in suspects:
-        seat, gap = each.voice.seat, each.frame - first.frame
-        if seat is None or seat in began:
-            continue
-        if (
-            each.looks_like_a_shout
-            and gap >= 0
-            and not tie_frames - BLUR_FRAMES <= gap < tie_frames
-        ):
-            began[seat] = each.frame
-        elif each.may_rival(first.frame, tie_frames):
-            return Placing()
+    began = _began(suspects, first, tie_ns / FRAME_NS)
+    if began is None:
+        return Placing()
     # Shouts that tie blur each other's timbre.
-    alone = sum(frame - first.frame < tie_frames for frame in began.values()) == 1
-    if alone and first.sounds_like_another(seats):
+    tied = sum((frame - first.frame) * FRAME_NS < tie_ns for frame in began.values()) > 1
+    if not tied and first.sounds_like_another(seats):
         return Placing(astray=True)
     return Placing(tuple(Shout(seat, (frame - onset) * FRAME_NS) for seat, frame in began.items()))

@@ -49,7 +49,7 @@ class Shouters:
         self._last_placed = call
         placing = place(heard.sound, heard.onset_sample, call.word, self._seats, tie_ns, find_word)
         # With the array turned, a shout can still fit some seat by chance.
-        wary = self._stale or (self._astray and self._astray[-1])
+        wary = self._stale or any(list(self._astray)[-1:])
         if placing.astray or placing.shouts[0].seat:
             self._astray.append(placing.astray)
         shouts = Placing().shouts if wary else placing.shouts

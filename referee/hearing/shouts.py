@@ -57,8 +57,9 @@ class Shows(Enum):
     """How much of a shout a voice shows."""
 
     ALL = auto()
+    FAINTLY = auto()
     ROUGHLY = auto()
-    """An opening and then a vowel, but faint, hurried, or with no breath before them."""
+    """An opening and then a vowel, but hurried, or with no breath before them."""
     OPENING = auto()
     """Its vowel is missing or late."""
     VOWEL = auto()
@@ -105,8 +106,9 @@ def starts_of(
         breath = slice(max(0, run.start - BREATH_FRAMES), max(0, run.start - DROPOUT_FRAMES))
         plain = opens_plainly[run].any()
         if in_the_word.sum() >= SHORTEST_VOWEL_FRAMES and to_vowel <= shape.latest_vowel:
-            whole = plain and to_vowel >= shape.soonest_vowel and not sounding[breath].any()
-            starts.append(Start(run.start, Shows.ALL if whole else Shows.ROUGHLY))
+            rough = to_vowel < shape.soonest_vowel or sounding[breath].any()
+            shows = Shows.ROUGHLY if rough else Shows.ALL if plain else Shows.FAINTLY
+            starts.append(Start(run.start, shows))
         elif plain or in_the_word.any():
             starts.append(Start(run.start, Shows.OPENING))
     for run in _runs(voiced & ~bright):

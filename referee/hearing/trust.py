@@ -20,7 +20,7 @@ WITH_ITS_CARD_NS = ms(450)
 """Calls mostly start within 200 ms of their card."""
 TURN_NS = range(ms(300), seconds(2.5))
 """From the quickest to a slow one."""
-TALK_LASTS_NS = seconds(10)
+TALK_LASTS_NS = seconds(6)
 """Whoever talked this lately may be talking still, too softly to be made out."""
 REMEMBERED_CARDS, NOISY_FROM, QUIET_FROM = 20, 6, 1
 """Cards with talk around them. Misheard calls look like talk at about one card in twenty."""
