@@ -62,7 +62,7 @@ def steering(directions: Samples) -> Spectra:
 
 def angle_between(one: Direction, other: Direction) -> float:
     """About the angle in radians, for a ring of microphones and voices level with it."""
-    size = max(np.linalg.norm(one), np.linalg.norm(other), 1e-3)
+    size = max(float(np.linalg.norm(one)), float(np.linalg.norm(other)), 1e-3)
     return float(np.linalg.norm(one - other) / size)
 
 

@@ -125,15 +125,10 @@ class Listener:
         self._voice_shares = shares = self._voice_shares[1 - SMOOTHING_FRAMES :] + shares
         power = self._power[-len(shares) - CRACK_FRAMES : -CRACK_FRAMES] @ LEVEL_AND_VOICED
         voice = power * np.array(shares, np.float32)[:, None] + levels.SILENT_POWER
-        smooth = sliding_window_view(np.hstack([power, voice]), SMOOTHING_FRAMES, axis=0).mean(
-            axis=-1
-        )
-        numbered = enumerate(
-            levels.decibels(smooth).tolist(), self._next - len(smooth) - CRACK_FRAMES
-        )
-        return [
-            ended for frame, each in numbered if (ended := self._bursts.add(frame, Level(*each)))
-        ]
+        spans = sliding_window_view(np.hstack([power, voice]), SMOOTHING_FRAMES, axis=0)
+        smooth = map(Level._make, levels.decibels(spans.mean(axis=-1)).tolist())
+        numbered = enumerate(smooth, self._next - len(new_power) - CRACK_FRAMES)
+        return [ended for frame, level in numbered if (ended := self._bursts.add(frame, level))]
 
     def calls_in(self, recording: Iterable[Block]) -> list[Call]:
         self._start_afresh(0, 1)
@@ -165,6 +160,8 @@ class Listener:
         )
         due = self._due_during(burst.start, burst.stop)
         reading = self.reader.read(sound, due, mid_count=self._transcript.is_mid_count(origin))
+        # A slow player's "Snap!" is not listened for eagerly, but it may still be shouted over talk.
+        wanted = due | {call for call, _ in self.due if call == SNAP}
         said = []
         for word in reading.words:
             start, end = origin + word.start // HOP, origin + word.end // HOP
@@ -176,7 +173,7 @@ class Listener:
                     start,
                     end,
                     level_db,
-                    word.text in due,
+                    word.text in wanted,
                     reading.coaxed,
                     reading.by_a_child,
                 )

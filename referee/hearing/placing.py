@@ -9,7 +9,7 @@ Its thresholds are set in simulated rooms, and are untried in a real one.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +17,7 @@ import numpy as np
 from referee.hearing import shouts
 from referee.hearing.directions import HOP, WINDOW, frames, spectra
 from referee.hearing.seats import Seat, Voice, timbre_db, voices_in
-from referee.hearing.shares import VOWEL, Shares
+from referee.hearing.shares import Shares
 from referee.hearing.shouts import Shows
 from referee.hearing.sound import NS_PER_SAMPLE, Samples
 
@@ -25,14 +25,20 @@ FindWord = Callable[[Samples], int | None]
 """From one voice's sound to the sample at which a call begins in it, if any does."""
 
 FRAME_NS = HOP * NS_PER_SAMPLE
-BLUR_FRAMES = frames(0.008)
+BLUR_FRAMES = frames(0.004)
 """A gap this little under the tie may really be over it."""
 SAME_ONSET_FRAMES = frames(0.04)
+"""Twice the onset's usual error, and less than a tie."""
 VOSK_BLUR_FRAMES, LEAD_IN_FRAMES = frames(0.1), frames(0.1)
+"""Vosk starts a word up to 100 ms early."""
 DROWNED_FRAMES = range(-frames(0.06), frames(0.02))
 """A voice that begins this near the first shout can be drowned by it before it shows."""
 UNLIKE_DB, TIMES_AS_UNLIKE = 4.0, 2.5
-"""When a shout's timbre is plainly not its seat's, but another's."""
+"""When a shout's timbre is plainly not its seat's, but another's.
+
+Only this shows an array that has turned by a whole seat. Of shouts from their own seats, under one in
+200 is so unlike itself.
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +53,8 @@ class Placing:
     """In order. There is only one, with no seat, if the first is in doubt."""
     astray: bool = False
     """A shout did not fit the roll call."""
+    only_talk: bool = False
+    """No voice broke its silence with anything like the word."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +86,8 @@ class _Suspect:
         return self.shows is Shows.ALL and not self.voice.talking
 
     def shouted(self, onset: int) -> bool:
+        if self.voice.talking and self.voice.seat is None:  # An onlooker.
+            return False
         if self.looks_like_a_shout and abs(self.frame - onset) <= SAME_ONSET_FRAMES:
             return True
         # Vosk finds the word in about one talker's sound in thirty, so a talker must show it all.
@@ -121,17 +131,26 @@ def _suspects(
         Shares(heard[skipped:], np.array([v.direction for v in voices])),
         onset - skipped,
     )
-    loudest_db = float(shares.power_db[:, VOWEL, onset:].max(initial=0))
     shape = shouts.HISSED if word.startswith("s") else shouts.UNHISSED
     suspects = [
         _Suspect(voice, start.frame, start.shows, shares, number, find_word)
         for number, voice in enumerate(voices)
-        if voice.seat or not voice.talking
-        for start in shouts.starts_of(
-            shares.of_bins[number], shares.power_db[number], loudest_db, onset, shape
-        )
+        for start in shouts.starts_of(shares, number, onset, shape)
     ]
     return sorted(suspects, key=lambda each: each.frame), onset
+
+
+def _retimed(suspects: list[_Suspect], first: _Suspect) -> list[_Suspect]:
+    """A later shout shows only once it rivals the first in loudness, which can be long after."""
+    since = max(0, first.frame + DROWNED_FRAMES.start)
+    under = first.shares.under(first.number, slice(since, first.frame + shouts.BREATH_FRAMES))
+    retimed = [
+        replace(each, frame=since + shouts.drowned_start(under[each.number], each.frame - since))
+        if each.is_timed and each.frame > first.frame
+        else each
+        for each in suspects
+    ]
+    return sorted(retimed, key=lambda each: each.frame)
 
 
 def _began(suspects: list[_Suspect], first: _Suspect, tie_frames: float) -> dict[str, int] | None:
@@ -139,6 +158,7 @@ def _began(suspects: list[_Suspect], first: _Suspect, tie_frames: float) -> dict
     # Among talk, a faint opening is as likely to be a talker's echo.
     among_talk = any(
         each.voice.talking
+        or each.voice.seat is None
         or (each.shows is not Shows.OPENING and each.frame < first.frame + DROWNED_FRAMES.start)
         for each in suspects
     )
@@ -167,10 +187,11 @@ def place(
     suspects, onset = _suspects(sound, onset_sample, word, seats, find_word)
     first = next((each for each in suspects if each.shouted(onset)), None)
     if first is None:
-        return Placing()
+        only_talk = not any(each.is_timed and not each.voice.talking for each in suspects)
+        return Placing(only_talk=only_talk)
     if first.voice.seat is None:
         return Placing(astray=True)
-    began = _began(suspects, first, tie_ns / FRAME_NS)
+    began = _began(_retimed(suspects, first), first, tie_ns / FRAME_NS)
     if began is None:
         return Placing()
     # Shouts that tie blur each other's timbre.

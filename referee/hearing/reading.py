@@ -11,6 +11,7 @@ from functools import cache, lru_cache
 
 import vosk
 
+from referee.core.words import SNAP
 from referee.hearing.sound import Samples
 from referee.hearing.thumps import without_thumps
 from referee.hearing.vocabulary import EAGER, WARY, expecting, grammar, keen_on
@@ -22,6 +23,8 @@ CHILD_SPEED = 0.88
 """The model knows adults' voices. Played slower, a child's has an adult's formants: at 0.88, it
 named 72 of 90 children's words in one listen, against 66 at full speed and 68 at 0.8.
 """
+AGAIN_SPEED = 1.1
+"""A count's second listen is faster than its first, so that it makes other mistakes."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class Reader:
         words = self._wary.words(burst, speed)
         calls = _count(words, self._calls)
         if due and not _count(words, due):
-            again = self._expecting(due).words(burst, speed)
+            again = self._expecting(due).words(burst, speed * (1 if SNAP in due else AGAIN_SPEED))
             if _count(again, due if calls else self._calls):
                 return Reading(again, by_a_child, coaxed=True)
         elif not due and mid_count and by_a_child and calls < max(1, len(words)):

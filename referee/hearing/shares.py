@@ -25,6 +25,9 @@ MISMATCH = 0.003
 LEAST_KEPT = 0.3
 """Of a bin that is not a voice's own. Vosk copes with a little noise better than with holes."""
 PLAINLY_OWNED = 0.95
+"""Counting every bin by its share gave one shout in twenty a rival's timbre."""
+UNCANCELLED = 0.01
+"""A direction with this little left is the cancelled one over again."""
 TINY = 1e-12
 
 
@@ -41,6 +44,23 @@ def _fitted_shares(odds: Samples) -> Samples:
     return shares
 
 
+def _owners(heard: Spectra, ways: Spectra, dimensions: int) -> Samples:
+    """Frames by directions by bins: how far each direction owns each bin."""
+    along = heard.transpose(1, 0, 2) @ ways.conj().transpose(1, 2, 0)
+    fits = abs(along.transpose(1, 2, 0)) ** 2 / ((abs(heard) ** 2).sum(axis=2)[:, None] + TINY)
+    odds = (1 - DIRECT) / (1 - DIRECT * fits) ** dimensions
+    odds = np.concatenate([odds, np.ones_like(odds[:, :1])], axis=1)  # The last is the echoes.
+    # Bins outside the bands say little of direction, so they go by the nearest band's shares.
+    band_of_bin = np.searchsorted([band.stop for band in BANDS[:-1]], range(odds.shape[2]), "right")
+    odds *= np.stack([_fitted_shares(odds[..., band]) for band in BANDS], axis=2)[..., band_of_bin]
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float32)[:, :-1]
+
+
+def _of_bins(owners: Samples) -> Samples:
+    by_band = np.stack([owners[..., band].mean(axis=2) for band in BANDS], axis=2)
+    return _smoothed(by_band).transpose(1, 2, 0)
+
+
 class Shares:
     """``of_bins`` and ``power_db`` are directions by bands by frames."""
 
@@ -50,23 +70,26 @@ class Shares:
         gains = np.sqrt((abs(heard[:, BANDS[0].start :]) ** 2).mean(axis=(0, 1)) + TINY)
         self._heard, self._ways = heard * (gains.mean() / gains), steering(directions)
         power = (abs(self._heard) ** 2).sum(axis=2) + TINY
-        along = self._heard.transpose(1, 0, 2) @ self._ways.conj().transpose(1, 2, 0)
-        fits = abs(along.transpose(1, 2, 0)) ** 2 / power[:, None]
-        odds = (1 - DIRECT) / (1 - DIRECT * fits) ** heard.shape[2]
-        odds = np.concatenate([odds, np.ones_like(odds[:, :1])], axis=1)  # The last is the echoes.
-        # Bins outside the bands say little of direction, so they go by the nearest band's shares.
-        band_of_bin = np.searchsorted(
-            [band.stop for band in BANDS[:-1]], range(power.shape[1]), "right"
-        )
-        odds *= np.stack([_fitted_shares(odds[..., band]) for band in BANDS], axis=2)[
-            ..., band_of_bin
-        ]
-        self._owners = (odds / odds.sum(axis=1, keepdims=True))[:, :-1]
+        self._owners = _owners(self._heard, self._ways, heard.shape[2])
         self._power, owned_power = power, self._owners * power[:, None]
-        of_bins = np.stack([self._owners[..., band].mean(axis=2) for band in BANDS], axis=2)
         owned = np.stack([owned_power[..., band].sum(axis=2) for band in BANDS], axis=2)
-        self.of_bins = _smoothed(of_bins).transpose(1, 2, 0)
+        self.level_db = decibels(power[:, BANDS[0].start :].sum(axis=1))
+        """Of all the sound, by frames."""
+        self.of_bins = _of_bins(self._owners)
         self.power_db = decibels(_smoothed(owned) + SILENT_POWER).transpose(1, 2, 0)
+
+    def under(self, number: int, frames: slice) -> Samples:
+        """As ``of_bins``, of what is left when one direction is cancelled.
+
+        Two hisses fill the same bins, so only this shows the quieter. It shows echoes more too.
+        """
+        way = self._ways[number]
+        heard, ways = (
+            each - way * (each * way.conj()).sum(axis=2, keepdims=True)
+            for each in (self._heard[frames], self._ways)
+        )
+        ways /= np.linalg.norm(ways, axis=2, keepdims=True) + UNCANCELLED
+        return _of_bins(_owners(heard, ways, heard.shape[2] - 1))
 
     def spectrum(self, number: int, frames: slice) -> Samples:
         """The power in each bin that is plainly one direction's."""

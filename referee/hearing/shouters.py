@@ -27,7 +27,7 @@ class Shouters:
 
     @property
     def known_seats(self) -> frozenset[str]:
-        """None, while shouts do not fit the roll call."""
+        """Empty while shouts do not fit the roll call."""
         return frozenset(() if self._stale else self._seats)
 
     def forget(self) -> None:
@@ -40,14 +40,19 @@ class Shouters:
         return learnt is not None
 
     def calls_of(self, heard: Heard, tie_ns: int, find_word: FindWord) -> list[Call]:
-        """A call for each shouter, in order, or one with no seat if the first is in doubt."""
+        """A call for each shouter, in order, or one with no seat if the first is in doubt.
+
+        There is none for a word that was only coaxed out of talk.
+        """
         call, last = heard.call, self._last_placed
         if len(self._seats) < 2:
             return [call]
         if last and last.word == call.word and call.at_ns < last.at_ns + ONE_RACE_NS:
             return []
-        self._last_placed = call
         placing = place(heard.sound, heard.onset_sample, call.word, self._seats, tie_ns, find_word)
+        if placing.only_talk and not heard.clear:
+            return []
+        self._last_placed = call
         # With the array turned, a shout can still fit some seat by chance.
         wary = self._stale or any(list(self._astray)[-1:])
         if placing.astray or placing.shouts[0].seat:

@@ -15,13 +15,15 @@ import numpy.typing as npt
 from numpy.lib.stride_tricks import sliding_window_view
 
 from referee.hearing.directions import frames
-from referee.hearing.shares import HISS, VOWEL
+from referee.hearing.shares import HISS, VOWEL, Shares
 from referee.hearing.sound import Samples
 
 Flags = npt.NDArray[np.bool_]
 
 FAINT_SHARE, PLAIN_SHARE = 0.1, 0.25
 """Of a band's bins. Another seat's echoes seldom reach the first, and a voice alone has 0.6."""
+UNCOVERED_SHARE = 0.4
+"""Of what is left when the first shout is cancelled. Its echoes seldom reach 0.3."""
 LASTS_FRAMES = frames(0.028)
 """A click or an echo fits a direction for less than this."""
 DROPOUT_FRAMES = frames(0.04)
@@ -34,6 +36,8 @@ QUIETEST_VOWEL_DB = 22.0
 """Below the loudest voice. Shouts differ by up to 15 dB."""
 VOWEL_DB = 12.0
 """Below a voice's own peak, where its vowel is taken to begin."""
+CLICK_FRAMES, CLICK_DB = frames(0.016), 10.0
+"""A click falls further than this in that time, and the opening of a word does not."""
 DULL_DB = 3.0
 """A sound whose vowel band is this much its loudest is no hiss."""
 
@@ -85,14 +89,27 @@ def _runs(flags: Flags) -> list[slice]:
     return [slice(int(part[0]), int(part[-1]) + 1) for part in parts if len(part)]
 
 
-def starts_of(
-    shares: Samples, power_db: Samples, loudest_db: float, onset: int, shape: WordShape
-) -> list[Start]:
-    """``shares`` and ``power_db`` are one voice's, as bands by frames."""
+def drowned_start(uncovered: Samples, seen: int) -> int:
+    """When a voice that showed at frame ``seen`` really began, by its shares under a louder one."""
+    runs = _runs(_lasting(uncovered[HISS].max(axis=0), UNCOVERED_SHARE))
+    return next((run.start for run in runs if run.start < seen < run.stop + DROPOUT_FRAMES), seen)
+
+
+def _dying_away(level_db: Samples) -> Flags:
+    """The frames of a card's click, which would pass for the start of a hiss in a quiet room."""
+    later_db = np.pad(level_db, (0, CLICK_FRAMES), "edge")[CLICK_FRAMES:]
+    return np.asarray(later_db < level_db - CLICK_DB)
+
+
+def starts_of(voices: Shares, number: int, onset: int, shape: WordShape) -> list[Start]:
+    """Those of one voice, around the frame at which the word was heard to begin."""
+    shares, power_db = voices.of_bins[number], voices.power_db[number]
+    loudest_db = voices.power_db[:, VOWEL, onset:].max(initial=-np.inf)
     loud = power_db[VOWEL] > loudest_db - QUIETEST_VOWEL_DB
     bright = power_db[HISS].max(axis=0) > power_db[VOWEL] - DULL_DB
     voiced = _lasting(shares[:-1].max(axis=0) * loud, FAINT_SHARE)
     opening = shares[HISS].max(axis=0) * bright if shape.hisses else shares.max(axis=0)
+    opening *= ~_dying_away(voices.level_db)
     opens_plainly = _lasting(opening, PLAIN_SHARE)
     sounding = _lasting(shares.max(axis=0), PLAIN_SHARE)
     starts = []

@@ -79,45 +79,45 @@ class Transcript:
         self._said, self._settled = [*self._said[spare:], *said], self._settled - spare
 
     def settle(self, known_until: float, now: float) -> list[Called]:
-        """The calls that need wait no longer. No word still to come begins before ``known_until``."""
+        """The calls that need wait no longer. No word to come begins before ``known_until``."""
         called = []
         while word := self.waiting:
-            before, after = self._said[: self._settled], self._said[self._settled + 1 :]
             if word.text in self._calls:
-                others = _in_one_breath(word, before[::-1][:WORDS_BEFORE])
-                others += _in_one_breath(word, after)
-                alike = sum(self._are_alike(word, other) for other in others)
-                in_a_count = 2 * alike >= max(1, len(others))
-                if now < word.end + LONGEST_WAIT_FRAMES and self._waits(
-                    word, after, known_until, in_a_count=in_a_count
-                ):
+                if now < word.end + LONGEST_WAIT_FRAMES and self._waits(word, known_until):
                     break
-                if (
-                    word.due
-                    or (alike and 2 * alike + 1 >= len(others))
-                    or not (others or word.coaxed)
-                ):
-                    pool = (
-                        word.text == SNAP
-                        and SNAP_POOL in self._calls
-                        and any(each.text in POOL for each in after[:1])
-                    )
-                    clear = alike == len(others) and not word.coaxed
-                    called.append(Called(SNAP_POOL if pool else word.text, word, clear))
+                called += self._as_a_call(word)
             self._settled += 1
         return called
 
-    def _are_alike(self, call: Said, other: Said) -> bool:
-        same_kind = (other.text in RANK_OF_WORD) == (call.text in RANK_OF_WORD)
-        return other.text in self._calls and same_kind
+    @property
+    def _after(self) -> list[Said]:
+        return self._said[self._settled + 1 :]
 
-    def _waits(
-        self, word: Said, after: list[Said], known_until: float, *, in_a_count: bool
-    ) -> bool:
-        quiet = known_until - self._said[-1].end
-        if word.text == SNAP:
+    def _company(self, call: Said) -> tuple[int, int]:
+        """How many other words in the waiting call's breath are of its own kind, and are not."""
+        before = self._said[: self._settled][::-1][:WORDS_BEFORE]
+        others = _in_one_breath(call, before) + _in_one_breath(call, self._after)
+        alike = sum(
+            each.text in self._calls and (each.text in RANK_OF_WORD) == (call.text in RANK_OF_WORD)
+            for each in others
+        )
+        return alike, len(others) - alike
+
+    def _waits(self, call: Said, known_until: float) -> bool:
+        quiet, after = known_until - self._said[-1].end, self._after
+        if call.text == SNAP:
             return SNAP_POOL in self._calls and not after and quiet < POOL_WAIT_FRAMES
-        if word.due or in_a_count or any(each.due for each in after):
+        alike, unlike = self._company(call)
+        if call.due or alike >= max(1, unlike) or any(each.due for each in after):
             return False
-        is_a_childs_number = word.by_a_child and word.text in RANK_OF_WORD
+        is_a_childs_number = call.by_a_child and call.text in RANK_OF_WORD
         return is_a_childs_number and len(after) < WORDS_AWAITED and quiet < SAME_BREATH_FRAMES
+
+    def _as_a_call(self, call: Said) -> list[Called]:
+        alike, unlike = self._company(call)
+        clear = not (unlike or call.coaxed)
+        if not (call.due or clear or (alike and alike + 1 >= unlike)):
+            return []
+        then_pool = any(each.text in POOL for each in self._after[:1])
+        for_the_pool = call.text == SNAP and SNAP_POOL in self._calls and then_pool
+        return [Called(SNAP_POOL if for_the_pool else call.text, call, clear)]

@@ -60,13 +60,14 @@ def without_thumps(sound: Samples) -> Samples:
 
 
 class Dethumper:
-    """Takes thumps and their echoes out of a stream of levels, so that they hold no burst open."""
+    """Takes thumps and their echoes out of a stream of levels, so that they hold no burst open.
+
+    What it gives is ``CRACK_FRAMES`` late, as a crack shows only once it is over.
+    """
 
     def __init__(self) -> None:
-        """What it gives is ``CRACK_FRAMES`` late, as a crack shows only once it is over."""
-        self._powers = deque(
-            [SILENT_POWER] * (ATTACK_FRAMES + CRACK_FRAMES + 1), ATTACK_FRAMES + CRACK_FRAMES + 1
-        )
+        span = ATTACK_FRAMES + CRACK_FRAMES + 1
+        self._powers = deque([SILENT_POWER] * span, maxlen=span)
         self._echo = 0.0
         self._cracking_frames, self._under_the_crack = 0, 0.0
 

@@ -16,8 +16,8 @@ from referee.core.cards import RANK_OF_WORD, Rank
 from referee.core.inputs import Call
 from referee.core.units import ms, seconds
 
-WITH_ITS_CARD_NS = ms(450)
-"""Calls mostly start within 200 ms of their card."""
+WITH_ITS_CARD_NS, NEAR_ITS_CARD_NS = ms(450), ms(900)
+"""Calls mostly start within 200 ms of their card. Beyond the first, one may well be talk."""
 TURN_NS = range(ms(300), seconds(2.5))
 """From the quickest to a slow one."""
 TALK_LASTS_NS = seconds(6)
@@ -46,25 +46,30 @@ class Trust:
         talked_over = sum(card.talked_over for card in self._cards)
         self.too_noisy = talked_over > QUIET_FROM if self.too_noisy else talked_over >= NOISY_FROM
 
-    def note_talk(self, at_ns: int) -> None:
-        """Talk between games, or while a pile is picked up, spoils no card."""
-        self._talk_ns = at_ns
+    def _card_at(self, at_ns: int) -> _Card | None:
         card = min(self._cards, key=lambda card: abs(card.at_ns - at_ns), default=None)
-        if card and abs(card.at_ns - at_ns) < 2 * WITH_ITS_CARD_NS:
+        return card if card and abs(card.at_ns - at_ns) < NEAR_ITS_CARD_NS else None
+
+    def note_talk(self, at_ns: int) -> None:
+        """Talk while a pile is picked up spoils no card."""
+        self._talk_ns = at_ns
+        if card := self._card_at(at_ns):
             card.talked_over = True
 
-    def passes(self, call: Call, *, clear: bool) -> bool:
-        said, at_ns = RANK_OF_WORD[call.word], call.at_ns
-        # A late or early call is still the due one, but could as well be a neighbour's mistake.
-        near = [card for card in self._cards if abs(card.at_ns - at_ns) < 2 * WITH_ITS_CARD_NS]
-        nearest = min(near, key=lambda card: abs(card.at_ns - at_ns), default=None)
+    def _carries_on(self, said: Rank, at_ns: int) -> bool:
+        """From a call that was heard, or, as a cardless player's does, from the last card's."""
         earlier = [*self._said, *((card.call, card.at_ns) for card in list(self._cards)[-1:])]
+        return any(
+            self._after[rank] is said and at_ns - was_ns in TURN_NS for rank, was_ns in earlier
+        )
+
+    def passes(self, call: Call, *, clear: bool) -> bool:
+        said, at_ns, card = RANK_OF_WORD[call.word], call.at_ns, self._card_at(call.at_ns)
+        in_the_count = (card and card.call is said) or self._carries_on(said, at_ns)
         self._said.append((said, at_ns))
-        if nearest and nearest.call is said:
-            return True
-        if any(self._after[rank] is said and at_ns - was_ns in TURN_NS for rank, was_ns in earlier):
+        if in_the_count:
             return True
         talking = self._talk_ns is not None and at_ns < self._talk_ns + TALK_LASTS_NS
-        if not (clear and nearest and abs(nearest.at_ns - at_ns) < WITH_ITS_CARD_NS):
+        if not (clear and card and abs(card.at_ns - at_ns) < WITH_ITS_CARD_NS):
             self.note_talk(at_ns)
         return clear and not (talking or self.too_noisy)

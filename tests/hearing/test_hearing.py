@@ -187,9 +187,9 @@ def test_the_real_recordings(speech_model):
     figures = labelled.score_speech(
         speech_model, folder, labelled.read_labels(folder)[1], "speechocean762", print
     )
-    assert figures["adults_right_share"] >= 0.92
-    assert figures["children_right_share"] >= 0.75
-    assert figures["of_them_with_a_call"] <= 15
+    assert figures["adults_right_share"] >= 0.93
+    assert figures["children_right_share"] >= 0.8
+    assert figures["of_them_with_a_call"] <= 8
     assert figures["of_them_with_snap"] <= 1
 
 
