@@ -24,7 +24,9 @@ from referee.hearing.shares import Shares
 from referee.hearing.sound import Samples
 
 HEAD_MOVES = 0.25
-"""In radians: about 20 cm to one side, across a table."""
+"""In radians, as far as one head's direction strays in a shout or a sentence."""
+LEANS = 0.33
+"""From where it was at the roll call. Leaning 25 cm in, past an array that is off centre, is 0.25."""
 WELL_SIGHTED = 0.7
 """Two glances. One alone may be a chance mixture of two voices."""
 TIMBRE_BANDS = [bins_between(*hz) for hz in pairwise(range(600, 7601, 500))]
@@ -70,7 +72,7 @@ def learn_seat(shout: Samples) -> Seat | None:
 def _seat_at(direction: Direction, seats: Mapping[str, Seat]) -> str | None:
     angles = {name: angle_between(direction, seat.direction) for name, seat in seats.items()}
     nearest = min(angles, key=angles.__getitem__)
-    return nearest if angles[nearest] < HEAD_MOVES else None
+    return nearest if angles[nearest] < LEANS else None
 
 
 def voices_in(heard: Spectra, opens: int, seats: Mapping[str, Seat]) -> list[Voice]:
