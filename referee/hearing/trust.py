@@ -2,8 +2,8 @@
 
 A due call can only confirm the box's own count, so it always passes. Any other puts that count in
 doubt, which is worse than not listening if it was only misheard. So it passes only if it carries on
-from the call before, as a real miscount does and stray words do not, or if it was heard clearly while
-nobody was talking.
+from the call before, as a real miscount does and stray words do not, or if it was heard clearly, with
+its card, while nobody was talking.
 
 Its thresholds are set in simulated rooms, and are untried in a real one.
 """
@@ -16,9 +16,9 @@ from referee.core.cards import RANK_OF_WORD, Rank
 from referee.core.inputs import Call
 from referee.core.units import ms, seconds
 
-WITH_ITS_CARD_NS, NEAR_ITS_CARD_NS = ms(450), ms(900)
+WITH_ITS_CARD_NS, NEAR_ITS_CARD_NS = ms(250), ms(900)
 """Calls mostly start within 200 ms of their card. Beyond the first, one may well be talk."""
-TURN_NS = range(ms(300), seconds(2.5))
+TURN_NS = range(ms(300), seconds(2))
 """From the quickest to a slow one."""
 TALK_LASTS_NS = seconds(6)
 """Whoever talked this lately may be talking still, too softly to be made out."""
@@ -58,6 +58,8 @@ class Trust:
 
     def _carries_on(self, said: Rank, at_ns: int) -> bool:
         """From a call that was heard, or, as a cardless player's does, from the last card's."""
+        if any(rank is said and at_ns - was_ns < TURN_NS.stop for rank, was_ns in self._said):
+            return False  # A ragged chant can be heard twice.
         earlier = [*self._said, *((card.call, card.at_ns) for card in list(self._cards)[-1:])]
         return any(
             self._after[rank] is said and at_ns - was_ns in TURN_NS for rank, was_ns in earlier
@@ -70,6 +72,7 @@ class Trust:
         if in_the_count:
             return True
         talking = self._talk_ns is not None and at_ns < self._talk_ns + TALK_LASTS_NS
-        if not (clear and card and abs(card.at_ns - at_ns) < WITH_ITS_CARD_NS):
+        with_its_card = card is not None and abs(card.at_ns - at_ns) < WITH_ITS_CARD_NS
+        if not (clear and with_its_card):
             self.note_talk(at_ns)
-        return clear and not (talking or self.too_noisy)
+        return clear and (with_its_card or card is None) and not (talking or self.too_noisy)
