@@ -219,6 +219,7 @@ def on_claim(judging: Judging, first: Press, shouted: str | None = None) -> None
             judging, [first], table.seats, races.closing(judging, len(table.seats)), spoken=spoken
         )
         lay_cards_until_the_close(judging, race, claim.best)
+        claim = count.settled_by_the_slaps(judging, race, claim)
         decide(judging, race, claim, shouted, unseen=unseen)
         return
     race, later = _false_race(judging, first, spoken=spoken)

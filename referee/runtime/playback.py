@@ -19,7 +19,7 @@ from referee.rules import GAMES
 from referee.runtime.announcer import Announcer
 from referee.runtime.box import Box, Event
 from referee.runtime.phases.phase import Start
-from referee.runtime.phases.playing import by_buttons
+from referee.runtime.setups import by_buttons
 from referee.vision.layout import Frame
 
 RUNS_ON_NS = seconds(3)

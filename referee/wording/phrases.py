@@ -63,6 +63,7 @@ class Say(StrEnum):
     LAY_MIDDLE = "Now lay a card face up in the middle."
     PLACES_KNOWN = "Thank you. Pick those cards up."
     ROLL_CALL = "Let me hear where you sit. When I say your colour, shout snap."
+    TOO_NOISY = "It's too noisy to hear the count, so I'll follow the turns."
     NEEDS_ARRAY = "Voice claims need a microphone array, so use your buttons."
     WARM_UP = "Warm up! Press your button each time the lamps light."
     WARMED_UP = (

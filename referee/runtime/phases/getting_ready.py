@@ -8,16 +8,16 @@ from referee.core.units import seconds
 from referee.runtime.announcer import Announcer
 from referee.runtime.ears import Placed
 from referee.runtime.phases.phase import GetReady, Phase, Request, ToLobby
-from referee.runtime.phases.playing import by_buttons
 from referee.runtime.ports import Clock
+from referee.runtime.roll_caller import RollCaller
 from referee.runtime.senses import Senses
+from referee.runtime.setups import by_buttons
 from referee.vision.table_model import Piles
 from referee.wording.phrases import Say, ToSeat
 
 FINDING_THE_MAT_NS = seconds(1.5)
 """The camera looks for it once a second."""
-PICKING_UP_NS = seconds(4)
-ASK_AGAIN_NS = seconds(8)
+PICKING_UP_NS, REACH_AGAIN_NS = seconds(4), seconds(16)
 """Each is the time to hear the request and act on it, by a guess."""
 
 
@@ -90,7 +90,7 @@ class ReachingIn(_GettingReady):
         now_ns = self._clock.now_ns
         if not (missing and eyes):
             return GetReady(self._setup)
-        again = now_ns > self._since_ns + 2 * ASK_AGAIN_NS
+        again = now_ns > self._since_ns + REACH_AGAIN_NS
         if missing[0] != self._asked_for or again:
             thanks = [Say.THANK_YOU] * bool(self._asked_for and not again)
             self._asked_for, self._since_ns = missing[0], now_ns
@@ -122,47 +122,23 @@ class RollCall(_GettingReady):
     name = "roll-call"
 
     def enter(self) -> None:
-        self._waiting_for = list(self._setup.seats)
-        if self._senses.ears:
-            self._senses.ears.forget_the_seats()
-        self._announcer.say(Say.ROLL_CALL, at_once=True)
-        self._ask()
+        self._roll = RollCaller(self._setup.seats, self._clock, self._announcer, self._senses)
+        self._roll.begin()
 
     def leave(self) -> None:
         if self._senses.ears:
             self._senses.ears.listen_for(())
 
-    def _listen(self) -> None:
-        if self._senses.ears:
-            self._senses.ears.learn(self._waiting_for[0])
-
-    def _ask(self) -> None:
-        self._since_ns = self._clock.now_ns
-        self._announcer.light(self._waiting_for[:1])
-        self._announcer.say(ToSeat.SHOUT.of(self._waiting_for[0]))
-        self._listen()
-
     def on_placed(self, placed: Placed) -> Request | None:
-        if placed.seat != self._waiting_for[0]:
-            return None
-        if self._announcer.was_speaking(placed.at_ns):  # It was the box's own "snap".
-            self._listen()
-            return None
-        if self._senses.recorder:
+        if self._roll.takes(placed) and self._senses.recorder:
             self._senses.recorder.keep_shout(placed.seat, placed.shout)
-        del self._waiting_for[0]
-        if not self._waiting_for:
-            return GetReady(self._setup)
-        self._ask()
-        return None
+        return GetReady(self._setup) if self._roll.done else None
 
     def on_umpire_tap(self) -> Request:
         return GetReady(by_buttons(self._setup))
 
     def on_tick(self) -> Request | None:
-        now_ns = self._clock.now_ns
         if not self._senses.works(Sense.MICROPHONE):
             return GetReady(self._setup)
-        if now_ns > self._since_ns + ASK_AGAIN_NS and not self._announcer.was_speaking(now_ns):
-            self._ask()
+        self._roll.ask_again_if_due()
         return None

@@ -10,9 +10,9 @@ from referee.core.units import seconds
 from referee.rules import GAMES
 from referee.runtime.announcer import Announcer
 from referee.runtime.phases.phase import Phase, Request, ToLobby
-from referee.runtime.phases.playing import piles_of
 from referee.runtime.ports import Clock
 from referee.runtime.senses import Senses
+from referee.runtime.setups import piles_of
 from referee.wording.lessons import LESSONS, Guide
 from referee.wording.phrases import Say, ToSeat
 

@@ -8,26 +8,27 @@ from random import Random
 from referee.core import inputs
 from referee.core.facts import RACE_OUTCOMES, Outcome
 from referee.core.house_rules import ClaimBy
-from referee.core.inputs import MIDDLE, Input, Sense
+from referee.core.inputs import Input, Sense
 from referee.core.rulings import NO, YES
-from referee.core.setup import Setup
 from referee.core.units import ms, seconds
 from referee.core.words import SNAP
 from referee.judge.corrections import just_ruled_on
-from referee.rules import GAMES
 from referee.runtime import replays
 from referee.runtime.announcer import Announcer
 from referee.runtime.buttons import Debouncer
 from referee.runtime.card_packs import PackLearner
+from referee.runtime.ears import Placed
+from referee.runtime.earshot import Earshot
 from referee.runtime.joined import Joined
 from referee.runtime.live_game import LiveGame
 from referee.runtime.phases.lobby import has_enough_players
 from referee.runtime.phases.phase import GetReady, Phase, Request, ToLobby
 from referee.runtime.ports import Clock
 from referee.runtime.senses import Senses
+from referee.runtime.setups import piles_of
+from referee.runtime.starter import Starter
 from referee.runtime.table_talk import TableTalk
 from referee.vision.framing import Image
-from referee.vision.table_model import Piles
 from referee.wording import speech
 from referee.wording.phrases import Say, ToSeat
 from referee.wording.verdicts import Verdict
@@ -41,19 +42,6 @@ BRIEFING_NS = seconds(5)
 AFTER_OWN_VOICE_NS = ms(400)
 """About one shout."""
 log = logging.getLogger(__name__)
-
-
-def piles_of(setup: Setup) -> Piles:
-    names = (*setup.seats, MIDDLE) if GAMES[setup.game].own_piles else (MIDDLE,)
-    twins, slaps = (
-        setup.rules.pack.packs > 1 or bool(setup.rules.pack_name),
-        setup.rules.claim is ClaimBy.HANDS,
-    )
-    return Piles(names, ms(setup.rules.unreadable_ms), twins, setup.seats, slaps)
-
-
-def by_buttons(setup: Setup) -> Setup:
-    return replace(setup, rules=replace(setup.rules, claim=GAMES[setup.game].ways_to_claim[0]))
 
 
 class Playing(Phase):
@@ -75,16 +63,16 @@ class Playing(Phase):
         cue_rng: Random | None,
     ) -> None:
         """``first`` is what a resumed game must be told. With no ``cue_rng``, a recording gives the cues."""
-        self.game, self._first, self._cue_rng = game, first, cue_rng
+        self.game, self._first = game, first
         self._clock, self._announcer, self._senses = clock, announcer, senses
         self._buttons, self._joined, self._talk = buttons, joined, talk
         self._started_ns = clock.now_ns
         self._learner, self._replayed_ns = learner, 0
-        self._cue_ns: int | None = None
-        self._cued: tuple[int, int] | None = None
+        self._starter = Starter(game, clock, announcer, cue_rng) if cue_rng else None
         self._offer: Say | None = None
         self._offer_ends_ns = 0
         self._muted_call_ns: int | None = None
+        self._earshot = Earshot(game, clock, announcer, senses, live=cue_rng is not None)
 
     def enter(self) -> None:
         setup, senses, now_ns = self.game.state.setup, self._senses, self._clock.now_ns
@@ -311,16 +299,12 @@ class Playing(Phase):
         self.on_input(inputs.Pause(self._clock.now_ns))
         return None
 
+    def on_placed(self, placed: Placed) -> None:
+        if resume := self._earshot.on_placed(placed):
+            self.on_input(resume)
+
     def on_tick(self) -> None:
-        """A slap-off's lamps light at a moment that nobody can foresee, and again after a pause."""
-        table, rules, now_ns = self.game.table, self.game.state.setup.rules, self._clock.now_ns
-        self._talk.on_tick(now_ns)
-        if table.slap_off is None or table.pause or self._cue_rng is None:
-            self._cue_ns = None
-        elif (this_one := (table.slap_off.opened_ns, table.clock.restarts)) != self._cued:
-            wait_ms = self._cue_rng.uniform(rules.cue_soonest_ms, rules.cue_latest_ms)
-            self._cued, self._cue_ns = this_one, now_ns + ms(wait_ms)
-        elif self._cue_ns is not None and now_ns >= self._cue_ns:
-            self._cue_ns = None
-            self._announcer.light(table.slap_off.seats, rules.slap_off_ms)
-            self.on_input(inputs.Cue(now_ns))
+        self._earshot.check(self.on_input)
+        self._talk.on_tick(self._clock.now_ns)
+        if self._starter and (cue := self._starter.cue_if_due()):
+            self.on_input(cue)

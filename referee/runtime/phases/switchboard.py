@@ -38,10 +38,11 @@ from referee.runtime.phases.phase import (
     ToTheParty,
     ToWarmUp,
 )
-from referee.runtime.phases.playing import Playing, by_buttons, piles_of
+from referee.runtime.phases.playing import Playing
 from referee.runtime.phases.warm_up import WarmUp
 from referee.runtime.ports import Clock
 from referee.runtime.senses import Senses
+from referee.runtime.setups import by_buttons, piles_of
 from referee.runtime.storage import Storage
 from referee.runtime.table_talk import TableTalk
 from referee.wording.grammar import named, names
