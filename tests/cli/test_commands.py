@@ -78,7 +78,7 @@ def test_play_referees_what_the_demo_recorded(tmp_path, speech_model):
     (game / "late.txt").write_text((game / "presses.txt").read_text() + "900 press red")
     late = ("--camera", game / "table.avi", "--microphone", "off", "--buttons", game / "late.txt")
     done = referee("play", "--json", *late)
-    assert lines(done)[-1]["outcome"] == "order"
+    assert lines(done)[-1]["reason"] == "Only Red slapped: was it a snap?"
     assert "The camera's recording ends at" in done.stderr
     assert "has presses by" in referee("play", *late, "--players", "white pink").stderr
     order_only = lines(

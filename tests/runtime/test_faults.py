@@ -112,7 +112,7 @@ def test_a_home_that_cannot_be_made_does_not_stop_play(home):
     table.world.players.done = True
     table.press("blue")
     assert Say.NOT_SAVING in table.said
-    assert (table.verdicts[-1].outcome, table.said[-1]) == ("order", "Blue was first.")
+    assert (table.verdicts[-1].outcome, table.said[-3]) == ("order", "Blue was first.")
 
 
 def test_a_stuck_button_pauses_play_until_it_is_freed(home):

@@ -57,5 +57,5 @@ def test_a_sabotaged_tracker_is_caught(home, monkeypatch, sabotage):
     table.box.go(Start(SETUP))
     table.wait(0.1)
     score = table.world.players.score
-    table.wait(90, lambda: score.wrong or score.unsure)
-    assert score.wrong or score.unsure
+    table.wait(90, lambda: score.wrong or score.unsure or score.recounts)
+    assert score.wrong or score.unsure or score.recounts

@@ -44,7 +44,7 @@ def test_a_name_seats_its_player_a_twin_is_refused_and_the_form_is_kept(umpire, 
     umpire.choose_game(red="Sample", yellow="SAMPLE")
     umpire.visit("History")
     umpire.visit("New game")
-    expect(page.get_by_role("checkbox", name="Yellow")).to_be_checked()
+    expect(page.get_by_role("checkbox", name="Yellow", exact=True)).to_be_checked()
     umpire.click("Start the game")
     expect(page.locator(".mistake")).to_contain_text("Yellow's name: Red is already called Sample")
     expect(page.get_by_label("Yellow's name")).to_have_attribute("aria-invalid", "true")
