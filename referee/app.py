@@ -4,10 +4,11 @@ import gc
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Event as Flag
 from typing import Any
+from urllib.parse import urlsplit
 
 import cv2
 
@@ -22,7 +23,8 @@ from referee.hearing import model
 from referee.hearing.model import Download
 from referee.hearing.roll_call import saved_shouts
 from referee.hearing.sound import open_recording, read_blocks
-from referee.home import Home
+from referee.home import Home, log_file
+from referee.home.chosen_devices import ChosenDevices
 from referee.home.remembered import Calibration
 from referee.home.settings import Settings, load_settings
 from referee.notation.script import Script, parse_script
@@ -38,16 +40,29 @@ from referee.runtime.supervisor import Supervisor
 from referee.vision.recogniser import Recogniser
 from referee.vision.watch import has_time_for_a_fast_camera
 from referee.wording.grammar import names
+from referee.wording.phrases import Say
 
 OFF, AUTO, KEYS, GPIO = "off", "auto", "keys", "gpio"
+LIVE_BUTTONS = (None, AUTO, OFF, KEYS, GPIO)
 SOUND_FILES = (".wav", ".flac", ".ogg", ".oga", ".aiff", ".mp3")
 
 
-def new_box(home: Home, out: Outputs, *, simulated: bool = False) -> Box:
-    home = home.for_demos if simulated else home
+def new_box(home: Home, out: Outputs, *, simulated: bool = False, must_start: bool = False) -> Box:
+    """One that ``must_start`` may have no screen to show an error on, so bad settings only warn."""
     cv2.setNumThreads(1)
-    settings = Settings() if simulated else load_settings(home.settings)
-    return Box(home, settings, out, time.monotonic_ns(), simulated=simulated)
+    if simulated:
+        return Box(home.for_demos, Settings(), out, time.monotonic_ns(), simulated=True)
+    settings, mistake = Settings(), None
+    try:
+        settings = load_settings(home.settings)
+    except RefereeError as error:
+        if not must_start:
+            raise
+        mistake = f"{error} Until then, I am using the usual settings."
+    settings = ChosenDevices.load(home.devices, out.on_notice).over(settings)
+    box = Box(home, settings, out, time.monotonic_ns(), simulated=False)
+    box.announcer.warn("settings", mistake)
+    return box
 
 
 def give_eyes(box: Box, calibration: Path | None) -> None:
@@ -102,6 +117,10 @@ def table_display(box: Box, inbox: Inbox, port: int | None, keys: Any = None) ->
         key_seats=keys,
     ) as display:
         box.announcer.out.on_notice(f"The table display is at {display.address}")
+        port = urlsplit(display.address).port or 0
+        system.tell_the_screen(port)
+        for number in system.own_addresses() if web.listen == "lan" else ():
+            box.announcer.out.on_notice(f"If a phone cannot find that, try http://{number}:{port}/")
         yield display
 
 
@@ -124,8 +143,16 @@ class Sources:
         name = self.microphone or AUTO
         return Path(name) if name.lower().endswith(SOUND_FILES) or Path(name).is_file() else None
 
+    @property
+    def are_live(self) -> bool:
+        return not (self.video or self.sound) and self.buttons in LIVE_BUTTONS
+
+    def logged_setup(self) -> Setup | None:
+        log = self.press_log()
+        return replace(log.setup, watched=True) if log else None
+
     def press_log(self) -> Script | None:
-        if self.buttons in (None, AUTO, OFF, KEYS, GPIO):
+        if self.buttons is None or self.buttons in LIVE_BUTTONS:
             return None
         if not Path(self.buttons).exists():
             raise RefereeError(
@@ -153,6 +180,11 @@ class Evening:
     download: Download | None = None
     inbox: Inbox = field(default_factory=Inbox)
     stop: Flag = field(default_factory=Flag)
+    _starts_again: bool = field(default=False, init=False)
+
+    def _on_glare(self, too_bright: bool) -> None:
+        message = camera.GLARE if too_bright else None
+        self.inbox.send(LoopTask(lambda box: box.announcer.warn("glare", message, Say.TOO_BRIGHT)))
 
     def _must_open(self, capture: Callable[[], Generator[Any, None, None]]) -> None:
         """A device that was asked for by name on the command line has to be there."""
@@ -166,7 +198,7 @@ class Evening:
             go_without(
                 self.box,
                 Sense.CAMERA,
-                "The camera is off, so I can only give the order of the presses.",
+                "The camera is off, so you say what matches, and I keep the order and the score.",
             )
             return None
         settings = storage.settings.camera
@@ -175,7 +207,7 @@ class Evening:
         capture = (
             (lambda: camera.video_frames(video))
             if video
-            else lambda: camera.live_frames(device, settings)
+            else lambda: camera.live_frames(device, settings, self._on_glare)
         )
         if self.sources.camera not in (None, AUTO):
             self._must_open(capture)
@@ -223,15 +255,34 @@ class Evening:
     def play(
         self, setup: Setup | None, *, port: int | None = None, record_into: Path | None = None
     ) -> None:
+        self._play(setup, port, record_into)
+        if self._starts_again:
+            system.start_again()
+
+    def _keep_a_log(self, closing_down: ExitStack) -> None:
+        add = closing_down.enter_context(log_file.kept_in(self.box.storage.home.log))
+        out, show = self.box.announcer.out, self.box.announcer.out.on_notice
+
+        def show_and_add(message: str) -> None:
+            show(message)
+            add(message)
+
+        out.on_notice = show_and_add
+        for line in ("The referee has started.", *self.box.announcer.warnings.values()):
+            add(line)
+
+    def _play(self, setup: Setup | None, port: int | None, record_into: Path | None) -> None:
         box, log = self.box, self.sources.press_log()
         with system.only_copy(box.storage.home.folder), ExitStack() as closing_down:
+            if self.sources.are_live:
+                self._keep_a_log(closing_down)
             frames, blocks = self._camera(), self._microphone()
             recordings = [
                 self.sources.video or not frames,
                 self.sources.sound or not blocks,
                 log or self.sources.buttons == OFF,
             ]
-            recorded = bool(self.sources.video or self.sources.sound or log)
+            recorded = not self.sources.are_live
             if recorded and setup is None:
                 raise RefereeError(
                     "A recording does not say who played. "
@@ -284,6 +335,8 @@ class Evening:
         """Start the speaker, the buttons and the page. Gives the chores that keep them going."""
         box, buttons = self.box, self.sources.buttons
         give_voice(box, self.inbox, closing_down)
+        if "settings" in box.announcer.warnings:
+            box.announcer.say(Say.BAD_SETTINGS)
         panel = self._panel(closing_down) if buttons in (None, AUTO, GPIO) else None
         chores = [system.Watchdog().feed, *([panel.check_levels] if panel else [])]
         if box.storage.settings.web.listen != OFF or port is not None:
@@ -291,7 +344,12 @@ class Evening:
             display = closing_down.enter_context(table_display(box, self.inbox, port, keys))
             chores.append(display.refresh)
         box.announcer.out.shut_down = self._shut_down
+        box.announcer.out.start_again = self._start_again
         return chores
+
+    def _start_again(self) -> None:
+        self._starts_again = True
+        self.stop.set()
 
     def _shut_down(self) -> None:
         system.ask_to_power_off()

@@ -1,5 +1,6 @@
 """``referee doctor``: each check returns what it found, or raises an error that names the mend."""
 
+import logging
 import os
 import platform
 import queue
@@ -7,8 +8,9 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -16,10 +18,12 @@ from pathlib import Path
 
 from referee.announce.clips import spoken
 from referee.core.units import NS_PER_S, in_ms
-from referee.devices import camera, microphone, panel, portaudio
+from referee.core.words import SEAT_COLOURS
+from referee.devices import camera, loudness, microphone, panel, portaudio, speaker, system
 from referee.errors import RefereeError
 from referee.hearing import model
-from referee.home import Home
+from referee.home import Home, board
+from referee.home.chosen_devices import ChosenDevices
 from referee.home.pins import UMPIRE, pin_in_words
 from referee.home.settings import Settings, load_settings
 from referee.runtime.buttons import Debouncer, Touch
@@ -29,13 +33,18 @@ from referee.vision.layout import Layout
 from referee.vision.recogniser import Recogniser
 from referee.wording.phrases import Say
 
-BOARD = Path("/proc/device-tree/model")
 SENSORS = Path("/sys/class/hwmon")
 GROUPS = ("gpio", "video", "audio")
 LEAST_FREE_MB = 200
 SLOWEST_FPS = 20
 BUTTON_WAIT_S = 10.0
-SWITCHED_OFF = "Switched off in the settings."
+QUIET_BLOCKS = 25
+SWITCHED_OFF = "Switched off, in the settings or on the Set-up page."
+IN_USE = (
+    "The referee is running, so its devices were not tried. "
+    "Stop it with 'sudo systemctl stop snap-referee' to try them."
+)
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -44,24 +53,32 @@ class Finding:
     ok: bool
     detail: str
 
+    def __str__(self) -> str:
+        return f"{'ok  ' if self.ok else 'FAIL'}  {self.check:<16} {self.detail}"
+
+
+def _chosen(home: Home) -> ChosenDevices:
+    return ChosenDevices.load(home.devices, log.warning)
+
 
 def _settings(home: Home) -> str:
     load_settings(home.settings)
-    return f"{home.settings} is {'sound' if home.settings.exists() else 'absent, so the defaults hold'}."
+    state = "sound" if home.settings.exists() else "absent, so the defaults hold"
+    chosen = ", ".join(_chosen(home).made)
+    return f"{home.settings} is {state}." + f" The Set-up page has chosen: {chosen}." * bool(chosen)
 
 
 def _system() -> str:
-    board = BOARD.read_text().rstrip("\0") if BOARD.exists() else "not a Raspberry Pi"
     if sys.maxsize < 2**32:
         raise RefereeError("This is a 32-bit system. Write 64-bit Raspberry Pi OS to the card.")
     return (
         f"64-bit {platform.system()} {platform.release()}, Python "
-        f"{platform.python_version()}, {board}."
+        f"{platform.python_version()}, {board.pi_model() or 'not a Raspberry Pi'}."
     )
 
 
 def _groups() -> str:
-    if not BOARD.exists() or os.geteuid() == 0:
+    if not board.pi_model() or os.geteuid() == 0:
         return "No group is needed here."
     import grp
 
@@ -96,7 +113,10 @@ def _lateness(at_ns: int) -> str:
 def _camera(settings: Settings) -> str:
     if settings.camera.device == "off":
         return SWITCHED_OFF
-    with closing(camera.live_frames(settings.camera.device, settings.camera)) as frames:
+    glares = [False]
+    with closing(
+        camera.live_frames(settings.camera.device, settings.camera, glares.append)
+    ) as frames:
         first = next(islice(frames, 10, None))
         last = next(islice(frames, 19, None))
         lateness = _lateness(last.at_ns)
@@ -112,6 +132,8 @@ def _camera(settings: Settings) -> str:
         raise RefereeError(
             f"The camera misses {', '.join(unseen)}. Move the mat, or raise the camera."
         )
+    if glares[-1]:
+        raise RefereeError(camera.GLARE)
     if fps < SLOWEST_FPS:
         raise RefereeError(
             f"Only {fps:.0f} frames a second are arriving. Add light, or use another USB port."
@@ -135,19 +157,40 @@ def _microphone(settings: Settings) -> str:
     return f"{blocks[0].samples.shape[1]} channels, peak {level_db:.0f} dB, {lateness}."
 
 
-def _speaker(settings: Settings) -> str:
-    if settings.sound.speaker == "off":
+def _say_play_on(opened: portaudio.Opened) -> tuple[int, int]:
+    """Gives the times between which it was said."""
+    speaker.write_silence(opened, speaker.WAKING_S)
+    from_ns = time.monotonic_ns()
+    speaker.write(opened, spoken([Say.PLAY_ON], opened.rate_hz))
+    opened.stream.stop()
+    return from_ns, time.monotonic_ns()
+
+
+def _speaker(settings: Settings, *, can_hear: bool) -> str:
+    sound = settings.sound
+    if sound.speaker == "off":
         return SWITCHED_OFF
-    device = portaudio.find(settings.sound.speaker, "output")
-    channels = min(2, device["max_output_channels"])
-    with portaudio.stream(device, "output", channels=channels) as stream:
-        stream.write(
-            spoken([Say.PLAY_ON], round(device["default_samplerate"]))[:, None].repeat(
-                channels, axis=1
-            )
+    if not can_hear:
+        with speaker.open_speaker(sound.speaker) as opened:
+            _say_play_on(opened)
+        return f"'{opened.name}' was sent the words \"Play on\". Did you hear them?"
+    with (
+        closing(microphone.live_blocks(sound.microphone, sound.channels)) as hearing,
+        speaker.open_speaker(sound.speaker) as opened,
+        ThreadPoolExecutor(1) as voice,
+    ):
+        blocks = list(islice(hearing, QUIET_BLOCKS))
+        saying = voice.submit(_say_play_on, opened)
+        while not saying.done():
+            blocks.append(next(hearing))
+        blocks += islice(hearing, QUIET_BLOCKS)
+    if not loudness.rose(blocks, *saying.result()):
+        raise RefereeError(
+            f"I said \"Play on\" through '{opened.name}', and did not hear it. Turn it up, or choose "
+            "another speaker on the Set-up page. If you heard it, all is well: a speakerphone "
+            "hides its own voice."
         )
-        stream.stop()
-    return f"'{device['name']}' was sent the words \"Play on\"."
+    return f"'{opened.name}' said \"Play on\", and the microphone heard it."
 
 
 def _speech_model(home: Home, settings: Settings) -> str:
@@ -210,16 +253,16 @@ def _buttons(settings: Settings) -> str:
 def try_a_button(
     name: str,
     settings: Settings,
-    board: panel.Panel,
+    buttons: panel.Panel,
     edges: queue.Queue[Edge | DownFromTheStart],
     ask: Callable[[str], None],
 ) -> str:
     pin, debouncer = pin_in_words(settings.button_pins[name]), Debouncer()
-    board.light(frozenset([name]))
+    buttons.light(frozenset([name]))
     ask(
         "Press the umpire button."
         if name == UMPIRE
-        else f"Press the {name} button if its lamp, and no other, is lit."
+        else f"Press the {name} button. If it has a lamp, that should be the only one lit."
     )
     give_up_s = time.monotonic() + BUTTON_WAIT_S
     while time.monotonic() < give_up_s:
@@ -257,37 +300,64 @@ def _found(check: str, test: Callable[[], str]) -> Finding:
         )
 
 
-def checkup(home: Home, ask: Callable[[str], None] | None) -> Iterator[Finding]:
-    """``ask`` shows an instruction. Without it, nothing needs a hand."""
-    settings = Settings()
-    yield _found("settings", partial(_settings, home))
-    with suppress(RefereeError):
-        settings = load_settings(home.settings)
+def beside_a_running_box(home: Home) -> Iterator[Finding]:
+    """The checks that open no device and load no model."""
     checks: dict[str, Callable[[], str]] = {
+        "settings": partial(_settings, home),
         "system": _system,
         "groups": _groups,
         "clock": _clock,
         "power": _power,
         "disk": partial(_disk, home),
-        "card model": _card_model,
-        "speech model": partial(_speech_model, home, settings),
-        "camera": partial(_camera, settings),
-        "microphone": partial(_microphone, settings),
-        "speaker": partial(_speaker, settings),
-        "gpio": _gpio,
     }
     for check, test in checks.items():
         yield _found(check, test)
+
+
+def _by_hand(
+    settings: Settings, seats: Collection[str], ask: Callable[[str], None]
+) -> Iterator[Finding]:
+    edges: queue.Queue[Edge | DownFromTheStart] = queue.Queue()
+    with closing(
+        panel.Panel(panel.pi_factory(), settings.button_pins, settings.lamp_pins, edges.put)
+    ) as buttons:
+        for name in (name for name in settings.button_pins if name in (*seats, UMPIRE)):
+            yield _found(
+                f"{name} button", partial(try_a_button, name, settings, buttons, edges, ask)
+            )
+            time.sleep(0.5)
+            while not edges.empty():
+                edges.get()
+
+
+def checkup(
+    home: Home, ask: Callable[[str], None] | None, seats: Collection[str] = SEAT_COLOURS
+) -> Iterator[Finding]:
+    """``ask`` shows an instruction. Without it, nothing needs a hand."""
+    yield from beside_a_running_box(home)
+    settings = Settings()
+    with suppress(RefereeError):
+        settings = load_settings(home.settings)
+    settings = _chosen(home).over(settings)
+    yield _found("card model", _card_model)
+    yield _found("speech model", partial(_speech_model, home, settings))
+    yield _found("camera", partial(_camera, settings))
+    yield (heard := _found("microphone", partial(_microphone, settings)))
+    can_hear = heard.ok and settings.sound.microphone != "off"
+    yield _found("speaker", partial(_speaker, settings, can_hear=can_hear))
+    yield _found("gpio", _gpio)
     yield (buttons := _found("buttons", partial(_buttons, settings)))
     if ask and buttons.ok:
-        edges: queue.Queue[Edge | DownFromTheStart] = queue.Queue()
-        with closing(
-            panel.Panel(panel.pi_factory(), settings.button_pins, settings.lamp_pins, edges.put)
-        ) as board:
-            for name in settings.button_pins:
-                yield _found(
-                    f"{name} button", partial(try_a_button, name, settings, board, edges, ask)
-                )
-                time.sleep(0.5)
-                while not edges.empty():
-                    edges.get()
+        yield from _by_hand(settings, seats, ask)
+
+
+def unattended(home: Home) -> Iterator[Finding]:
+    """As much as can be checked with nobody to press buttons, even if a referee is running."""
+    with ExitStack() as held:
+        try:
+            held.enter_context(system.only_copy(home.folder))
+        except system.AlreadyRunningError:
+            yield from beside_a_running_box(home)
+            yield Finding("devices", True, IN_USE)
+        else:
+            yield from checkup(home, None)

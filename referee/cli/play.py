@@ -53,17 +53,14 @@ def play(
     as_json: AsJson = False,
 ) -> None:
     """Referee real games. With no --players, press your button to join and hold it to start."""
-    from dataclasses import replace
-
     from referee import app
     from referee.home import Home
     from referee.home.remembered import Choices
     from referee.runtime.ports import Outputs
 
     home, sources = Home.find(), app.Sources(camera, microphone, buttons)
-    box = app.new_box(
-        home, Outputs(verdict_listeners=[partial(show_verdict, as_json=as_json)], on_notice=notice)
-    )
+    out = Outputs(verdict_listeners=[partial(show_verdict, as_json=as_json)], on_notice=notice)
+    box = app.new_box(home, out, must_start=sources.are_live and not save_rules)
     memory, seats, log = (
         box.storage.memory,
         seats_of(players) if players else (),
@@ -98,7 +95,7 @@ def play(
     setup = (
         box.joined.next_setup(seats or log.setup.seats)
         if log and (game or sets or rules or seats)
-        else log and replace(log.setup, watched=True)
+        else sources.logged_setup()
     )
     evening = app.Evening(box, sources, download_with_a_bar)
     try:

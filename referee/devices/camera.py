@@ -2,8 +2,9 @@
 
 import math
 import os
+import sys
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,10 @@ from typing import Any
 import cv2
 
 from referee.core.units import FRAME_NS, NS_PER_S, ms, seconds
+from referee.devices.exposure import Exposure
 from referee.errors import RefereeError
 from referee.files import read_text
+from referee.home import board
 from referee.home.settings import Camera
 from referee.vision.framing import as_image
 from referee.vision.layout import Frame
@@ -23,6 +26,16 @@ WIDEST_PX = 2304
 USB_SIZE_PX = (1280, 720)
 WAIT_S = 1.0
 NO_PI_CAMERA = "I cannot find a Pi camera. Switch off, and check the ribbon cable at both ends."
+GLARE = (
+    "The table is in very strong light, so I may miss cards. Draw a curtain, or move into shade."
+)
+USB_CAMERAS = Path("/dev/v4l/by-id")
+OnGlare = Callable[[bool], None]
+"""Told when the light becomes too strong for the usual exposure, and when it no longer is."""
+
+
+class _NotThereError(RefereeError):
+    """A USB camera did not open at all."""
 
 
 def _picamera2() -> Any:
@@ -81,13 +94,17 @@ def _as_bgr(pixels: Any, layout: str, size_px: tuple[int, int]) -> Any:
     )
 
 
-def pi_frames(settings: Camera) -> Frames:
-    picamera2 = _picamera2()
-    ribbon = [found["Num"] for found in picamera2.global_camera_info() if "usb" not in found["Id"]]
-    if not ribbon:
-        raise RefereeError(NO_PI_CAMERA)
+def _ribbon_camera() -> int:
+    for found in _picamera2().global_camera_info():
+        if "usb" not in found["Id"]:
+            return int(found["Num"])
+    raise RefereeError(NO_PI_CAMERA)
+
+
+def pi_frames(settings: Camera, on_glare: OnGlare) -> Frames:
+    number = _ribbon_camera()
     try:
-        camera = picamera2(ribbon[0])
+        camera = _picamera2()(number)
     except RuntimeError as error:
         raise RefereeError(
             "The Pi camera is in use. Stop the other program, or the snap-referee service."
@@ -111,6 +128,9 @@ def pi_frames(settings: Camera) -> Frames:
         )
         camera.start()
         stream, offset_ns = camera.camera_configuration()["main"], None
+        lowest_gain, *_ = camera.camera_controls.get("AnalogueGain", (1,))
+        exposure = Exposure(round(settings.exposure_ms * 1000), lowest_gain)
+        on_glare(False)
         while True:
             request = camera.capture_request(wait=WAIT_S if offset_ns is not None else 5 * WAIT_S)
             try:
@@ -122,7 +142,11 @@ def pi_frames(settings: Camera) -> Frames:
                 offset_ns = behind_ns if abs(behind_ns) >= NS_PER_S else 0
             # The stamp marks the end of the first row's exposure.
             at_ns = facts["SensorTimestamp"] + offset_ns - facts.get("ExposureTime", 0) * 500
-            yield Frame(at_ns, _as_bgr(pixels, stream["format"], stream["size"]))
+            pixels = _as_bgr(pixels, stream["format"], stream["size"])
+            if "AnalogueGain" in facts and exposure.follow(pixels, facts["AnalogueGain"], at_ns):
+                camera.set_controls({"ExposureTime": exposure.length_us})
+                on_glare(exposure.is_shortened)
+            yield Frame(at_ns, pixels)
     except TimeoutError:
         camera.cancel_all_and_flush()
         raise RefereeError(
@@ -132,24 +156,37 @@ def pi_frames(settings: Camera) -> Frames:
         camera.close()
 
 
-def _quiet_capture(source: int | str) -> cv2.VideoCapture:
+def _quieten_opencv() -> None:
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     with suppress(AttributeError):
         cv2.utils.logging.setLogLevel(0)  # type: ignore[attr-defined,unused-ignore]
-    return cv2.VideoCapture(source)
+
+
+def _open_usb(device: int | str, fps: int) -> cv2.VideoCapture:
+    _quieten_opencv()
+    wanted = {
+        cv2.CAP_PROP_FOURCC: cv2.VideoWriter.fourcc(*"MJPG"),
+        cv2.CAP_PROP_FRAME_WIDTH: USB_SIZE_PX[0],
+        cv2.CAP_PROP_FRAME_HEIGHT: USB_SIZE_PX[1],
+        cv2.CAP_PROP_FPS: fps,  # The driver takes the nearest rate that it has.
+    }
+    backend = cv2.CAP_V4L2 if str(device).startswith("/dev/") else cv2.CAP_ANY
+    # Windows restarts the camera for each setting that is made after opening, at 4 s a time.
+    capture = cv2.VideoCapture(device, backend, [n for pair in wanted.items() for n in pair])
+    if not capture.isOpened():  # The constructor gives up if the camera refuses any one of them.
+        capture = cv2.VideoCapture(device, backend)
+        for setting, value in wanted.items():
+            capture.set(setting, value)
+    return capture
 
 
 def usb_frames(device: int | str, fps: int = USUAL_FPS) -> Frames:
-    capture = _quiet_capture(device)
+    capture = _open_usb(device, fps)
     try:
         if not capture.isOpened():
-            raise RefereeError(
+            raise _NotThereError(
                 f"I cannot open camera {device}. Plug one in, name another, or use '--camera off'."
             )
-        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-        capture.set(cv2.CAP_PROP_FRAME_WIDTH, USB_SIZE_PX[0])
-        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, USB_SIZE_PX[1])
-        capture.set(cv2.CAP_PROP_FPS, fps)  # The driver takes the nearest rate that it has.
         while (taken := capture.read())[0]:
             # Video4Linux gives the driver's monotonic stamp here. Other systems give something
             # else.
@@ -163,19 +200,35 @@ def usb_frames(device: int | str, fps: int = USUAL_FPS) -> Frames:
         capture.release()
 
 
-def live_frames(device: str, settings: Camera) -> Frames:
+def live_frames(device: str, settings: Camera, on_glare: OnGlare = lambda _: None) -> Frames:
     """``auto`` is a Pi camera if there is one, and otherwise the first USB camera."""
-    if device == "auto":
-        with suppress(RefereeError):
-            if any("usb" not in found["Id"] for found in _picamera2().global_camera_info()):
-                device = "pi"
-    if device == "pi":
-        yield from pi_frames(settings)
+    if device not in ("auto", "pi"):
+        yield from usb_frames(int(device) if device.isdecimal() else device, most_fps(settings))
+        return
+    try:
+        _ribbon_camera()
+    except RefereeError as no_pi_camera:
+        if device == "pi":
+            raise
+        try:
+            yield from usb_frames(0, most_fps(settings))
+        except _NotThereError:
+            if board.pi_model():
+                raise RefereeError(f"{no_pi_camera} There is no USB camera either.") from None
+            raise
     else:
-        yield from usb_frames(
-            0 if device == "auto" else int(device) if device.isdecimal() else device,
-            most_fps(settings),
-        )
+        yield from pi_frames(settings, on_glare)
+
+
+def cameras() -> dict[str, str]:
+    """Each one that might be chosen, with what to call it. None is opened to find out."""
+    ribbon = {"pi": "The Pi's own camera"} if board.pi_model() else {}
+    if sys.platform != "linux":
+        return {str(number): f"Camera {number + 1}" for number in range(3)}
+    return ribbon | {
+        str(link): link.name.removeprefix("usb-").removesuffix("-video-index0").replace("_", " ")
+        for link in sorted(USB_CAMERAS.glob("*-video-index0"))
+    }
 
 
 def video_frames(path: Path) -> Frames:
@@ -193,7 +246,8 @@ def video_frames(path: Path) -> Frames:
         raise RefereeError(
             f"{stamps}: this should hold one time a line. Mend or delete it."
         ) from None
-    capture = _quiet_capture(str(path))
+    _quieten_opencv()
+    capture = cv2.VideoCapture(str(path))
     try:
         read, pixels = capture.read()
         if not read:

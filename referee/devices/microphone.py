@@ -5,6 +5,7 @@ import time
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from referee.hearing.sound import NS_PER_SAMPLE, RATE_HZ, Block, Samples
 BLOCK_S = 0.02
 QUEUE_BLOCKS = 250
 SILENT_S = 1.0
+BLOCKS_BETWEEN_LOOKS = 25
 MOST_CHANNELS = 8
 """A device that claims more is a software mixer, which has nothing different on each."""
 JUMP_NS = ms(40)
@@ -61,15 +63,17 @@ class SampleClock:
         return at_ns, afresh
 
 
-def _captured(name: str, wanted: Sequence[int]) -> Generator[tuple[Captured, float], None, None]:
-    device = portaudio.find(name, "input", afresh=True)
-    offered, rate_hz = device["max_input_channels"], device["default_samplerate"]
+def _channels_to_open(wanted: Sequence[int], device: portaudio.Device) -> int:
+    offered: int = device["max_input_channels"]
     if max(wanted, default=0) > offered:
         raise RefereeError(
             f"'{device['name']}' has {offered} channels. Change sound.channels in the settings."
         )
-    channels = max(wanted, default=offered if offered <= MOST_CHANNELS else 1)
-    picked = [number - 1 for number in wanted] or list(range(channels))
+    return max(wanted, default=offered if offered <= MOST_CHANNELS else 1)
+
+
+def _captured(name: str, wanted: Sequence[int]) -> Generator[tuple[Captured, float], None, None]:
+    picked = [number - 1 for number in wanted]
     blocks: queue.Queue[Captured] = queue.Queue(QUEUE_BLOCKS)
     lost = False
 
@@ -77,22 +81,24 @@ def _captured(name: str, wanted: Sequence[int]) -> Generator[tuple[Captured, flo
         nonlocal lost
         was_lost, lost = lost or status.input_overflow, blocks.full()
         if not lost:
+            kept = samples[:, picked] if picked else samples.copy()
             blocks.put_nowait(
-                Captured(
-                    samples[:, picked], times.inputBufferAdcTime, time.monotonic_ns(), was_lost
-                )
+                Captured(kept, times.inputBufferAdcTime, time.monotonic_ns(), was_lost)
             )
 
-    with portaudio.stream(
-        device, "input", channels=channels, blocksize=round(BLOCK_S * rate_hz), callback=take
-    ):
-        while True:
-            try:
-                yield blocks.get(timeout=SILENT_S), rate_hz
-            except queue.Empty:  # An unplugged card still says that it is active.
-                raise RefereeError(
-                    f"The microphone '{device['name']}' has gone silent. Check its cable."
-                ) from None
+    channels_of = partial(_channels_to_open, wanted)
+    with portaudio.stream(name, "input", channels_of, BLOCK_S, callback=take) as microphone:
+        while not microphone.cards_have_changed:
+            for _ in range(BLOCKS_BETWEEN_LOOKS):
+                try:
+                    yield blocks.get(timeout=SILENT_S), microphone.rate_hz
+                except queue.Empty:  # An unplugged card still says that it is active.
+                    raise RefereeError(
+                        f"The microphone '{microphone.name}' has gone silent. Check its cable."
+                    ) from None
+    raise RefereeError(
+        "A sound device was plugged in or out, so I am finding the microphone again."
+    )
 
 
 def live_blocks(name: str, channels: Sequence[int] = ()) -> Generator[Block, None, None]:

@@ -2,6 +2,7 @@
 
 import os
 import socket
+import subprocess
 import sys
 import tempfile
 import time
@@ -10,8 +11,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from referee.errors import RefereeError
+from referee.files import replace_file
 
-SHUTDOWN_REQUEST = "shutdown"
+SHUTDOWN_REQUEST, PAGE_PORT = "shutdown", "port"
+
+
+class AlreadyRunningError(RefereeError):
+    pass
 
 
 class Watchdog:
@@ -39,6 +45,30 @@ def ask_to_power_off() -> None:
         (Path(folder) / SHUTDOWN_REQUEST).touch()
 
 
+def tell_the_screen(port: int) -> None:
+    """The browser on the Pi's own screen runs as another user, who cannot read the settings."""
+    if folder := os.environ.get("RUNTIME_DIRECTORY"):
+        with suppress(OSError):
+            replace_file(Path(folder) / PAGE_PORT, f"{port}\n")
+
+
+def start_again() -> None:
+    """Under systemd it is enough to return and exit, and the new start then has its full time."""
+    if "NOTIFY_SOCKET" not in os.environ:
+        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])  # noqa: S606
+
+
+def own_addresses() -> list[str]:
+    """For phones that cannot find a ``.local`` name. Only Linux's ``hostname`` gives them."""
+    try:
+        listed = subprocess.run(
+            ["hostname", "-I"], capture_output=True, text=True, timeout=2, check=True
+        )
+    except (OSError, subprocess.SubprocessError):
+        return []
+    return [address for address in listed.stdout.split() if ":" not in address]
+
+
 @contextmanager
 def only_copy(folder: Path) -> Iterator[None]:
     """Two copies must not share one folder of games. The lock dies with its process."""
@@ -54,7 +84,7 @@ def only_copy(folder: Path) -> Iterator[None]:
         try:
             fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise RefereeError(
+            raise AlreadyRunningError(
                 f"Another referee is already running with {folder}. Close it, or on the box run "
                 "'sudo systemctl stop snap-referee'."
             ) from None

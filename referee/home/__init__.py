@@ -32,6 +32,14 @@ class Home:
         return self.folder / "table.json"
 
     @property
+    def devices(self) -> Path:
+        return self.folder / "devices.json"
+
+    @property
+    def log(self) -> Path:
+        return self.folder / "referee.log"
+
+    @property
     def calibration(self) -> Path:
         return self.folder / "calibration.json"
 

@@ -74,10 +74,11 @@ blocks = microphone.live_blocks("WAVM", [2, 4])
 sound = np.concatenate([block.samples for block in itertools.islice(blocks, 30)])[:8000]
 blocks.close()
 try:
-    portaudio.find("studio", "input")
+    next(microphone.live_blocks("studio"))
 except RefereeError as error:
     pitches_hz = (abs(np.fft.rfft(sound, axis=0)).argmax(axis=0) * 2).tolist()
-    print(json.dumps([pitches_hz, portaudio.find("wavmic", "input")["default_samplerate"], str(error)]))
+    with portaudio.stream("wavmic", "input", lambda _: 4) as opened:
+        print(json.dumps([pitches_hz, opened.rate_hz, str(error)]))
 """
     pitches_hz, rate_hz, message = run(code, tmp_path)
     assert pitches_hz == pytest.approx([rate_hz / 25, rate_hz / 10], abs=3)
