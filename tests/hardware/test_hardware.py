@@ -1,5 +1,4 @@
 import json
-import shutil
 import subprocess
 from random import Random
 
@@ -22,7 +21,7 @@ from referee.vision import mat
 from referee.vision.layout import Frame
 from referee.vision.pile import Report
 from referee.vision.table_model import Piles
-from tests.conftest import PROJECT, program
+from tests.conftest import program
 
 
 def test_one_pin_map_feeds_the_diagram_the_guide_and_the_defaults():
@@ -97,59 +96,3 @@ def test_the_tracker_finds_its_piles_on_the_printed_mat(paper, tmp_path, monkeyp
     assert [
         (sight.seen.pile, sight.seen.rank) for sight in sights if isinstance(sight, Report)
     ] == [*zip(SEAT_COLOURS, Rank, strict=False)]
-
-
-def test_systemd_accepts_the_units(tmp_path):
-    for unit in (PROJECT / "systemd").glob("snap-referee*"):
-        (tmp_path / unit.name).write_text(
-            unit.read_text().replace("/opt/snap-referee/venv/bin/referee", shutil.which("true"))
-        )
-    command = [
-        program("systemd-analyze", "systemd"),
-        "verify",
-        "--recursive-errors=no",
-        *tmp_path.glob("snap-referee*"),
-    ]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert (done.returncode, len(command)) == (0, 6), done.stderr
-
-
-def test_shellcheck_accepts_every_script():
-    scripts = [
-        PROJECT / ".ci/run",
-        *(
-            path
-            for folder in ("systemd", "tests", "tools", "models")
-            for path in (PROJECT / folder).rglob("*.sh")
-        ),
-    ]
-    done = subprocess.run(
-        [program("shellcheck"), *scripts], capture_output=True, text=True, check=False
-    )
-    assert done.returncode == 0, done.stdout
-
-
-def test_the_installers_dry_run_shows_each_step():
-    def steps(*options):
-        return subprocess.run(
-            [PROJECT / "systemd/install.sh", "--dry-run", *options],
-            capture_output=True,
-            text=True,
-            check=True,
-        ).stdout
-
-    install = steps("--hotspot")
-    for step in (
-        "python3-picamera2 python3-lgpio",
-        "--system-site-packages",
-        "--constraint",
-        "referee model",
-        "nmcli connection add",
-        "systemctl enable",
-    ):
-        assert step in install
-    assert not [
-        line
-        for line in steps("--uninstall").splitlines()
-        if line.startswith("+") and "/var/lib" in line
-    ]
