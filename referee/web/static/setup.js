@@ -2,6 +2,7 @@ import { api, session } from "./api.js";
 import { cameraView } from "./camera.js";
 import { button, capital, h, panel, slot, svg } from "./dom.js";
 import { KEYS, SEATS, seatColour, seatMark } from "./marks.js";
+import { devicesPanel, reportPanel } from "./upkeep.js";
 
 function outlines({ frame_px: size, places }) {
   if (!size) return null;
@@ -96,11 +97,17 @@ export function setupScreen() {
   const element = h(
     "div",
     { class: "split" },
-    panel(
-      "Camera",
-      h("div", { class: "viewfinder" }, cameraView(200), overlay),
-      notes,
-      button("Forget the places", () => api("forget-places", {})),
+    h(
+      "div",
+      { class: "column" },
+      panel(
+        "Camera",
+        h("div", { class: "viewfinder" }, cameraView(200), overlay),
+        notes,
+        button("Forget the places", () => api("forget-places", {})),
+      ),
+      devicesPanel(),
+      reportPanel(),
     ),
     h(
       "div",
