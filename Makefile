@@ -35,9 +35,8 @@ test-arm64: .venv/installed $(TEST_MODEL)
 	tests/drivers/arm64_install.sh
 
 hardware: .venv/installed
-	tools/debian_packages.sh graphviz openscad xvfb xauth libgl1-mesa-dri
-	$(PIP) --editable '.[hardware]'
-	$(BIN)/python hardware/generate.py
+	tools/debian_packages.sh openscad xvfb xauth libgl1-mesa-dri
+	$(BIN)/python -m hardware.generate
 
 train: .venv-train/installed
 	models/training/train.sh

@@ -1,4 +1,5 @@
-// A case for a Pi 4 or 5 with a terminal board on top, and a half-size breadboard beside it.
+// A case for a Pi 4 or 5, with a half-size breadboard beside it and the lever connectors behind it.
+part = "both";    // or "tray", or "lid"
 inside = [150, 100, 52];
 wall = 2.4;
 pi_holes = [[0, 0], [58, 0], [0, 49], [58, 49]];
@@ -38,5 +39,5 @@ module lid() difference() {
     translate([105, 62, -1]) cube([20, 2, wall + 2]);                         // the camera's ribbon
 }
 
-tray();
-translate([0, -inside.y - 15, -wall]) lid();
+if (part != "lid") tray();
+if (part != "tray") translate([0, -inside.y - 15, -wall]) lid();

@@ -5,12 +5,12 @@ top = 76;
 base = 104;       // wide enough not to tip under a glancing slap
 wall = 3;
 cable = 5.5;
-$fn = 96;
+$fn = 72;
 
 module shell() difference() {
     hull() {
         cylinder(d = base, h = 4);
-        translate([0, 0, height - 4]) rotate_extrude() translate([top / 2 - 4, 0]) circle(4);
+        translate([0, 0, height - 4]) rotate_extrude() translate([top / 2 - 4, 0]) circle(4, $fn = 16);
     }
     translate([0, 0, -0.01]) cylinder(d1 = base - 2 * wall - 4, d2 = top - 2 * wall, h = height - 4);
     cylinder(d = hole, h = height + 1);

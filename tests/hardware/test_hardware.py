@@ -1,17 +1,17 @@
-import json
 import subprocess
+from collections import Counter
 from random import Random
 
 import cv2
 import numpy as np
 import pytest
 
-from hardware import generate
+from hardware import generate, tables
+from hardware.drawings import DRAWINGS
 from referee.core.cards import Rank
 from referee.core.units import ms
 from referee.core.words import SEAT_COLOURS
-from referee.home.pins import HEADER_PIN_OF_BCM
-from referee.home.settings import Settings
+from referee.home.pins import HEADER_PIN_OF_BCM, HEADER_PINS_OF_POWER
 from referee.runtime.eyes import Eyes
 from referee.sim import brushes
 from referee.sim.film import Film
@@ -24,21 +24,27 @@ from referee.vision.table_model import Piles
 from tests.conftest import program
 
 
-def test_one_pin_map_feeds_the_diagram_the_guide_and_the_defaults():
-    guide, diagram = (
-        (generate.HERE / "README.md").read_text(),
-        (generate.GENERATED / "wiring.svg").read_text(),
+def test_the_guide_and_its_drawings_are_up_to_date_with_the_pin_map():
+    guide = (generate.HERE / "README.md").read_text()
+    assert tables.filled_in(guide) == guide
+    for name, draw in DRAWINGS.items():
+        assert (generate.GENERATED / f"{name}.svg").read_text() == str(draw())
+        assert f"(generated/{name}.svg)" in guide
+
+
+@pytest.mark.parametrize("name", generate.PRINTS)
+def test_each_stl_is_up_to_date_watertight_and_fits_a_small_printer(name):
+    stl = (generate.GENERATED / f"{name}.stl").read_bytes()
+    assert stl.startswith(generate.stl_heading(name))
+    facet = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
+    triangles = np.frombuffer(stl, facet, offset=generate.STL_HEADING_BYTES + 4)["corners"]
+    edges = Counter(
+        (tuple(corners[n - 1]), tuple(corners[n]))
+        for corners in triangles.tolist()
+        for n in range(3)
     )
-    assert generate.pin_table() in guide
-    assert generate.camera_table() in guide
-    assert json.loads((generate.GENERATED / "wiring.yml").read_text()) == json.loads(
-        generate.wiring()
-    )
-    for kind, pins in (("button", Settings().button_pins), ("lamp", Settings().lamp_pins)):
-        for name, bcm in pins.items():
-            assert f"Pi:{HEADER_PIN_OF_BCM[bcm]}:GPIO{bcm} {name} {kind}" in diagram.replace(
-                "&#45;", "-"
-            )
+    assert all(edges[end, start] == times for (start, end), times in edges.items())
+    assert 30 < np.ptp(triangles, axis=(0, 1)).max() <= 160
 
 
 def test_header_numbers_agree_with_gpiozero():
@@ -48,6 +54,8 @@ def test_header_numbers_agree_with_gpiozero():
     assert {bcm: header[number].name for bcm, number in HEADER_PIN_OF_BCM.items()} == {
         bcm: f"GPIO{bcm}" for bcm in HEADER_PIN_OF_BCM
     }
+    for power, name in (("3.3 V", "3V3"), ("5 V", "5V"), ("ground", "GND")):
+        assert set(HEADER_PINS_OF_POWER[power]) == {n for n in header if header[n].name == name}
 
 
 @pytest.mark.parametrize("paper", generate.PAPERS_MM)
