@@ -14,8 +14,10 @@ from referee.cli import (
     games,
     hear,
     judge,
+    learn,
     model,
     odds,
+    party,
     play,
     read,
     replay,
@@ -31,7 +33,7 @@ commands = typer.Typer(
 )
 for _command in (
     play.play, demo.demo, read.read, hear.hear, judge.judge, replay.replay, games.games, odds.odds,
-    bench.bench, score.score, doctor.doctor, model.model,
+    bench.bench, score.score, doctor.doctor, model.model, learn.learn, learn.packs, party.party,
 ):  # fmt: skip
     commands.command()(_command)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import ClassVar
 
-from referee.core.cards import Rank
+from referee.core.cards import Kind, Rank
 
 
 class Outcome(StrEnum):
@@ -69,6 +69,7 @@ class Likeness(StrEnum):
     TOP_BOTTOM = auto()
     TENS = auto()
     RUN = auto()
+    MARRIAGE = auto()
     ALWAYS = auto()
     JACK = auto()
     EQUAL_TOPS = auto()
@@ -79,7 +80,7 @@ class Pattern:
     """What makes a match, with the ranks in it from the lowest card up."""
 
     likeness: Likeness
-    ranks: tuple[Rank, ...]
+    ranks: tuple[Kind, ...]
 
 
 @dataclass(frozen=True)
@@ -174,6 +175,7 @@ class Doubt(Enum):
     WHICH_PILE = auto()
     COUNT = auto()
     UNCLEAR_CARD = auto()
+    ALIKE = auto()
     MISSED_CARD = auto()
     MOST_OF_THE_TABLE = auto()
     FEW_SLAPPED = auto()
@@ -225,6 +227,7 @@ class EndedBy(Enum):
     DRAW = auto()
     FIRST_OUT = auto()
     ONE_MORE_SNAP = auto()
+    LAST_LEFT = auto()
     LOSER_HAS_THE_PACK = auto()
     WINNER_HAS_THE_PACK = auto()
 

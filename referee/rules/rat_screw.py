@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.core.cards import Rank
+from referee.core.cards import Kind, Rank
 from referee.core.facts import Cost, EndedBy, Result
 from referee.core.house_rules import HouseRules
 from referee.core.inputs import MIDDLE
@@ -13,12 +13,12 @@ from referee.rules.game import Game
 
 LOW_STACK = 4
 """The most that one challenge can cost, so a seat with more cannot have run out in it."""
-FLIPS_OWED = {Rank.JACK: 1, Rank.QUEEN: 2, Rank.KING: 3, Rank.ACE: 4}
+FLIPS_OWED: dict[Kind, int] = {Rank.JACK: 1, Rank.QUEEN: 2, Rank.KING: 3, Rank.ACE: 4}
 
 
 def _patterns(rules: HouseRules) -> list[matches.Test]:
     extra = [matches.top_bottom] * rules.top_bottom + [matches.tens] * rules.tens
-    return [matches.pair, matches.sandwich, *extra]
+    return [matches.pair, matches.sandwich, *extra, *[matches.marriage] * rules.marriage]
 
 
 def _follow_the_challenge(table: Table, rules: HouseRules) -> None:
@@ -69,7 +69,7 @@ RAT_SCREW = Game(
     patterns=_patterns,
     on_false=_false_slap,
     turn_follows_rank=True,
-    settings=("top-bottom", "tens", "claim", "flinches"),
+    settings=("top-bottom", "tens", "marriage", "claim", "flinches"),
     after_card=_follow_the_challenge,
     after_taking=_taker_leads,
     after_settling=lambda table, _settled, _rules: endings.last_one_in(table),

@@ -22,7 +22,7 @@ from referee.vision.layout import Fault, Frame, Layout
 from referee.vision.overhead import CARD_PX
 from referee.vision.pile import Report
 from referee.vision.recogniser import Recogniser
-from referee.vision.stills import read_cards
+from referee.vision.stills import cards_of_any_pack
 from referee.vision.table_model import Piles
 from referee.vision.watch import Footage, Watch
 
@@ -55,7 +55,15 @@ class Preview:
     pixels: Image
 
 
-Sight = Report | Slap | Dart | Progress | View | Preview | Footage
+@dataclass(frozen=True)
+class ArmIn:
+    """A seat's hand has come to the middle, in place of a press to check in."""
+
+    seat: str
+    at_ns: int
+
+
+Sight = ArmIn | Report | Slap | Dart | Progress | View | Preview | Footage
 
 
 class Eyes:
@@ -70,11 +78,12 @@ class Eyes:
         self._due_ns = dict.fromkeys(("search", "bump", "health"), -1)
         self._faults: tuple[Fault, ...] | None = None
         self._previews_wanted = 0
+        self._arms_in: set[str] | None = None
         self._cuts: deque[tuple[int, int, int]] = deque(maxlen=4)
 
-    def watch(self, piles: Piles | None) -> None:
+    def watch(self, piles: Piles | None, *, for_arms: bool = False) -> None:
         """Follow these piles from the next frame on, taking whatever lies there as already played."""
-        self._requests.put(partial(self._watch, piles))
+        self._requests.put(partial(self._watch, piles, for_arms))
 
     def learn(self, pile: str | None) -> None:
         """The next card to appear away from the known places marks this pile's place.
@@ -95,6 +104,10 @@ class Eyes:
             )
         )
 
+    def between_frames(self, change: Callable[[], None]) -> None:
+        """For changing a pack that the camera's thread is reading from."""
+        self._requests.put(lambda _: change())
+
     def cut_footage(self, case_ns: int, from_ns: int, until_ns: int) -> None:
         """It is sent once the camera has got that far."""
         self._requests.put(lambda _: self._cuts.append((case_ns, from_ns, until_ns)))
@@ -102,7 +115,8 @@ class Eyes:
     def want_preview(self) -> None:
         self._requests.put(lambda _: setattr(self, "_previews_wanted", PREVIEWS_AN_ASKING))
 
-    def _watch(self, piles: Piles | None, _: Frame) -> None:
+    def _watch(self, piles: Piles | None, for_arms: bool, _: Frame) -> None:
+        self._arms_in = set[str]() if for_arms else None
         self._piles, self._watching = piles, None
 
     def _is_due(self, chore: str, at_ns: int, every_ns: int) -> bool:
@@ -125,7 +139,7 @@ class Eyes:
     def _look_for_a_taught_card(self, layout: Layout, frame: Frame, pile: str) -> list[Sight]:
         scale = min(1.0, PREVIEW_WIDTH_PX / frame.pixels.shape[1])
         last, self._being_laid = self._being_laid, None
-        for card in read_cards(self._recogniser, _resized(frame.pixels, scale)):
+        for card in cards_of_any_pack(self._recogniser, _resized(frame.pixels, scale)):
             corners = as_floats(card.corners / scale)
             if layout.pile_at(corners.mean(axis=0)) is not None:
                 continue
@@ -208,6 +222,10 @@ class Eyes:
         self._watching = watch
         while self._cuts and self._cuts[0][-1] <= frame.at_ns:
             sights.append(watch.footage(*self._cuts.popleft()))
+        if self._arms_in is not None and watch.slaps:
+            new = watch.slaps.seats_at(watch.tracker.overhead.places[MIDDLE]) - self._arms_in
+            sights += (ArmIn(seat, frame.at_ns) for seat in new)
+            self._arms_in |= new
         if self._learning and layout and watch.slaps:
             sights += self._look_for_a_reaching_arm(layout, frame, watch, self._learning)
         return [*sights, Progress(watch.reported_ns, Sense.CAMERA)]

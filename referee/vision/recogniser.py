@@ -9,7 +9,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from referee.core.cards import SUITS, Rank
+from referee.core.cards import SUITS, Kind, Rank
 from referee.errors import RefereeError
 from referee.shipped import shipped
 from referee.vision import framing
@@ -76,7 +76,7 @@ def _softness(crop: Image) -> float:
 
 @dataclass(frozen=True)
 class Reading:
-    rank: Rank
+    rank: Kind
     rank_chance: float
     ends_agree: bool
     """Each end alone gives this rank, as it may not with a finger on one."""
@@ -97,12 +97,16 @@ class Reading:
         return self.clean_chance >= LEAST_CLEAN_CHANCE and self.names_a_card
 
     @cached_property
+    def softness(self) -> float:
+        return _softness(self.crop)
+
+    @cached_property
     def names_a_card(self) -> bool:
         """The rank is plain, though the card may be badly framed or have another on it."""
         return (
             self.clean_chance >= LEAST_CHANCE_OF_A_CARD
             and self.rank_chance >= LEAST_RANK_CHANCE
-            and _softness(self.crop) <= MOST_SOFTNESS
+            and self.softness <= MOST_SOFTNESS
         )
 
     @property
@@ -204,9 +208,17 @@ class Recogniser:
         """Faces 36 to 68 px long, likeliest first."""
         return _sightings(_answer(self._locator, framing.locator_input(picture)), least_heat)
 
-    def survey(self, view: Image, remembered: Image, least_heat: float) -> Found:
+    @cached_property
+    def _picture_table(self) -> cv2.dnn.Net:
+        return _load("picture-table")
+
+    def survey(
+        self, view: Image, remembered: Image, least_heat: float, *, pictures: bool = False
+    ) -> Found:
         """For a view from overhead, and the same part of the table as it was, in the same light."""
-        planes = _answer(self._table, framing.table_input(view, remembered))
+        planes = _answer(
+            self._picture_table if pictures else self._table, framing.table_input(view, remembered)
+        )
         arms, faces = _by_quarter_cells(planes[7:11]), _by_quarter_cells(planes[11:15])
         return Found(_sightings(planes, least_heat), arms, faces, planes[15:])
 

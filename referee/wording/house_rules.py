@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 
-from referee.core.cards import Rank
+from referee.core.cards import PICTURES, Rank
 from referee.core.house_rules import ClaimBy, Ending, HouseRules, Restart
 from referee.rules.game import Game
 from referee.rules.irish import ending_of
@@ -12,6 +12,7 @@ ENDINGS = {
     Ending.FIRST_OUT: "First out wins",
     Ending.ONE_MORE_SNAP: "Out, then one more snap",
     Ending.PLAY_TO_END: "Play to the end",
+    Ending.LAST_LEFT: "The last one left loses",
     Ending.CLOCK: "Against the clock",
 }
 CLAIMS = {
@@ -29,6 +30,7 @@ SWITCHES = {
     "camera": "Buttons alone: the camera is put aside",
     "slow": "A gentle pace: twice as long for everything",
     "flinches": "Flinches are not asked about",
+    "marriage": "A king and a queen snap",
     "silent": "Count in your heads",
     "strict": "A wrong call or turn picks up",
     "strict_calls": "“Snap pool” must be said",
@@ -82,6 +84,9 @@ def in_words(game: Game, rules: HouseRules, names: Names, *, sees: bool = True) 
         ),
         "little": rules.little and f"Going easy on {names(*rules.little)}",
         "claim": game.claim_by(rules) is not ClaimBy.BUTTON and CLAIMS[game.claim_by(rules)],
+        "pack": rules.pack_name
+        and ("Picture cards" if rules.pack_name == PICTURES else f"The pack “{rules.pack_name}”"),
+        "cards": rules.pack_name and rules.cards and counted(rules.cards, "card"),
         "packs": rules.packs > 1 and f"{rules.packs} packs",
         "jokers": rules.jokers and counted(rules.jokers, "joker"),
         "without": rules.without and f"No {_plural(rules.without)}",

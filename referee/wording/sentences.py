@@ -1,7 +1,7 @@
 """One sentence for each ruling, which a child could follow."""
 
 from referee.core import facts
-from referee.core.cards import Rank
+from referee.core.cards import Picture, Rank
 from referee.core.facts import (
     AfterATie,
     Caution,
@@ -28,6 +28,7 @@ PATTERNS = {
     Likeness.TOP_BOTTOM: "{a_top} at the top and the bottom",
     Likeness.TENS: "{lowest} and {top} make ten",
     Likeness.RUN: "three in a row",
+    Likeness.MARRIAGE: "a king and a queen",
     Likeness.ALWAYS: "{a_top} always snaps",
     Likeness.JACK: "a jack",
     Likeness.EQUAL_TOPS: "the {tops} match",
@@ -80,6 +81,7 @@ QUESTIONS = {
     Doubt.WHICH_PILE: "I could not read one of the cards: which card does it match?",
     Doubt.COUNT: "I am not sure of the count: was that a snap?",
     Doubt.UNCLEAR_CARD: "I did not see that clearly: was it a snap?",
+    Doubt.ALIKE: "Those pictures are very alike: are they the same?",
     Doubt.MISSED_CARD: "I may have missed a card: was that a snap?",
     Doubt.MOST_OF_THE_TABLE: "I saw no match, but most of you did: was it a snap?",
     Doubt.FEW_SLAPPED: "Only {who} slapped: was it a snap?",
@@ -100,6 +102,7 @@ ENDINGS = {
     EndedBy.DRAW: "Nobody has a card to play and no snap has come, so it is a draw.",
     EndedBy.FIRST_OUT: "{winners} is out of cards first, and wins.",
     EndedBy.ONE_MORE_SNAP: "{winners} got through one more snap with no cards, and wins.",
+    EndedBy.LAST_LEFT: "{in_order} got out, so {losers} is the last one left.",
     EndedBy.LOSER_HAS_THE_PACK: "{richest} has the whole pack, so everyone else wins.",
     EndedBy.WINNER_HAS_THE_PACK: "{winners} holds every card, and wins.",
 }
@@ -167,6 +170,8 @@ def meaning(choice: Choice, names: Names) -> str:
 
 def _pattern(pattern: facts.Pattern) -> str:
     top = pattern.ranks[-1]
+    if isinstance(top, Picture):
+        return "the pictures match"
     return PATTERNS[pattern.likeness].format(
         top=top.word,
         Top=top.word.title(),
@@ -230,6 +235,8 @@ def _ending(result: facts.Result, ruling: Ruling, names: Names) -> str:
         points=counted(
             max((ruling.points.get(seat, 0) for seat in result.winners), default=0), "point"
         ),
+        in_order=", then ".join(map(names, result.winners)),
+        losers=names(*ruling.losers),
         richest=names(max(ruling.cards, key=ruling.cards.__getitem__)),
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from referee.core import facts
-from referee.core.cards import Rank
+from referee.core.cards import Kind, Picture
 from referee.core.facts import (
     AfterATie,
     Caution,
@@ -23,6 +23,7 @@ from referee.wording.phrases import Say, ToSeat, number
 from referee.wording.verdicts import Verdict
 
 YES_OR_NO = {
+    Doubt.ALIKE: Say.ARE_THEY_THE_SAME,
     Doubt.WORD_NOT_HEARD: Say.DOES_IT_STAND,
     Doubt.FALSE_SHOUT: Say.WAS_IT_WRONG,
     Doubt.WRONG_CALL: Say.WAS_IT_WRONG,
@@ -39,6 +40,7 @@ LIKENESSES = {
     Likeness.TOP_BOTTOM: Say.TOP_AND_BOTTOM,
     Likeness.TENS: Say.MAKE_TEN,
     Likeness.RUN: Say.IN_A_ROW,
+    Likeness.MARRIAGE: Say.A_MARRIAGE,
     Likeness.ALWAYS: Say.ALWAYS_SNAPS,
     Likeness.JACK: Say.ALWAYS_SNAPS,
 }
@@ -162,7 +164,7 @@ def announcement(ruling: Ruling) -> list[str]:  # noqa: C901 - a case for each k
     return [Say.CORRECTED, *_moves(ruling.moves)]
 
 
-def _card(rank: Rank | None) -> str:
+def _card(rank: Kind | None) -> str:
     return rank.word if rank else Say.UNREAD
 
 
@@ -170,6 +172,8 @@ def _reason(verdict: Verdict, game: Game) -> list[str]:
     evidence = verdict.evidence
     if verdict.outcome is Outcome.UNSURE:
         return [Say.COULD_NOT_TELL]
+    if any(isinstance(card.rank, Picture) for card in evidence.cards) and not verdict.replaces:
+        return [Say.NO_MATCH if verdict.outcome is Outcome.FALSE_SNAP else Say.SAME_PICTURE]
     if verdict.outcome is Outcome.FALSE_SNAP and evidence.cards and not verdict.replaces:
         top, *beneath = (_card(card.rank) for card in reversed(evidence.cards[-2:]))
         return [

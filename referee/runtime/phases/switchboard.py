@@ -10,9 +10,13 @@ from referee.errors import RefereeError
 from referee.rules import GAMES
 from referee.runtime.announcer import Announcer
 from referee.runtime.buttons import Debouncer
+from referee.runtime.card_packs import PackLearner
 from referee.runtime.commentary import Commentary
+from referee.runtime.host import Host
 from referee.runtime.joined import Joined
 from referee.runtime.live_game import LiveGame
+from referee.runtime.phases.between_games import CheckIn, Podium
+from referee.runtime.phases.dealing import Dealing
 from referee.runtime.phases.getting_ready import (
     OpeningTheMicrophone,
     ReachingIn,
@@ -28,8 +32,10 @@ from referee.runtime.phases.phase import (
     Phase,
     Request,
     Start,
+    TeachAPack,
     ToLesson,
     ToLobby,
+    ToTheParty,
     ToWarmUp,
 )
 from referee.runtime.phases.playing import Playing, by_buttons, piles_of
@@ -54,7 +60,7 @@ class Phases:
     ) -> None:
         self._clock, self._announcer, self._storage = clock, announcer, storage
         self._senses, self._buttons, self._joined = senses, buttons, joined
-        self.current = Phase()
+        self.current, self.host = Phase(), Host(clock, announcer, storage)
         self.rng = Random()
         self._commentary = Commentary(Random(0))
         self.gives_cues = True
@@ -82,6 +88,14 @@ class Phases:
                 # Newcomers may ask before they have joined.
                 setup = self._joined.next_setup(() if self._joined.seats[1:] else SEAT_COLOURS[:2])
                 self._switch_to(Lesson(setup, self._clock, self._announcer, self._senses))
+            case TeachAPack():
+                self._teach_a_pack(request)
+            case ToTheParty() if self.host.party.up:
+                self._switch_to(CheckIn(self.host, self._clock, self._announcer, self._senses))
+            case ToTheParty() if self.host.party.played:
+                self._switch_to(Podium(self.host, self._announcer))
+            case ToTheParty():
+                self.go(ToLobby())
             case Offer():
                 self._switch_to(Unfinished(request.game_number, self._announcer, self._storage))
             case CarryOn():
@@ -100,17 +114,31 @@ class Phases:
 
     def _play(self, game: LiveGame, first: list[Input]) -> None:
         uses = (self._clock, self._announcer, self._senses, self._buttons, self._joined)
+        self._joined.at_a_party = bool(self._storage.party_names)
         talk = TableTalk(game, self._announcer, self._storage, self._commentary)
-        self._switch_to(Playing(game, first, talk, *uses, self.rng if self.gives_cues else None))
+        learner = PackLearner(game, self._storage.packs, self._senses.eyes)
+        self._switch_to(
+            Playing(game, first, talk, learner, *uses, self.rng if self.gives_cues else None)
+        )
+
+    def _teach_a_pack(self, request: TeachAPack) -> None:
+        uses = (self._clock, self._announcer, self._senses)
+        if not (self._senses.eyes and self._senses.works(Sense.CAMERA)):
+            raise RefereeError(
+                "Teaching a pack needs the camera. Plug it in, or use 'referee learn'."
+            )
+        if self._senses.places_to_learn([MIDDLE]):
+            self._switch_to(Teaching([MIDDLE], request, *uses))
+        else:
+            self._switch_to(Dealing(request, self._storage, *uses[1:]))
 
     def _carry_on(self, number: int) -> None:
         try:
             game, first = self._storage.resumed_game(number, self._clock.now_ns)
+            self._play(game, first)
         except RefereeError as error:
             self.go(ToLobby())
             self._announcer.warn("mistake", str(error), Say.CANNOT)
-        else:
-            self._play(game, first)
 
     def _get_ready(self, setup: Setup) -> None:
         senses, announcer, listening = self._senses, self._announcer, self._senses.listening
@@ -123,7 +151,7 @@ class Phases:
         elif not setup.rules.camera:
             self._play(self._storage.new_game(by_buttons(setup)), [])
         elif senses.places_to_learn(piles_of(setup).names):
-            self._switch_to(Teaching(*uses))
+            self._switch_to(Teaching(piles_of(setup).names, GetReady(setup), *uses[1:]))
         elif by_hands and senses.places_to_learn(setup.seats):
             self._switch_to(ReachingIn(*uses))
         elif by_voice and can_hear and not listening.channels:

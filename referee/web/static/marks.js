@@ -47,6 +47,7 @@ export function outcomeMark(outcome) {
 
 export function cardFace(rank) {
   if (!rank) return h("span", { class: "face empty", role: "img", "aria-label": "No card" });
+  if (rank.startsWith("#")) return h("span", { class: "face", role: "img", "aria-label": "A picture" }, "❀");
   const label = rank === "?" ? "A card that could not be read" : `Top card ${rank}`;
   return h("span", { class: "face", role: "img", "aria-label": label }, rank === "JOKER" ? "★" : rank);
 }
@@ -60,3 +61,5 @@ export const when = (started) =>
   new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 export const result = (winners) =>
   winners === null ? "Unfinished" : winners.length ? `★ ${winners.join(", ")}` : "A draw";
+
+export const inMinutes = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
