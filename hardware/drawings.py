@@ -22,7 +22,7 @@ UNUSED_RAIL_Y, COLUMN_NUMBERS_Y = 181, 256
 def _use_of(link: Link) -> tuple[str, str]:
     """What a wire from the header is for, and whose colour it takes."""
     for power, pins in HEADER_PINS_OF_POWER.items():
-        if link.start in map(Pin, pins):
+        if link.start in [*map(Pin, pins)]:
             return (f"{link.seat} {power}" if link.seat else power), power
     is_lamp = link.seat in LAMP_PINS and link.start == circuit.lamp_pin(link.seat)
     return f"{link.seat} {'lamp' if is_lamp else 'button'}", link.seat

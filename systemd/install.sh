@@ -30,7 +30,8 @@ install_packages() {
         fi
     done
     if $hotspot; then packages+=(network-manager dnsmasq-base qrencode iw); fi
-    if $screen; then packages+=(cage seatd chromium libgl1-mesa-dri fonts-dejavu-core fonts-noto-color-emoji); fi
+    # Cage will not start without Xwayland, though it only recommends it.
+    if $screen; then packages+=(cage seatd chromium xwayland libgl1-mesa-dri fonts-dejavu-core fonts-noto-color-emoji); fi
     run apt-get install -y --no-install-recommends "${packages[@]}"
 }
 

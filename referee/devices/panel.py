@@ -166,4 +166,9 @@ class Panel:
     def close(self) -> None:
         with contextlib.suppress(Exception):
             self.light(frozenset())
+        # gpiozero's own close leaves each callback with lgpio. At the next panel's first press it
+        # would raise, and so end the thread that serves every button.
+        for button in self._buttons:
+            with contextlib.suppress(Exception):
+                button.pin.when_changed = None
         self._factory.close()

@@ -9,9 +9,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from referee.errors import RefereeError
 from referee.files import replace_file
+from referee.home import board
 
 SHUTDOWN_REQUEST, PAGE_PORT = "shutdown", "port"
 
@@ -67,6 +69,12 @@ def own_addresses() -> list[str]:
     except (OSError, subprocess.SubprocessError):
         return []
     return [address for address in listed.stdout.split() if ":" not in address]
+
+
+def for_any_phone(address: str) -> str:
+    """In numbers on a Pi, as they are just now. A laptop has several, and only its name is sure."""
+    numbers = own_addresses() if board.pi_model() else []
+    return f"http://{numbers[0]}:{urlsplit(address).port}/" if numbers else address
 
 
 @contextmanager

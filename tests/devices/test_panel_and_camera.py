@@ -46,6 +46,14 @@ def test_a_lost_release_is_made_good(switches):
     assert [edge.down for edge in edges] == [True, False]
 
 
+def test_a_panel_takes_back_its_handlers_before_it_closes(switches, monkeypatch):
+    """Mock pins forget their handlers when they close, and lgpio's do not."""
+    monkeypatch.setattr(switches.factory, "close", lambda: None)
+    panel = Panel(switches.factory, BUTTON_PINS, {}, print)
+    panel.close()
+    assert {switches.factory.pin(bcm).when_changed for bcm in BUTTON_PINS.values()} == {None}
+
+
 def test_doctor_tells_a_crossed_wire_from_a_good_one(switches, monkeypatch):
     edges = queue.Queue()
     panel = Panel(switches.factory, BUTTON_PINS, LAMP_PINS, edges.put)

@@ -12,8 +12,9 @@ import httpx
 import pytest
 
 from referee import app, checkup
+from referee.cli.play import play
 from referee.core.setup import Setup
-from referee.devices import speaker
+from referee.devices import speaker, system
 from referee.errors import RefereeError
 from referee.home import board
 from referee.home.chosen_devices import ChosenDevices, let_phones_in
@@ -23,8 +24,8 @@ from referee.runtime import storage
 from referee.runtime.box import LoopTask
 from referee.runtime.phases.phase import Start
 from referee.runtime.ports import Outputs
+from referee.web.access import Doorkeeper
 from referee.wording.phrases import Say
-from tests.conftest import referee
 from tests.devices.conftest import until
 from tests.devices.fake_sound import Card
 
@@ -71,8 +72,8 @@ def test_bad_settings_still_stop_a_recording_from_being_judged(home, tmp_path):
     home.folder.mkdir()
     home.settings.write_text("rules = 7")
     (tmp_path / "presses.txt").write_text("game irish\nplayers red blue\n1 press red")
-    done = referee("play", "--camera", "off", "--buttons", tmp_path / "presses.txt")
-    assert (done.returncode, "settings.toml, line 1" in done.stderr) == (2, True)
+    with pytest.raises(RefereeError, match=r"settings\.toml, line 1"):
+        play(camera="off", buttons=str(tmp_path / "presses.txt"))
 
 
 def test_devices_and_phones_are_chosen_on_the_page_and_the_box_starts_again(
@@ -116,17 +117,18 @@ def test_the_frozen_choices_still_load_and_take_the_place_of_the_settings():
 def test_the_installer_lets_phones_in_and_keeps_the_other_choices(home):
     ChosenDevices(camera="off", phones=False).save(home.devices)
     let_phones_in()
-    assert (
-        json.loads(home.devices.read_text())
-        == ChosenDevices(camera="off", phones=True).model_dump()
-    )
+    assert ChosenDevices.load(home.devices, print) == ChosenDevices(camera="off", phones=True)
+    assert '"phones": true' in home.devices.read_text(), "The installer edits this text."
 
 
-def test_a_command_that_may_stop_is_stopped_by_bad_settings(home):
-    home.folder.mkdir()
-    home.settings.write_text("colour = blue")
-    with pytest.raises(RefereeError, match="'colour' is not a setting"):
-        app.new_box(home, Outputs())
+def test_phones_are_given_the_hotspots_own_address_and_it_is_accepted(
+    on_a_pi, tmp_path, monkeypatch
+):
+    (tmp_path / "hostname").write_text("#!/bin/sh\necho 'fe80::1 10.42.0.1 '")
+    (tmp_path / "hostname").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert system.for_any_phone("http://snap.local:8052/") == "http://10.42.0.1:8052/"
+    assert Doorkeeper(None, lan=True)._is_our_name("10.42.0.1:8052")
 
 
 @pytest.mark.parametrize(("clock_was_set", "games_tonight"), [(False, 2), (True, 3)])

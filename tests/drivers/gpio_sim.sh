@@ -1,5 +1,6 @@
 #!/bin/bash
 # Boots Debian's kernel in QEMU with a gpio-sim chip, and runs in_the_guest.py against it.
+# ROUNDS=5 is enough to try the drivers, and the usual 100 give the published figures.
 set -euo pipefail
 project=$PWD
 work=$project/.cache/drivers/gpio
@@ -51,6 +52,6 @@ gcc -O2 -o presser "$project/tests/drivers/presser.c"
 # Counting instructions makes the guest's clock deaf to the host's load.
 timeout 1800 qemu-system-x86_64 -accel tcg -cpu max -m 1024 -icount shift=3,sleep=off -nodefaults -nic none \
     -display none -serial stdio -no-reboot -kernel vmlinuz -initrd initrd \
-    -append "console=ttyS0 quiet panic=-1 project=$project" \
+    -append "console=ttyS0 quiet panic=-1 project=$project rounds=${ROUNDS:-100}" \
     -virtfs local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap </dev/null | tee log
 grep -q 'GPIO DRIVERS PASSED' log

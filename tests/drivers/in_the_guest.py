@@ -1,5 +1,6 @@
 """Runs inside QEMU: our panel and debouncer on real gpiozero, lgpio and a kernel GPIO chip."""
 
+import gc
 import json
 import os
 import subprocess
@@ -16,7 +17,7 @@ from referee.runtime.buttons import Debouncer, Touch
 
 PI_4 = 0xC03114
 GAPS_US = (200, 1000, 5000, 20000)
-ROUNDS = 100
+ROUNDS = int(os.environ["rounds"])  # noqa: SIM112 - from the kernel's command line
 CHIP = next(Path("/sys/devices/platform").glob("gpio-sim.*/gpiochip*"))
 
 
@@ -68,6 +69,8 @@ def hog_the_interpreter(stop):
 
 def ours():
     edges, stop = [], []
+    Panel(pi_factory(PI_4), BUTTON_PINS, LAMP_PINS, print).close()  # As the doctor does first.
+    gc.collect()
     panel = Panel(pi_factory(PI_4), BUTTON_PINS, LAMP_PINS, edges.append)
     panel.light(frozenset(["blue"]))
     lit = [

@@ -15,7 +15,7 @@ if [[ ! -e $root/ready ]]; then
     install=(.venv/bin/pip install --quiet --target "$root/opt/py")
     wheels=(--python-version 3.13 --only-binary :all:)
     "${install[@]}" "${wheels[@]}" --no-deps picamera2 piexif simplejpeg videodev2 av libarchive-c tqdm OpenEXR opencv-python-headless
-    "${install[@]}" "${wheels[@]}" pydantic platformdirs jsonschema
+    "${install[@]}" "${wheels[@]}" pydantic platformdirs jsonschema charset-normalizer
     "${install[@]}" --no-deps pidng
     touch "$root/ready"
 fi

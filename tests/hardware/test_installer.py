@@ -65,7 +65,7 @@ def test_shellcheck_accepts_every_script():
 def test_the_installers_dry_run_shows_each_step(tmp_path):
     install = dry_run(tmp_path, "--phones", "--screen").stdout
     for step in (
-        "python3-picamera2 python3-lgpio cage seatd chromium",
+        "python3-picamera2 python3-lgpio cage seatd chromium xwayland",
         "--system-site-packages",
         "--constraint",
         "referee model",
