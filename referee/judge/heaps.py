@@ -10,6 +10,9 @@ from itertools import permutations
 
 from referee.core.inputs import Slap
 
+AGREES_WITHIN = 0.1
+"""Of the resolution. The hand on top is misjudged about once in thirty, so the times must agree."""
+
 Pairs = frozenset[tuple[str, str]]
 
 
@@ -19,7 +22,10 @@ def earlier_and_later(timed: Sequence[tuple[int, Slap]]) -> Pairs:
     for (first_ns, first), (second_ns, second) in permutations(timed, 2):
         level = first.at_ns - first_ns == second.at_ns - second_ns
         lies_on_it = level and (first.seat in second.on or second.seat in first.under)
-        if lies_on_it or second_ns - first_ns > max(first.resolution_ns, second.resolution_ns):
+        resolution_ns, gap_ns = max(first.resolution_ns, second.resolution_ns), second_ns - first_ns
+        if lies_on_it and gap_ns < -AGREES_WITHIN * resolution_ns:
+            pairs.add((second.seat, first.seat))
+        if lies_on_it or gap_ns > resolution_ns:
             pairs.add((first.seat, second.seat))
     for _, between in timed:
         before = [earlier for earlier, later in pairs if later == between.seat]
@@ -28,9 +34,10 @@ def earlier_and_later(timed: Sequence[tuple[int, Slap]]) -> Pairs:
     return frozenset(pair for pair in pairs if pair[::-1] not in pairs)
 
 
-def shows_it_was(seat: str, slaps: Sequence[Slap]) -> bool:
+def shows_it_was(seat: str, slaps: Sequence[Slap], *, last: bool) -> bool:
     """Whether the seat that a race picks may be named: it plainly slapped, or plainly did not."""
     own = [slap for slap in slaps if slap.seat == seat]
     if own:
-        return bool(seat) and own[0].plain
+        unseen = set(own[0].under if last else own[0].on) - {slap.seat for slap in slaps}
+        return bool(seat) and own[0].plain and not unseen
     return all(slap.seat for slap in slaps) and seat in slaps[-1].away

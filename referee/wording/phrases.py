@@ -27,6 +27,7 @@ class ToSeat(StrEnum):
     IS_THE = "{} is the"
     LAY = "{}, lay a card face up where your pile will go."
     SHOUT = "{}, give me your best shout."
+    DID_NOT_SLAP = "{} didn't slap."
     NEXT_GAME = "{} is in the next game."
     NEXT_DEALER = "{} deals next."
     PILE_IS_YOURS = "That pile is yours, {}."
@@ -62,6 +63,7 @@ class Say(StrEnum):
     LAY_MIDDLE = "Now lay a card face up in the middle."
     PLACES_KNOWN = "Thank you. Pick those cards up."
     ROLL_CALL = "Let me hear where you sit. When I say your colour, shout snap."
+    TOO_NOISY = "It's too noisy to hear the count, so I'll follow the turns."
     NEEDS_ARRAY = "Voice claims need a microphone array, so use your buttons."
     WARM_UP = "Warm up! Press your button each time the lamps light."
     WARMED_UP = (

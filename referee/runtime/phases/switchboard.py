@@ -38,10 +38,11 @@ from referee.runtime.phases.phase import (
     ToTheParty,
     ToWarmUp,
 )
-from referee.runtime.phases.playing import Playing, by_buttons, piles_of
+from referee.runtime.phases.playing import Playing
 from referee.runtime.phases.warm_up import WarmUp
 from referee.runtime.ports import Clock
 from referee.runtime.senses import Senses
+from referee.runtime.setups import by_buttons, piles_of
 from referee.runtime.storage import Storage
 from referee.runtime.table_talk import TableTalk
 from referee.wording.grammar import named, names
@@ -95,6 +96,8 @@ class Phases:
             case ToTheParty() if self.host.party.played:
                 self._switch_to(Podium(self.host, self._announcer))
             case ToTheParty():
+                if self.host.saved and self.host.saved.stage == "podium":  # Nothing was played.
+                    self.host.close()
                 self.go(ToLobby())
             case Offer():
                 self._switch_to(Unfinished(request.game_number, self._announcer, self._storage))
