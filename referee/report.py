@@ -19,6 +19,7 @@ from referee.checkup import Finding
 from referee.errors import RefereeError
 from referee.files import read_text
 from referee.home import Home, board, log_file
+from referee.home.parties import Parties
 from referee.journal.format import Json, line
 from referee.runtime.recorder import PRESSES
 
@@ -50,6 +51,8 @@ def _known_names(home: Home) -> set[str]:
     names = {f"{socket.gethostname().partition('.')[0]}.local", str(Path.home())}
     for summary in home.games.summaries():
         names.update(summary.heading.names.values())
+    if last := Parties(home).last(lambda _: None):
+        names.update(person.name for person in last.party.people)
     with suppress(RefereeError, ValueError, LookupError, TypeError, AttributeError):
         names.update(map(str, json.loads(read_text(home.memory))["names"].values()))
     return names - {str(home.folder), "/"}

@@ -28,7 +28,7 @@ function deviceForm({ chosen, offers, phones, addresses }) {
   }
   return [
     selects.map(([kind, select]) => h("label", { class: "field" }, capital(kind), select)),
-    h("label", {}, phonesBox, " Phones on this network may connect"),
+    h("div", { class: "switches" }, h("label", {}, phonesBox, "Phones on this network may connect")),
     phones && h("p", { class: "quiet" }, `On a phone, open ${addresses.join(" or ")}`),
     button("Save and start again", save),
   ];
@@ -53,7 +53,7 @@ export function reportPanel() {
       added.set(name, target.checked);
       link.search = added;
     }
-    return h("label", {}, h("input", { type: "checkbox", onchange }), ` ${label}`);
+    return h("label", {}, h("input", { type: "checkbox", onchange }), label);
   }
   return panel(
     "Something wrong?",
@@ -61,8 +61,12 @@ export function reportPanel() {
       "div",
       { class: "column" },
       h("p", { class: "quiet" }, "One file of the box's checks, its log and the last game. Nothing is sent."),
-      choice("names", "Leave the players' names in"),
-      choice("pictures", "Add the pictures of cards"),
+      h(
+        "div",
+        { class: "switches" },
+        choice("names", "Leave the players' names in"),
+        choice("pictures", "Add the pictures of cards"),
+      ),
       link,
     ),
   );
