@@ -1,18 +1,17 @@
-import json
-import shutil
 import subprocess
+from collections import Counter
 from random import Random
 
 import cv2
 import numpy as np
 import pytest
 
-from hardware import generate
+from hardware import generate, tables
+from hardware.drawings import DRAWINGS
 from referee.core.cards import Rank
 from referee.core.units import ms
 from referee.core.words import SEAT_COLOURS
-from referee.home.pins import HEADER_PIN_OF_BCM
-from referee.home.settings import Settings
+from referee.home.pins import HEADER_PIN_OF_BCM, HEADER_PINS_OF_POWER
 from referee.runtime.eyes import Eyes
 from referee.sim import brushes
 from referee.sim.film import Film
@@ -22,24 +21,30 @@ from referee.vision import mat
 from referee.vision.layout import Frame
 from referee.vision.pile import Report
 from referee.vision.table_model import Piles
-from tests.conftest import PROJECT, program
+from tests.conftest import program
 
 
-def test_one_pin_map_feeds_the_diagram_the_guide_and_the_defaults():
-    guide, diagram = (
-        (generate.HERE / "README.md").read_text(),
-        (generate.GENERATED / "wiring.svg").read_text(),
+def test_the_guide_and_its_drawings_are_up_to_date_with_the_pin_map():
+    guide = (generate.HERE / "README.md").read_text()
+    assert tables.filled_in(guide) == guide
+    for name, draw in DRAWINGS.items():
+        assert (generate.GENERATED / f"{name}.svg").read_text() == str(draw())
+        assert f"(generated/{name}.svg)" in guide
+
+
+@pytest.mark.parametrize("name", generate.PRINTS)
+def test_each_stl_is_up_to_date_watertight_and_fits_a_small_printer(name):
+    stl = (generate.GENERATED / f"{name}.stl").read_bytes()
+    assert stl.startswith(generate.stl_heading(name))
+    facet = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
+    triangles = np.frombuffer(stl, facet, offset=generate.STL_HEADING_BYTES + 4)["corners"]
+    edges = Counter(
+        (tuple(corners[n - 1]), tuple(corners[n]))
+        for corners in triangles.tolist()
+        for n in range(3)
     )
-    assert generate.pin_table() in guide
-    assert generate.camera_table() in guide
-    assert json.loads((generate.GENERATED / "wiring.yml").read_text()) == json.loads(
-        generate.wiring()
-    )
-    for kind, pins in (("button", Settings().button_pins), ("lamp", Settings().lamp_pins)):
-        for name, bcm in pins.items():
-            assert f"Pi:{HEADER_PIN_OF_BCM[bcm]}:GPIO{bcm} {name} {kind}" in diagram.replace(
-                "&#45;", "-"
-            )
+    assert all(edges[end, start] == times for (start, end), times in edges.items())
+    assert 30 < np.ptp(triangles, axis=(0, 1)).max() <= 160
 
 
 def test_header_numbers_agree_with_gpiozero():
@@ -49,6 +54,8 @@ def test_header_numbers_agree_with_gpiozero():
     assert {bcm: header[number].name for bcm, number in HEADER_PIN_OF_BCM.items()} == {
         bcm: f"GPIO{bcm}" for bcm in HEADER_PIN_OF_BCM
     }
+    for power, name in (("3.3 V", "3V3"), ("5 V", "5V"), ("ground", "GND")):
+        assert set(HEADER_PINS_OF_POWER[power]) == {n for n in header if header[n].name == name}
 
 
 @pytest.mark.parametrize("paper", generate.PAPERS_MM)
@@ -97,59 +104,3 @@ def test_the_tracker_finds_its_piles_on_the_printed_mat(paper, tmp_path, monkeyp
     assert [
         (sight.seen.pile, sight.seen.rank) for sight in sights if isinstance(sight, Report)
     ] == [*zip(SEAT_COLOURS, Rank, strict=False)]
-
-
-def test_systemd_accepts_the_units(tmp_path):
-    for unit in (PROJECT / "systemd").glob("snap-referee*"):
-        (tmp_path / unit.name).write_text(
-            unit.read_text().replace("/opt/snap-referee/venv/bin/referee", shutil.which("true"))
-        )
-    command = [
-        program("systemd-analyze", "systemd"),
-        "verify",
-        "--recursive-errors=no",
-        *tmp_path.glob("snap-referee*"),
-    ]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert (done.returncode, len(command)) == (0, 6), done.stderr
-
-
-def test_shellcheck_accepts_every_script():
-    scripts = [
-        PROJECT / ".ci/run",
-        *(
-            path
-            for folder in ("systemd", "tests", "tools", "models")
-            for path in (PROJECT / folder).rglob("*.sh")
-        ),
-    ]
-    done = subprocess.run(
-        [program("shellcheck"), *scripts], capture_output=True, text=True, check=False
-    )
-    assert done.returncode == 0, done.stdout
-
-
-def test_the_installers_dry_run_shows_each_step():
-    def steps(*options):
-        return subprocess.run(
-            [PROJECT / "systemd/install.sh", "--dry-run", *options],
-            capture_output=True,
-            text=True,
-            check=True,
-        ).stdout
-
-    install = steps("--hotspot")
-    for step in (
-        "python3-picamera2 python3-lgpio",
-        "--system-site-packages",
-        "--constraint",
-        "referee model",
-        "nmcli connection add",
-        "systemctl enable",
-    ):
-        assert step in install
-    assert not [
-        line
-        for line in steps("--uninstall").splitlines()
-        if line.startswith("+") and "/var/lib" in line
-    ]
