@@ -14,6 +14,7 @@ from referee.cli import (
     games,
     hear,
     judge,
+    keep,
     learn,
     model,
     odds,
@@ -21,6 +22,7 @@ from referee.cli import (
     play,
     read,
     replay,
+    report,
     score,
 )
 from referee.errors import RefereeError
@@ -34,12 +36,15 @@ commands = typer.Typer(
 for _command in (
     play.play, demo.demo, read.read, hear.hear, judge.judge, replay.replay, games.games, odds.odds,
     bench.bench, score.score, doctor.doctor, model.model, learn.learn, learn.packs, party.party,
+    report.report, keep.keep,
 ):  # fmt: skip
     commands.command()(_command)
 
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Or Windows takes many seconds to open a webcam. It must be set before OpenCV is loaded.
+    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
     logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     for stream in (sys.stdout, sys.stderr):

@@ -90,7 +90,7 @@ def party(
     from referee.runtime.ports import Outputs
 
     out = Outputs(verdict_listeners=[partial(show_verdict, as_json=as_json)], on_notice=notice)
-    box = app.new_box(Home.find(), out)
+    box = app.new_box(Home.find(), out, must_start=True)
     with system.only_copy(box.storage.home.folder):
         there = (
             [each.name for each in box.host.party.people]

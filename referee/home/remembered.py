@@ -26,7 +26,7 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGES
 Point = tuple[float, float]
 
 
-class _Stored(BaseModel):
+class Stored(BaseModel):
     version: Literal[1] = 1
 
     @classmethod
@@ -76,7 +76,7 @@ class Choices(BaseModel):
         return house_rules(map(str, holding), seats)
 
 
-class Memory(_Stored):
+class Memory(Stored):
     last: Choices = Choices()
     names: dict[str, Name] = {}
     starter: str = ""
@@ -98,7 +98,7 @@ class Memory(_Stored):
         self.saved_rules[name.strip()] = choices.model_copy(deep=True)
 
 
-class Calibration(_Stored):
+class Calibration(Stored):
     frame_px: tuple[int, int] = (0, 0)
     places: dict[str, tuple[Point, Point, Point, Point]] = {}
     on_mat: bool = False

@@ -64,6 +64,8 @@ class Heading:
     boot: str
     names: dict[str, str] = field(default_factory=dict)
     simulated: bool = False
+    date_is_sure: bool = True
+    """False on a Pi that no network had told the time."""
 
 
 def line(record: Json) -> str:
@@ -83,6 +85,7 @@ def heading_json(heading: Heading) -> Json:
         "started": heading.started,
         "boot": heading.boot,
         "simulated": heading.simulated,
+        "date_is_sure": heading.date_is_sure,
     }
 
 
@@ -96,8 +99,9 @@ def parse_heading(record: Json) -> Heading:
         Setup(game_named(str(record["game"])).name, seats, rules, stacks, bool(record["watched"]))
     )
     names = _adapter(dict[str, str]).validate_python(record["names"])
+    started, boot, simulated = str(record["started"]), str(record["boot"]), record["simulated"]
     return Heading(
-        setup, str(record["started"]), str(record["boot"]), names, bool(record["simulated"])
+        setup, started, boot, names, bool(simulated), bool(record.get("date_is_sure", True))
     )
 
 

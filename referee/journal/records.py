@@ -48,6 +48,12 @@ def reactions_ms(verdict: Verdict) -> dict[str, float]:
 
 
 def _same_evening(later: Heading, earlier: Heading) -> bool:
+    if not (later.date_is_sure and earlier.date_is_sure):
+        # Such a clock stands still while the Pi is off, and jumps when a network sets it.
+        if later.boot != earlier.boot:
+            return False
+        if later.date_is_sure != earlier.date_is_sure:
+            return True
     try:
         gap = abs(datetime.fromisoformat(later.started) - datetime.fromisoformat(earlier.started))
     except (ValueError, TypeError):

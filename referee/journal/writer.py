@@ -48,7 +48,7 @@ class JournalWriter:
             self._handle = os.open(
                 self.path,
                 os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0),
-                0o644,
+                0o666,
             )
             os.ftruncate(self._handle, self._saved_bytes)
             sync_folder(self.path.parent)

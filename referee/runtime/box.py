@@ -192,6 +192,9 @@ class Box:
     def _on_status(self, status: SenseStatus) -> None:
         sense, now_ns = status.sense, self.clock.now_ns
         if (status.trouble is None) == self.senses.works(sense):
+            if status.trouble and status.trouble != self.senses.trouble[sense]:
+                self.senses.trouble[sense] = status.trouble
+                self.announcer.notice(status.trouble)
             return
         self.announcer.notice(status.trouble or f"The {sense} can be used again.")
         if status.trouble:

@@ -67,7 +67,10 @@ def run_live(
                 chore()
             nobody_is_here = box.phase.game is None and not box.joined.seats
             if nobody_is_here and any(sense.hopeless for sense in senses):
-                raise RefereeError("A device's driver has hung for good. Start the referee again.")
+                raise RefereeError(
+                    "A device's driver has hung for good. Start the referee again, and if that "
+                    "does not mend it, switch off at the wall and on again."
+                )
     finally:
         for sense in senses:
             sense.stop()

@@ -68,3 +68,5 @@ class Outputs:
     verdict_listeners: list[Callable[[Verdict], None]] = field(default_factory=list)
     on_notice: Callable[[str], None] = _ignore
     shut_down: Callable[[], None] = _ignore
+    start_again: Callable[[], None] | None = None
+    """With the devices as they are now chosen. None where there are no real ones."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from referee.core.inputs import Input
 from referee.core.setup import Setup
-from referee.home import Home
+from referee.home import Home, board
 from referee.home.packs import Shelf
 from referee.home.remembered import Calibration, Memory
 from referee.home.settings import Settings, Talk
@@ -97,7 +97,7 @@ class Storage:
         typed = self.party_names or memory.names
         names = {seat: name for seat, name in typed.items() if seat in setup.seats and name}
         started = datetime.now().astimezone().isoformat(timespec="seconds")
-        heading = Heading(setup, started, self._boot, names, self.simulated)
+        heading = Heading(setup, started, self._boot, names, self.simulated, board.knows_the_date())
         self.last_game = LiveGame.new(store, number, heading, self._on_trouble)
         return self.last_game
 

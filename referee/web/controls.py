@@ -31,6 +31,7 @@ from referee.web.new_game import FormChoices, NewGame
 from referee.web.packs import pack_routes
 from referee.web.party import leader_routes
 from referee.web.replays import replay_routes
+from referee.web.set_up import set_up_routes
 from referee.wording.menus import Item
 
 KEY_RESOLUTION_MS = 16
@@ -265,4 +266,5 @@ def controls(display: Display) -> APIRouter:  # noqa: C901 - a flat list of rout
     router.include_router(replay_routes(display))
     router.include_router(pack_routes(display))
     router.include_router(leader_routes(display))
+    router.include_router(set_up_routes(display))
     return router

@@ -15,6 +15,7 @@ from pydantic import BaseModel, Field
 from referee.core.inputs import Leave
 from referee.core.setup import FEWEST_PLAYERS, MOST_PLAYERS
 from referee.core.words import SEAT_COLOURS
+from referee.devices.system import for_any_phone
 from referee.errors import RefereeError
 from referee.home.parties import Forfeits
 from referee.journal.format import Json
@@ -122,12 +123,12 @@ def guest_routes(display: Display, *, lan: bool) -> APIRouter:
 
     @router.get("/code")
     def code() -> Json:
-        return {"address": f"{display.address}join.html" if lan else None}
+        return {"address": f"{for_any_phone(display.address)}join.html" if lan else None}
 
     @router.get("/code.svg")
     def code_picture() -> Response:
         picture = io.BytesIO()
-        segno.make_qr(f"{display.address}join.html").save(
+        segno.make_qr(f"{for_any_phone(display.address)}join.html").save(
             picture, kind="svg", scale=8, light="white"
         )
         return Response(picture.getvalue(), media_type="image/svg+xml")

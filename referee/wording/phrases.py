@@ -198,6 +198,8 @@ class Say(StrEnum):
     NO_BUTTONS = "The buttons have stopped working."
     BUTTONS_BACK = "The buttons work again."
     TOO_DARK = "It's too dark for me to see well."
+    TOO_BRIGHT = "The light is very strong. Some shade would help me."
+    BAD_SETTINGS = "There is a mistake in my settings, so I'm using the usual ones."
     TOO_FAR = "The camera is too far from the table."
     BLURRED = "The camera is out of focus."
     NOT_SAVING = "I can't save this game, but you can play on."
