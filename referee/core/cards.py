@@ -37,7 +37,7 @@ class Picture(str):
 
     def __new__(cls, text: str) -> "Picture":
         if not re.fullmatch("#[0-9]{1,4}", text):
-            raise ValueError(f"{text!r} is not a picture's number")
+            raise ValueError(text)
         return cls._all.setdefault(text, super().__new__(cls, text))
 
     @classmethod

@@ -7,7 +7,7 @@ from random import Random
 from referee.core.facts import RACE_OUTCOMES, Outcome
 from referee.core.house_rules import ClaimBy
 from referee.core.inputs import MIDDLE, Answer, CorrectCard, Pause, Recount, Resume
-from referee.core.rulings import NO, NO_SNAP, PLAY_ON, WAS_SNAP, YES
+from referee.core.rulings import NO, PLAY_ON, YES
 from referee.core.setup import Setup
 from referee.core.table import Table
 from referee.core.units import ms, seconds
@@ -240,16 +240,7 @@ class Players:
             )
         else:
             otherwise = PLAY_ON if PLAY_ON in verdict.choices else NO
-            false = truth and truth.outcome is Outcome.FALSE_SNAP
-            wanted = (
-                (
-                    [NO_SNAP]
-                    if false
-                    else [*truth.piles * (verdict.topic == "which-pile"), WAS_SNAP, *truth.seats]
-                )
-                if truth
-                else []
-            )
+            wanted = truth.answers(verdict) if truth else []
             self._stage.tell(
                 Answer(now_ns, next((key for key in wanted if key in verdict.choices), otherwise))
             )

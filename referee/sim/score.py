@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from referee.core.facts import Outcome
+from referee.core.rulings import NO_SNAP, WAS_SNAP
 from referee.wording.verdicts import Verdict
 
 
@@ -21,6 +22,16 @@ class Truth:
         if verdict.outcome is Outcome.TIE:
             return self.outcome is Outcome.TIE and set(verdict.seats) == set(self.seats)
         return verdict.outcome is self.outcome and verdict.player in self.seats
+
+    def answers(self, question: Verdict) -> list[str]:
+        """What an honest table would answer, the best first."""
+        if self.outcome is Outcome.FALSE_SNAP:
+            return [NO_SNAP]
+        read_as = {card.rank for card in question.evidence.cards if card.pile in self.piles}
+        with_a_doubtful_card = question.topic == "which-pile" and (
+            None in read_as or len(read_as) > 1
+        )
+        return [*(self.piles if with_a_doubtful_card else ()), WAS_SNAP, *self.seats]
 
 
 @dataclass

@@ -12,7 +12,7 @@ from referee.vision.framing import Floats, Image
 from referee.vision.pose import Pose
 from referee.vision.prints import Print
 from referee.vision.scene import Scene
-from referee.vision.trail import FLIGHT_PX, HALF_HELD, Trail
+from referee.vision.trail import FLIGHT_PX, HALF_HELD, LANDED_BY_NS, LOST_AFTER_NS, Trail
 
 SAME_PRINT, OTHER_PRINT = 0.12, 0.3
 """Shares of the ink that differ. A card against itself gives under 0.05, and another rank over 0.3."""
@@ -60,6 +60,12 @@ class LyingCard:
         if self.in_view:
             self.print = Print.at(scene, self.pose)
             scene.remember_card(self.pose.corners)
+
+    def may_be_misframed_as(self, trail: Trail) -> bool:
+        """A picture that is still settling can be framed twice, and learnt as two."""
+        just_played = trail.first.at_ns - self.played_ns < LANDED_BY_NS + LOST_AFTER_NS
+        here = self.pose.is_near(trail.pose, slack=2)
+        return trail.any_shape and self.rank is not None and just_played and here and not trail.flew
 
     def odds_against(self, trail: Trail, *, twins: bool) -> float:
         """The log odds that a face which reads as this card's rank is another card."""

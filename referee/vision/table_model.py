@@ -129,7 +129,7 @@ class TableModel:
         odds = {
             card: card.odds_against(trail, twins=self._watched.twins)
             for card in reversed(list(self._could_be_at(trail, now_ns)))
-            if card.rank is rank
+            if card.rank is rank or card.may_be_misframed_as(trail)
         }
         likeliest = min(odds, key=odds.__getitem__, default=None)
         return likeliest if likeliest and odds[likeliest] < 0 else None
@@ -240,6 +240,8 @@ class TableModel:
             seen: Seen = Showing(now_ns, pile.name, card.rank)
         elif trail.there_at_the_start:  # Of several that lie apart, nobody can say which came last.
             seen = Showing(now_ns, pile.name, None if top else card.rank)
+        elif flight.is_an_old_picture:
+            return reports
         elif self._watched.own and pile.name == MIDDLE:  # Nobody plays onto the pool.
             seen = Showing(now_ns, MIDDLE, card.rank)
         else:

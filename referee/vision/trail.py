@@ -165,6 +165,11 @@ class Trail:
         return sum(newest) > NEW_FACE * len(newest)
 
     @property
+    def is_an_old_picture(self) -> bool:
+        """Anything passes for a picture card, even a stack's back, so a new one must be seen to be new."""
+        return self.any_shape and not (self.flew or self.looks_new or self.there_at_the_start)
+
+    @property
     def is_no_card(self) -> bool:
         """The reader has looked again and again, with nothing in the way, and has never seen one."""
         looked_well = len(self.readings) >= DISPROVING_READINGS and self.last.hidden < HALF_HELD / 3

@@ -253,7 +253,7 @@ def test_when_another_seat_starts_the_spare_card_is_taken_to_be_theirs():
 
 
 def test_a_card_from_a_stack_that_seemed_empty_is_the_spare_one():
-    setup = Setup("middle-pile", ("red", "blue", "green"), stacks=(2, 1, 1), watched=True)
+    setup = Setup("slapjack", ("red", "blue", "green"), stacks=(2, 1, 1), watched=True)
     seats = ("red", "blue", "green", "blue")
     flips = [Flip(s(1 + n / 9), MIDDLE, list(Rank)[n], seat) for n, seat in enumerate(seats)]
     state, _ = judged(setup, flips, s(1.4))
