@@ -7,7 +7,7 @@ TEST_MODEL := .cache/speech-model
 BIOME_VERSION := 2.6.11
 BIOME := .cache/biome-$(BIOME_VERSION)/node_modules/.bin/biome
 
-.PHONY: demo test test-packages test-drivers test-arm64 hardware train voices
+.PHONY: demo test test-packages test-long test-drivers test-arm64 hardware train voices
 
 demo: .venv/installed
 	$(BIN)/referee demo $(ARGS)
@@ -23,7 +23,10 @@ test:
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses 2 --dist worksteal
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses 2 --dist worksteal -m "not long"
+
+test-long: .venv/installed-dev
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses 2 -m long
 
 test-drivers: .venv/installed
 	tools/debian_packages.sh $(DRIVER_PACKAGES)

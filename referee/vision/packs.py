@@ -19,6 +19,8 @@ THAT_VERY_CARD = 0.1
 BADLY_FRAMED = 0.08
 """Of a card's length."""
 MOST_COMPARED = 12
+SMALLEST_BESIDE_ANOTHER = 0.4
+"""Of the longest card's length. A pack is of one size, so less is a scrap of some picture."""
 _ONE_SUIT = as_floats([1, 0, 0, 0])
 
 
@@ -96,9 +98,10 @@ def read_taught_cards(
         if all(overlap(card.corners, other.corners) < TOUCHING for _, other in spots):
             found = replace(card, rank_chance=1 - fits[0][0], clean_chance=1)
             spots.append((Album.named(fits, by_kind=False), found))
+    longest_px = max((length_of(card.corners) for entry, card in spots if entry), default=0)
     named = [
         (entry, replace(card, corners=as_floats(card.corners / scale)))
         for entry, card in spots
-        if entry
+        if entry and length_of(card.corners) > SMALLEST_BESIDE_ANOTHER * longest_px
     ]
     return sorted(named, key=lambda each: float(each[1].corners[:, 0].mean()))
