@@ -103,10 +103,9 @@ def test_corners_are_in_the_photos_own_pixels_though_it_is_shrunk_to_be_read(tmp
     assert np.mean(card["corners"], axis=0) / (6400, 3600) == pytest.approx([0.5, 0.79], abs=0.04)
 
 
-def test_a_sample_of_the_real_photos():
+@pytest.mark.long
+def test_the_real_photos():
     folder = shared("data/cards")
-    figures = labelled.score_photos(
-        folder, dict(list(labelled.read_labels(folder)[1].items())[::8]), print
-    )
-    assert figures["right_share"] >= 0.97
+    figures = labelled.score_photos(folder, labelled.read_labels(folder)[1], print)
+    assert figures["right_share"] >= 0.995
     assert figures["wrong"] == 0
