@@ -37,6 +37,9 @@ def _play(folder: Path, seed: int, line: Connection) -> None:
         for event in (*(Progress(item.at_ns - 1, sense) for sense in Sense), item):
             box.handle(event, item.at_ns)
         time.sleep(0.0002)
+    over_ns = box.clock.now_ns + seconds(10)  # The last race closes with no further input.
+    for sense in Sense:
+        box.handle(Progress(over_ns, sense), over_ns)
     time.sleep(60)
 
 

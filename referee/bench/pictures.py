@@ -32,7 +32,9 @@ def measure(races: int, first_seed: int = 0) -> Figures:
                     world.players and (world.players.done or world.players.score.races >= races)
                 ):
                     world.step()
-                for key in ("races", "unsure", "wrong") if world.players else ():
+                for key in (
+                    ("races", "unsure", "wrong", "unruled", "drifts") if world.players else ()
+                ):
                     tally[f"{game}_{key}"] += getattr(world.players.score, key)  # type: ignore[union-attr]
                 world.box.go(ToLobby())
                 world.step()

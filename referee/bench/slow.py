@@ -15,15 +15,19 @@ from typing import Any
 
 from referee.bench import Figures, percentile
 from referee.bench.endurance import SCORES, simulated_world, start_game
+from referee.core.cards import Picture
 from referee.core.facts import RACE_OUTCOMES
 from referee.core.units import in_ms, seconds
 from referee.hearing.sound import Block
+from referee.home.packs import Card, TaughtCards
 from referee.home.settings import Camera
 from referee.runtime.box import Box, Event
 from referee.runtime.loop import TICK_S
 from referee.runtime.phases.phase import ToLobby
 from referee.runtime.ports import Edge
+from referee.sim.pictures import picture
 from referee.sim.world import World
+from referee.vision.framing import with_margin
 from referee.vision.layout import Frame
 from referee.wording.verdicts import Verdict
 
@@ -37,6 +41,8 @@ WITH_HANDS: Games = {
     "middle-pile": ("claim hands",),
     "irish": ("ending play-to-end", "claim hands"),
 }
+WITH_A_PACK: Games = {"snap": ("pack large",)}
+LARGE_PACK_CARDS = 108
 
 
 class SlowCore:
@@ -116,6 +122,17 @@ class SlowWorld(World):
             self.loop.run(wakes_ns, self._go_round_the_loop)
 
 
+def _teach_a_large_pack(world: World) -> None:
+    """All different, though the table plays only the first few."""
+    cards = [
+        Card.of(
+            with_margin(picture(world.picture_pack, number, (80, 112)), 8), Picture(f"#{number}")
+        )
+        for number in range(LARGE_PACK_CARDS)
+    ]
+    world.box.storage.packs.shelf.save(TaughtCards(name="large", cards=cards))
+
+
 def measure(races: int, first_seed: int = 0, games: Games = GAMES) -> Figures:
     """So many races of each game, for eight players, with a Pi's frames and four channels."""
     tally, verdicts_ms = Counter[str](), dict[str, list[float]]()
@@ -124,6 +141,8 @@ def measure(races: int, first_seed: int = 0, games: Games = GAMES) -> Figures:
         while len(timed_ms) < races:
             with tempfile.TemporaryDirectory() as folder:
                 world = simulated_world(folder, next(seeds), PI_SIZE_PX, 4, SlowWorld)
+                if games is WITH_A_PACK:
+                    _teach_a_large_pack(world)
                 start_game(world, game, *rules)
                 started_ns = world.now_ns
                 wanted = min(races - len(timed_ms), max(1, races // 3))

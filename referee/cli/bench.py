@@ -8,7 +8,18 @@ from referee.errors import RefereeError
 from referee.notation.typed import one_of
 
 USUAL = ("vision", "buttons", "voices", "verdicts")
-LONG = ("slow", "slow-hands", "hands", "pictures", "doubt", "kills", "evening", "box", "history")
+LONG = (
+    "slow",
+    "slow-hands",
+    "slow-pack",
+    "hands",
+    "pictures",
+    "doubt",
+    "kills",
+    "evening",
+    "box",
+    "history",
+)
 
 
 def _measure(name: str, size: int | None) -> dict[str, float | int | None]:
@@ -27,6 +38,7 @@ def _measure(name: str, size: int | None) -> dict[str, float | int | None]:
         "verdicts": lambda: verdicts.measure(size or 100),
         "slow": lambda: slow.measure(size or 30),
         "slow-hands": lambda: slow.measure(size or 30, games=slow.WITH_HANDS),
+        "slow-pack": lambda: slow.measure(size or 30, games=slow.WITH_A_PACK),
         "hands": lambda: hands.measure(size or 1000),
         "pictures": lambda: pictures.measure(size or 15),
         "doubt": lambda: endurance.doubt(size or 10_000),
