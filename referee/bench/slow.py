@@ -76,6 +76,10 @@ class SlowWorld(World):
         self.verdicts_ms: list[float] = []
         box.announcer.out.verdict_listeners.append(self._time_the_lamp)
 
+    @property
+    def races(self) -> int:
+        return self.players.score.races if self.players else 0
+
     def _time_the_lamp(self, verdict: Verdict) -> None:
         """A verdict is stamped with its race's close: the last press, or the deadline for it."""
         if verdict.outcome in RACE_OUTCOMES and verdict.order and not verdict.replaces:
@@ -138,18 +142,18 @@ def measure(races: int, first_seed: int = 0, games: Games = GAMES) -> Figures:
     tally, verdicts_ms = Counter[str](), dict[str, list[float]]()
     for game, rules in games.items():
         timed_ms, seeds = verdicts_ms.setdefault(game, []), count(first_seed)
-        while len(timed_ms) < races:
+        played = 0
+        while played < races:
             with tempfile.TemporaryDirectory() as folder:
                 world = simulated_world(folder, next(seeds), PI_SIZE_PX, 4, SlowWorld)
                 if games is WITH_A_PACK:
                     _teach_a_large_pack(world)
                 start_game(world, game, *rules)
                 started_ns = world.now_ns
-                wanted = min(races - len(timed_ms), max(1, races // 3))
-                while (
-                    len(world.verdicts_ms) < wanted and world.now_ns < started_ns + LONGEST_GAME_NS
-                ):
+                wanted = min(races - played, max(1, races // 3))
+                while world.races < wanted and world.now_ns < started_ns + LONGEST_GAME_NS:
                     world.step()
+                played += wanted
                 if world.players:
                     tally.update({key: getattr(world.players.score, key) for key in SCORES})
                 world.box.go(ToLobby())
@@ -170,5 +174,7 @@ def measure(races: int, first_seed: int = 0, games: Games = GAMES) -> Figures:
             f"{core}_busy": round(tally[core] / tally["played_ns"], 2)
             for core in ("camera", "microphone", "loop")
         },
-        **{key: tally[key] for key in ("races", "unsure", "wrong", "recounts")},
+        **{
+            key: tally[key] for key in ("races", "unsure", "wrong", "unruled", "drifts", "recounts")
+        },
     }

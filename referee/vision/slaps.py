@@ -36,6 +36,8 @@ SLAP_M_S, DART_M_S = 0.6, 0.65
 SHORTEST_MM, FROM_AFAR_MM, PULLED_BACK_MM = 22, 55, 45
 LATELY_NS, UNTIMED_NS = ms(600), ms(400)
 """A hand that has lain there for longer is resting, or is a mark in the cloth."""
+LONGEST_STEP_NS = ms(85)
+"""Between frames. A whole slap can hide in more, so no slap near such a gap is vouched for."""
 FEWEST_CROSSING_CELLS, PLAINLY_MORE = 7, 2.3
 """Summed over frames, and how many times more of them the hand on top must have."""
 IN_A_HEAP_NS = ms(18)
@@ -61,10 +63,13 @@ class SlapWatch:
         """The last card's reveal, with the hand that laid it and its seat."""
         self._before: tuple[int, Image] | None = None
         self._cells: ArmCells | None = None
+        self._missed_frames_ns: int | None = None
         self.reported_ns = -1
 
     def follow(self, at_ns: int, view: Image, remembered: Image) -> None:
         (before_ns, before), self._before = self._before or (at_ns - FRAME_NS, view), (at_ns, view)
+        if at_ns - before_ns > LONGEST_STEP_NS:
+            self._missed_frames_ns = at_ns
         changed = cv2.absdiff(view, before) > CHANGED_LEVELS
         busy = self._arrivals or any(reach.flight for reach in self.reaches)
         if not busy and np.count_nonzero(changed) < FEWEST_CHANGED:
@@ -142,6 +147,8 @@ class SlapWatch:
         crossed = sum(other.landed and abs(seen) > 0 for other, seen in arrival.showing.items())
         resolution_ns += IN_A_HEAP_NS * max(0, crossed - len(on | under) - 1)
         lies_on, lies_under = (tuple(sorted(seats - {seat, ""})) for seats in (on, under))
+        if self._missed_frames_ns is not None and self._missed_frames_ns > at_ns - LATELY_NS:
+            return Slap(at_ns, seat, UNTIMED_NS, plain=False)
         return Slap(at_ns, seat, resolution_ns, lies_on, lies_under, plain, self._away(top))
 
     def _explain(self, arrival: Arrival, card: LyingCard) -> list[Slap | Dart]:

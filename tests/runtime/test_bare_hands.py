@@ -5,7 +5,7 @@ import pytest
 from referee.core.cards import Rank
 from referee.core.facts import Outcome
 from referee.core.house_rules import ClaimBy
-from referee.core.inputs import MIDDLE
+from referee.core.inputs import MIDDLE, Sense
 from referee.core.units import ms
 from referee.home.remembered import Choices
 from referee.sim.motions import RealCard
@@ -49,6 +49,16 @@ def test_the_last_hand_picks_up_and_the_replay_outlines_every_arm(home):
     assert replay.times_ns[-1] > max(verdict.evidence.presses_ns.values())
     assert {arm.seat for arm in replay.arms[-1]} >= set(SEATS)
     assert not list(home.folder.rglob("*.replays"))
+
+
+def test_a_race_in_which_frames_were_lost_is_left_to_the_table(home):
+    table = seated(home)
+    slap(table, lay(table, Rank.ACE) + ms(700), "white", "red", "purple", "green")
+    table.wait(1.32)
+    table.world.unplugged.add(Sense.CAMERA)
+    table.wait(0.12)
+    table.world.unplugged.clear()
+    assert table.until_a_verdict(*Outcome).outcome is Outcome.UNSURE
 
 
 def test_laying_squaring_and_gathering_are_not_slaps_but_a_lone_hand_is(home):
