@@ -9,13 +9,14 @@ NAME = "<b>Sample guest</b>"
 
 
 def test_a_leader_runs_a_party_to_its_podium(umpire, page, browser, monkeypatch):
-    monkeypatch.setattr("referee.runtime.host.CHEERING_NS", 10**9)
+    monkeypatch.setattr("referee.runtime.host.CHEERING_NS", 3 * 10**9)
     monkeypatch.setattr("referee.runtime.phases.between_games.LAST_IN_NS", 0)
     page.set_viewport_size({"width": 390, "height": 800})
     screen, guest = (browser.new_page(viewport={"width": w, "height": 768}) for w in (1024, 390))
     screen.goto(f"{umpire.rig.address}screen.html")
     umpire.visit("Party")
-    page.get_by_label("Names").fill("Sample A, Sample B\nSample C")
+    names = page.get_by_role("textbox", name="Names")
+    names.fill("Sample A, Sample B\nSample C")
     for label, value in (("Minutes", "6"), ("Seats", "2"), ("Forfeits", "Sample forfeit")):
         page.get_by_label(label).fill(value)
     umpire.click("Open the party")
@@ -60,8 +61,8 @@ def test_a_leader_runs_a_party_to_its_podium(umpire, page, browser, monkeypatch)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
     umpire.click("End the party", "End it")
-    expect(page.get_by_label("Names")).to_have_value(f"Sample A\nSample B\nSample C\n{NAME}")
+    expect(names).to_have_value(f"Sample A\nSample B\nSample C\n{NAME}")
     umpire.click("Wipe the names", "Wipe them")
-    expect(page.get_by_label("Names")).to_have_value("")
+    expect(names).to_have_value("")
     screen.close()
     guest.close()
