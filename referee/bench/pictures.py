@@ -32,10 +32,9 @@ def measure(races: int, first_seed: int = 0) -> Figures:
                     world.players and (world.players.done or world.players.score.races >= races)
                 ):
                     world.step()
-                for key in (
-                    ("races", "unsure", "wrong", "unruled", "drifts") if world.players else ()
-                ):
-                    tally[f"{game}_{key}"] += getattr(world.players.score, key)  # type: ignore[union-attr]
+                if world.players:
+                    for key in ("races", "unsure", "wrong", "unruled", "drifts"):
+                        tally[f"{game}_{key}"] += getattr(world.players.score, key)
                 world.box.go(ToLobby())
                 world.step()
     return dict(tally)
