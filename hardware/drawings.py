@@ -11,8 +11,8 @@ BOARD_GREEN, BOARD_CREAM = "#d9ecd9", "#f6f3ea"
 PIN_PITCH, HOLE_PITCH = 36, 34
 ROW_Y = {
     circuit.RAIL_5V: 215,
-    **{row: 284 + HOLE_PITCH * n for n, row in enumerate("jihgf")},
-    **{row: 500 + HOLE_PITCH * n for n, row in enumerate("edcba")},
+    **{row: 284 + HOLE_PITCH * n for n, row in enumerate(reversed(circuit.UPPER_ROWS))},
+    **{row: 500 + HOLE_PITCH * n for n, row in enumerate(reversed(circuit.LOWER_ROWS))},
     circuit.RAIL_3V3: 722,
     circuit.RAIL_GROUND: 756,
 }
@@ -245,13 +245,13 @@ def button_tabs() -> Pen:
     pen.box((605, 186), (70, 80), "#555555")
     pen.box((590, 266), (100, 56), "#e8e8e8")
     pen.text((640, 294), "lamp", 14)
-    _tab(pen, (552, 288), (38, 12), (542, 284), "LED +\nto 5 V", "end")
-    _tab(pen, (690, 288), (38, 12), (738, 284), "LED −\nto this seat's lamp connector", "start")  # noqa: RUF001
+    _tab(pen, (552, 288), (38, 12), (542, 284), "LED +\ncore 3, to 5 V", "end")
+    _tab(pen, (690, 288), (38, 12), (738, 284), "LED −\ncore 4, to its lamp connector", "start")  # noqa: RUF001
     pen.box((580, 322), (120, 96), "#333333")
     pen.text((640, 370), "switch", 14, colour=PAPER)
-    _tab(pen, (700, 346), (38, 12), (748, 342), "NO\nto this seat's switch connector", "start")
+    _tab(pen, (700, 346), (38, 12), (748, 342), "NO\ncore 1, to its switch connector", "start")
     _tab(pen, (700, 394), (38, 12), (748, 394), "NC\nleave it empty", "start")
-    _tab(pen, (600, 418), (12, 38), (588, 440), "COM\nto ground", "end")
+    _tab(pen, (600, 418), (12, 38), (588, 440), "COM\ncore 2, to ground", "end")
     pen.text(
         (640, 505),
         "Makers differ, so go by the letters printed on the switch.\n"

@@ -27,7 +27,8 @@ module tray() difference() {
         translate([strap - 3, 75 + side, -wall - 1]) cube([6, 2.5, wall + 2]);
 }
 
-module lid() difference() {
+// It prints upside down, so it is mirrored here. Turned over, its vents lie above the Pi.
+module lid() translate([inside.x, 0, 0]) mirror([1, 0, 0]) difference() {
     union() {
         rounded(inside, wall);
         translate([0.3, 0.3, wall]) linear_extrude(3) difference() {

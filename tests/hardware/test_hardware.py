@@ -32,12 +32,16 @@ def test_the_guide_and_its_drawings_are_up_to_date_with_the_pin_map():
         assert f"(generated/{name}.svg)" in guide
 
 
+def triangles_of(stl):
+    facet = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
+    return np.frombuffer(stl, facet, offset=generate.STL_HEADING_BYTES + 4)["corners"]
+
+
 @pytest.mark.parametrize("name", generate.PRINTS)
 def test_each_stl_is_up_to_date_watertight_and_fits_a_small_printer(name):
     stl = (generate.GENERATED / f"{name}.stl").read_bytes()
     assert stl.startswith(generate.stl_heading(name))
-    facet = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
-    triangles = np.frombuffer(stl, facet, offset=generate.STL_HEADING_BYTES + 4)["corners"]
+    triangles = triangles_of(stl)
     edges = Counter(
         (tuple(corners[n - 1]), tuple(corners[n]))
         for corners in triangles.tolist()
@@ -45,6 +49,13 @@ def test_each_stl_is_up_to_date_watertight_and_fits_a_small_printer(name):
     )
     assert all(edges[end, start] == times for (start, end), times in edges.items())
     assert 30 < np.ptp(triangles, axis=(0, 1)).max() <= 160
+
+
+def test_the_lids_openings_are_over_the_pi_once_it_is_turned_over():
+    inside_mm, pi_from_mm, pi_to_mm = 150, 64, 149
+    x, _, z = triangles_of((generate.GENERATED / "case-lid.stl").read_bytes()).reshape(-1, 3).T
+    openings_mm = inside_mm - x[(z == z.min()) & (x > 1) & (x < inside_mm - 1)]
+    assert pi_from_mm < openings_mm.min() < openings_mm.max() < pi_to_mm
 
 
 def test_header_numbers_agree_with_gpiozero():
