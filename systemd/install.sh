@@ -21,6 +21,8 @@ page_port() { sed -nE 's/^\s*port\s*=\s*([0-9]+).*/\1/p' "$DATA/settings.toml" 2
 
 install_packages() {
     local packages=(python3-venv python3-numpy libportaudio2 libatomic1 avahi-daemon) package
+    # apt refuses to start if the plug was pulled during an earlier try.
+    run dpkg --configure --pending
     run apt-get update
     for package in python3-picamera2 python3-lgpio; do
         if $dry_run || apt-cache show "$package" >/dev/null 2>&1; then
