@@ -11,7 +11,7 @@ from random import Random
 from threading import Event as Flag
 
 from referee import app
-from referee.core.house_rules import ClaimBy, Ending
+from referee.core.house_rules import Ending
 from referee.core.setup import Setup
 from referee.core.units import FRAME_NS, NS_PER_S, seconds
 from referee.devices import system
@@ -24,6 +24,7 @@ from referee.runtime.loop import Inbox
 from referee.runtime.phases.phase import GetReady
 from referee.runtime.ports import Outputs
 from referee.runtime.recorder import Recorder
+from referee.runtime.setups import voices_claim
 from referee.sim.score import Score
 from referee.sim.world import World
 
@@ -67,21 +68,13 @@ def invite(box: Box, people: int, seats: int) -> None:
 
 
 def headless(box: Box, setup: Setup, seed: int, races: int | None = None) -> Score:
-    by_voice = game_named(setup.game).claim_by(setup.rules) is ClaimBy.VOICE
-    world = World(box, seed, box.clock.now_ns, channels=4 if by_voice else 1)
+    world = World(box, seed, box.clock.now_ns, channels=4 if voices_claim(setup) else 1)
     world.step()
     box.go(GetReady(setup))
-    end_ns = world.now_ns + LONGEST_GAME_NS
     try:
-        while world.now_ns < end_ns:
-            world.step()
-            if world.players and (
-                world.players.done or (races and world.players.score.races >= races)
-            ):
-                break
+        return world.play(LONGEST_GAME_NS, races)
     finally:
         box.phases.close()
-    return world.players.score if world.players else Score()
 
 
 def with_the_page(

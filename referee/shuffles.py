@@ -15,10 +15,8 @@ def shuffled_odds(rules: HouseRules, shuffles: int = 150_000, whole_packs: int =
     """Seeded, so the same rules always give the same figures."""
 
     def packs() -> Iterator[list[Rank]]:
-        rng, batch = (
-            np.random.default_rng(0),
-            np.tile(np.array(rules.pack.cards, object), (BATCH, 1)),
-        )
+        rng = np.random.default_rng(0)
+        batch = np.tile(np.array(rules.pack.cards, object), (BATCH, 1))
         for _ in range(shuffles // BATCH):
             yield from rng.permuted(batch, axis=1).tolist()
 

@@ -19,6 +19,7 @@ VOICES = {
     "john": "en/en_US/john/medium/en_US-john-medium",
     "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium",
 }
+BOX_VOICE = "cori"
 TAKES_A_WORDING = 20
 CHATTER = (
     "Did you see what happened after lunch? I could not stop laughing all afternoon.",
@@ -88,8 +89,9 @@ def _write(path: Path, voice: PiperVoice, text: str, rate_hz: int) -> None:
 
 
 if __name__ == "__main__":
-    for name in ("john", "ljspeech", "cori"):
-        speaker, folder = _voice(name), Path("referee/sim/voices") / name
+    speakers = {name: _voice(name) for name in VOICES}
+    for name, speaker in speakers.items():
+        folder = Path("referee/sim/voices") / name
         for word in CALLS:
             _write(folder / f"{clip_name(word)}.ogg", speaker, f"{word.capitalize()}!", RATE_HZ)
         for place, sentence in enumerate(CHATTER):
@@ -98,4 +100,4 @@ if __name__ == "__main__":
     for spare in set(CLIPS.iterdir()) - set(wanted):
         spare.unlink()
     for clip, phrase in wanted.items():
-        _write(clip, speaker, phrase, 22_050)
+        _write(clip, speakers[BOX_VOICE], phrase, 22_050)

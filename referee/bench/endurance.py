@@ -12,30 +12,27 @@ import urllib.request
 from collections import Counter
 from pathlib import Path
 from random import Random
-from typing import TypeVar
 
-from referee import app, demo
+from referee import app
 from referee.bench import Figures
+from referee.bench.games import SCORES, simulated_world, start_game, tally_of
 from referee.bench.rig import running_box
 from referee.bench.vision import FULL_SIZE_PX
 from referee.core.inputs import Input, Progress, Sense
 from referee.core.setup import Setup
 from referee.core.units import NS_PER_S, ms, seconds
 from referee.core.words import SEAT_COLOURS
-from referee.errors import RefereeError
 from referee.home import Home
 from referee.notation.house_rules import house_rules
 from referee.rules import GAMES
 from referee.runtime.box import Event
-from referee.runtime.phases.phase import GetReady, Start, ToLobby
+from referee.runtime.phases.phase import Start
 from referee.runtime.ports import Outputs, SenseStatus
 from referee.sim.quick_game import play_quickly
 from referee.sim.world import World
 
-SCORES = ("races", "agreed", "unsure", "wrong", "unruled", "drifts", "recounts")
 MINUTE_NS = seconds(60)
 FAULT_EVERY_S = 120
-AnyWorld = TypeVar("AnyWorld", bound=World)
 
 
 def _resident_mb() -> int:
@@ -57,7 +54,7 @@ def doubt(races: int) -> Figures:
             rules = house_rules(["ending play-to-end"] * (name == "irish" and seed % 2))
             setup = Setup(name, SEAT_COLOURS[: 2 + seed % 7], rules, watched=True)
             score = play_quickly(setup, seed, unreadable=0.02, unheard=0.2, longest_s=500).score
-            tally.update({key: getattr(score, key) for key in SCORES})
+            tally += tally_of(score)
         figures[f"{name}_unsure_share"] = round(tally["unsure"] / tally["races"], 3)
         total += tally
     return (
@@ -65,23 +62,6 @@ def doubt(races: int) -> Figures:
         | {"unsure_share": round(total["unsure"] / total["races"], 3)}
         | figures
     )
-
-
-def simulated_world(
-    folder: str, seed: int, size_px: tuple[int, int], channels: int, kind: type[AnyWorld]
-) -> AnyWorld:
-    box = demo.simulated_box(Home(Path(folder), Home.find()), Outputs(), seed, None)
-    if box.senses.ears is None:
-        raise RefereeError(box.senses.trouble[Sense.MICROPHONE])
-    world = kind(box, seed, box.clock.now_ns, size_px=size_px, channels=channels)
-    world.step()
-    return world
-
-
-def start_game(world: World, game: str, *rules: str) -> None:
-    setup = Setup(game, SEAT_COLOURS, house_rules(rules), watched=True)
-    world.box.go(GetReady(demo.against_the_clock(setup)))
-    world.step()
 
 
 def _fault(world: World, rng: Random) -> list[tuple[int, Event]]:
@@ -110,8 +90,7 @@ def _fault(world: World, rng: Random) -> list[tuple[int, Event]]:
 def evening(minutes: int, seed: int = 0) -> Figures:
     """Eight players go round the six games. Something breaks about every two minutes."""
     rng, tally, memory_mb = Random(seed), Counter[str](), []
-    with tempfile.TemporaryDirectory() as folder:
-        world = simulated_world(folder, seed, (1280, 720), 1, World)
+    with simulated_world(World, seed) as world:
         end_ns, coming = world.now_ns + minutes * MINUTE_NS, list[tuple[int, Event]]()
         while world.now_ns < end_ns:
             start_game(world, list(GAMES)[tally["games"] % len(GAMES)])
@@ -130,12 +109,11 @@ def evening(minutes: int, seed: int = 0) -> Figures:
                 for mistake in world.players.score.mistakes:
                     print(mistake, file=sys.stderr)
                 tally.update(
-                    {key: getattr(world.players.score, key) for key in SCORES},
+                    tally_of(world.players.score),
                     games=1,
                     unfinished=not world.players.done,
                 )
             memory_mb.append((minutes - (end_ns - world.now_ns) // MINUTE_NS, _resident_mb()))
-        world.box.go(ToLobby())
     after_ten = [mb for minute, mb in memory_mb if minute >= min(10, minutes)]
     counts = {key: tally[key] for key in ("games", "unfinished", "faults", *SCORES)}
     return {
@@ -168,19 +146,16 @@ def whole_box(length_s: int) -> Figures:
 
     The memory includes the simulator's.
     """
-    with tempfile.TemporaryDirectory() as folder:
-        world = simulated_world(folder, 0, FULL_SIZE_PX, 4, World)
+    with simulated_world(World, 0, FULL_SIZE_PX, channels=4) as world:
         start_game(world, "irish", "ending play-to-end")
-        end_ns, world.referee_cpu_s = world.now_ns + seconds(length_s), 0
-        while world.now_ns < end_ns:
-            world.step()
-        world.box.go(ToLobby())
+        world.referee_cpu_s = 0
+        world.play(seconds(length_s))
         memory_mb = _resident_mb()
-        with running_box(Home(Path(folder)), Outputs()) as rig:
-            rig.order(lambda box: box.go(Start(Setup("irish", SEAT_COLOURS))))
-            started_s = time.process_time()
-            time.sleep(3)
-            loop_share = (time.process_time() - started_s) / 3
+    with tempfile.TemporaryDirectory() as folder, running_box(Home(Path(folder)), Outputs()) as rig:
+        rig.order(lambda box: box.go(Start(Setup("irish", SEAT_COLOURS))))
+        started_s = time.process_time()
+        time.sleep(3)
+        loop_share = (time.process_time() - started_s) / 3
     share = round(world.referee_cpu_s / length_s + loop_share, 3)
     return {"share_of_a_core": share, "memory_mb": memory_mb, "start_to_ready_s": _start_up_s()}
 

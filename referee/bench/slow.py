@@ -1,29 +1,31 @@
 """The whole box on a virtual clock, with every thread's CPU time multiplied, as a stand-in for a Pi.
 
-The camera, the microphone and the game loop each have a core. A thread's work is really done, and
-timed; its results then arrive when a slower core would have finished. The camera has four buffers,
-and a frame that finds none free is lost. Frames count from the first card.
+There are three cores: the tracker's, the microphone's, and one for the game loop and for copying frames
+out of the camera's four buffers. A thread's work is really done, and timed; its results then arrive
+when a slower core would have finished. A frame is lost if it finds no buffer free, or is pushed out of
+the backlog. Frames count from the first card.
 """
 
 import heapq
-import tempfile
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 from referee.bench import Figures, percentile
-from referee.bench.endurance import SCORES, simulated_world, start_game
+from referee.bench.games import SCORES, simulated_world, start_game, tally_of
 from referee.core.cards import Picture
 from referee.core.facts import RACE_OUTCOMES
-from referee.core.units import in_ms, seconds
+from referee.core.units import FRAME_NS, in_ms, seconds
 from referee.hearing.sound import Block
 from referee.home.packs import Card, TaughtCards
 from referee.home.settings import Camera
+from referee.notation.house_rules import house_rules
+from referee.runtime import backlog
 from referee.runtime.box import Box, Event
-from referee.runtime.loop import TICK_S
-from referee.runtime.phases.phase import ToLobby
+from referee.runtime.loop import TICK_S, go_round
 from referee.runtime.ports import Edge
 from referee.sim.pictures import picture
 from referee.sim.world import World
@@ -31,17 +33,19 @@ from referee.vision.framing import with_margin
 from referee.vision.layout import Frame
 from referee.wording.verdicts import Verdict
 
+Result = TypeVar("Result")
 SLOWER_BY = 8
 BUFFERS = 4
 PI_SIZE_PX = (Camera().width_px, Camera().width_px * 9 // 16)
-LONGEST_GAME_NS = seconds(240)
+RACES_A_TABLE, LONGEST_GAME_NS = 5, seconds(240)
 Games = dict[str, tuple[str, ...]]
 GAMES: Games = {"snap": (), "irish": ("ending play-to-end",)}
 WITH_HANDS: Games = {
     "middle-pile": ("claim hands",),
     "irish": ("ending play-to-end", "claim hands"),
 }
-WITH_A_PACK: Games = {"snap": ("pack large",)}
+LARGE_PACK = "large"
+WITH_A_PACK: Games = {"snap": (f"pack {LARGE_PACK}",)}
 LARGE_PACK_CARDS = 108
 
 
@@ -55,12 +59,12 @@ class SlowCore:
         """In the middle of some work."""
         return self._began_ns + SLOWER_BY * (time.thread_time_ns() - self._cpu_ns)
 
-    def run(self, ready_ns: int, work: Callable[[], Iterable[Event]]) -> list[Event]:
+    def run(self, ready_ns: int, work: Callable[[], Result]) -> Result:
         self._began_ns, self._cpu_ns = max(ready_ns, self.free_ns), time.thread_time_ns()
-        events = list(work())
+        result = work()
         self.free_ns = self.now_ns
         self.busy_ns += self.free_ns - self._began_ns
-        return events
+        return result
 
 
 class SlowWorld(World):
@@ -69,50 +73,63 @@ class SlowWorld(World):
         self.camera, self.microphone, self.loop = SlowCore(), SlowCore(), SlowCore()
         self._taken_ns: deque[int] = deque(maxlen=BUFFERS - 1)
         """When the last few frames left their buffers. The sensor is filling the other one."""
+        self._backlog: deque[tuple[int, Frame]] = deque(maxlen=backlog.MOST_WAITING)
+        """Each with the time at which it had been copied."""
         self._inbox: list[tuple[int, int, Event]] = []
         self._tickets = count()
         self._woke_ns = self.now_ns
         self.frames = self.frames_lost = 0
-        self.verdicts_ms: list[float] = []
-        box.announcer.out.verdict_listeners.append(self._time_the_lamp)
+        self.lamps_ms: list[float] = []
+        self.words_ms: list[float] = []
+        self.lamps_overturned = 0
+        self._foretold: tuple[Verdict, int] | None = None
+        box.announcer.out.on_foretold = self._note_an_early_lamp
+        box.announcer.out.verdict_listeners.append(self._time_the_verdict)
 
-    @property
-    def races(self) -> int:
-        return self.players.score.races if self.players else 0
+    def _note_an_early_lamp(self, verdict: Verdict) -> None:
+        self._foretold = (verdict, self.loop.now_ns)
 
-    def _time_the_lamp(self, verdict: Verdict) -> None:
+    def _time_the_verdict(self, verdict: Verdict) -> None:
         """A verdict is stamped with its race's close: the last press, or the deadline for it."""
         if verdict.outcome in RACE_OUTCOMES and verdict.order and not verdict.replaces:
-            self.verdicts_ms.append(in_ms(self.loop.now_ns - verdict.at_ns))
+            now_ns = self.loop.now_ns
+            (early, lit_ns), self._foretold = self._foretold or (verdict, now_ns), None
+            stands = (early.player, early.seats) == (verdict.player, verdict.seats)
+            self.lamps_overturned += not stands
+            self.lamps_ms.append(in_ms((lit_ns if stands else now_ns) - verdict.at_ns))
+            self.words_ms.append(in_ms(now_ns - verdict.at_ns))
 
     def _send(self, at_ns: int, events: Iterable[Event]) -> None:
         for event in events:
             sent_ns = event.at_ns if isinstance(event, Edge) else at_ns
             heapq.heappush(self._inbox, (sent_ns, next(self._tickets), event))
 
-    def _see(self, frame: Frame) -> None:
+    def _capture(self, frame: Frame) -> None:
         in_play = bool((game := self.box.phase.game) and game.table.turns)
         self.frames += in_play
         if len(self._taken_ns) == self._taken_ns.maxlen and self._taken_ns[0] > frame.at_ns:
             self.frames_lost += in_play
             return
-        self._taken_ns.append(max(frame.at_ns, self.camera.free_ns))
-        # The driver copies each frame out of its buffer.
-        sights = self.camera.run(
-            frame.at_ns, lambda: self.box.senses.see(Frame(frame.at_ns, frame.pixels.copy()))
-        )
-        self._send(self.camera.free_ns, sights)
+        copy = self.loop.run(frame.at_ns, lambda: Frame(frame.at_ns, frame.pixels.copy()))
+        self._taken_ns.append(self.loop.free_ns)
+        self.frames_lost += in_play and len(self._backlog) == self._backlog.maxlen
+        self._backlog.append((self.loop.free_ns, copy))
 
-    def _go_round_the_loop(self) -> list[Event]:
+    def _work_off_the_backlog(self) -> None:
+        """As far as the tracker would have got before the next frame."""
+        while self._backlog and self.camera.free_ns < self.now_ns + FRAME_NS:
+            ready_ns, frame = self._backlog.popleft()
+            sights = self.camera.run(ready_ns, partial(self.box.senses.see, frame))
+            self._send(self.camera.free_ns, sights)
+
+    def _go_round_the_loop(self) -> None:
+        events = []
         while self._inbox and self._inbox[0][0] <= self._woke_ns:
-            self.box.handle(heapq.heappop(self._inbox)[2], self.loop.now_ns)
-        self.box.tick(self.loop.now_ns, self._woke_ns)
-        return []
+            events.append(heapq.heappop(self._inbox)[2])
+        go_round(self.box, events, self._woke_ns, lambda: self.loop.now_ns)
 
     def _run_the_box(self, frame: Frame | None, block: Block | None, events: list[Event]) -> None:
         self._send(self.now_ns, events)
-        if frame:
-            self._see(frame)
         if block:
             sounds = self.microphone.run(self.now_ns, lambda: self.box.senses.hear(block))
             self._send(self.microphone.free_ns, sounds)
@@ -121,9 +138,12 @@ class SlowWorld(World):
             next_event_ns = [max(idle_ns, at_ns) for at_ns, _, _ in self._inbox[:1]]
             wakes_ns = min([idle_ns + seconds(TICK_S), *next_event_ns])
             if wakes_ns > self.now_ns:
-                return
+                break
             self._woke_ns = wakes_ns
             self.loop.run(wakes_ns, self._go_round_the_loop)
+        if frame:
+            self._capture(frame)
+        self._work_off_the_backlog()
 
 
 def _teach_a_large_pack(world: World) -> None:
@@ -134,32 +154,26 @@ def _teach_a_large_pack(world: World) -> None:
         )
         for number in range(LARGE_PACK_CARDS)
     ]
-    world.box.storage.packs.shelf.save(TaughtCards(name="large", cards=cards))
+    world.box.storage.packs.shelf.save(TaughtCards(name=LARGE_PACK, cards=cards))
 
 
 def measure(races: int, first_seed: int = 0, games: Games = GAMES) -> Figures:
     """So many races of each game, for eight players, with a Pi's frames and four channels."""
-    tally, verdicts_ms = Counter[str](), dict[str, list[float]]()
+    tally, verdicts_ms, words_ms = Counter[str](), dict[str, list[float]](), list[float]()
     for game, rules in games.items():
         timed_ms, seeds = verdicts_ms.setdefault(game, []), count(first_seed)
-        played = 0
-        while played < races:
-            with tempfile.TemporaryDirectory() as folder:
-                world = simulated_world(folder, next(seeds), PI_SIZE_PX, 4, SlowWorld)
-                if games is WITH_A_PACK:
+        for played in range(0, races, RACES_A_TABLE):
+            with simulated_world(SlowWorld, next(seeds), PI_SIZE_PX, channels=4) as world:
+                if house_rules(rules).pack_name == LARGE_PACK:
                     _teach_a_large_pack(world)
                 start_game(world, game, *rules)
                 started_ns = world.now_ns
-                wanted = min(races - played, max(1, races // 3))
-                while world.races < wanted and world.now_ns < started_ns + LONGEST_GAME_NS:
-                    world.step()
-                played += wanted
-                if world.players:
-                    tally.update({key: getattr(world.players.score, key) for key in SCORES})
-                world.box.go(ToLobby())
-            timed_ms += world.verdicts_ms
+                tally += tally_of(world.play(LONGEST_GAME_NS, min(races - played, RACES_A_TABLE)))
+            timed_ms += world.lamps_ms
+            words_ms += world.words_ms
             tally.update(
                 frames=world.frames,
+                overturned=world.lamps_overturned,
                 lost=world.frames_lost,
                 played_ns=world.now_ns - started_ns,
                 camera=world.camera.busy_ns,
@@ -170,11 +184,11 @@ def measure(races: int, first_seed: int = 0, games: Games = GAMES) -> Figures:
         "frames_lost": round(tally["lost"] / tally["frames"], 4),
         "verdict_p95_ms": percentile([each for game in games for each in verdicts_ms[game]], 0.95),
         **{f"{game}_p95_ms": percentile(verdicts_ms[game], 0.95) for game in games},
+        "words_p95_ms": percentile(words_ms, 0.95),
+        "lamps_overturned": tally["overturned"],
         **{
             f"{core}_busy": round(tally[core] / tally["played_ns"], 2)
             for core in ("camera", "microphone", "loop")
         },
-        **{
-            key: tally[key] for key in ("races", "unsure", "wrong", "unruled", "drifts", "recounts")
-        },
+        **{key: tally[key] for key in SCORES},
     }

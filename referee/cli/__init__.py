@@ -41,7 +41,16 @@ for _command in (
     commands.command()(_command)
 
 
+def _keep_hold_of_stderr() -> None:
+    """Each time PortAudio starts, sounddevice points descriptor 2 at nothing for a moment.
+
+    What another thread said just then would be lost, so Python writes to a copy.
+    """
+    sys.stderr = os.fdopen(os.dup(2), "w", buffering=1, encoding=sys.stderr.encoding)
+
+
 def main() -> None:
+    _keep_hold_of_stderr()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Or Windows takes many seconds to open a webcam. It must be set before OpenCV is loaded.
     os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")

@@ -22,7 +22,7 @@ LONG = (
 )
 
 
-def _measure(name: str, size: int | None) -> dict[str, float | int | None]:
+def _measure(name: str, size: int | None, seed: int) -> dict[str, float | int | None]:
     import cv2
 
     from referee.bench import buttons, endurance, hands, kills, pictures, slow, verdicts, vision
@@ -33,17 +33,17 @@ def _measure(name: str, size: int | None) -> dict[str, float | int | None]:
 
         return voices.measure(fetched_model(), size or 200)
     measures = {
-        "vision": lambda: vision.cost() | vision.accuracy(size or 100),
+        "vision": lambda: vision.cost() | vision.accuracy(size or 100, seed=seed),
         "buttons": lambda: buttons.measure(size or 100),
         "verdicts": lambda: verdicts.measure(size or 100),
-        "slow": lambda: slow.measure(size or 30),
-        "slow-hands": lambda: slow.measure(size or 30, games=slow.WITH_HANDS),
-        "slow-pack": lambda: slow.measure(size or 30, games=slow.WITH_A_PACK),
-        "hands": lambda: hands.measure(size or 1000),
-        "pictures": lambda: pictures.measure(size or 15),
+        "slow": lambda: slow.measure(size or 30, seed),
+        "slow-hands": lambda: slow.measure(size or 30, seed, slow.WITH_HANDS),
+        "slow-pack": lambda: slow.measure(size or 30, seed, slow.WITH_A_PACK),
+        "hands": lambda: hands.measure(size or 1000, seed),
+        "pictures": lambda: pictures.measure(size or 15, seed),
         "doubt": lambda: endurance.doubt(size or 10_000),
         "kills": lambda: kills.measure(size or 200),
-        "evening": lambda: endurance.evening(size or 180),
+        "evening": lambda: endurance.evening(size or 180, seed),
         "box": lambda: endurance.whole_box(size or 60),
         "history": lambda: endurance.history(size or 1000),
     }
@@ -59,12 +59,16 @@ def bench(
         int | None,
         typer.Option(min=2, help="Flips, rounds, calls, races, kills, minutes, seconds or games."),
     ] = None,
+    seed: Annotated[
+        int,
+        typer.Option(min=0, help="Other tables, for vision, slow, hands, pictures and evening."),
+    ] = 0,
     as_json: AsJson = False,
 ) -> None:
     """Measure this machine, on simulated tables."""
     for each in [one_of(name, USUAL + LONG, "a benchmark")] if name else USUAL:
         try:
-            show_figures(each, _measure(each, size), as_json=as_json)
+            show_figures(each, _measure(each, size, seed), as_json=as_json)
         except RefereeError as error:
             if name:
                 raise

@@ -1,13 +1,12 @@
 import webbrowser
 from contextlib import suppress
-from functools import partial
 from threading import Event, Thread
 from typing import Annotated
 
 import typer
 
 from referee.cli.model import download_with_a_bar
-from referee.cli.output import AsJson, Sets, emit, notice, show_verdict
+from referee.cli.output import AsJson, Sets, emit, to_the_terminal
 from referee.cli.play import Port, Record, RecordInto, recording_folder
 from referee.cli.table_options import GameName, Players, checked_rules, seats_of
 from referee.errors import RefereeError
@@ -37,15 +36,12 @@ def demo(
     from referee import demo as simulated
     from referee.home import Home
     from referee.home.remembered import Choices
-    from referee.runtime.ports import Outputs
 
     home, seats, name = Home.find(), seats_of(players or "4"), game or "irish"
     choices = Choices(game=name, rules=checked_rules(name, sets or [], seats))
-    setup, record_into = (
-        simulated.against_the_clock(choices.setup(seats)),
-        recording_folder(record, folder, home.recordings),
-    )
-    out = Outputs(verdict_listeners=[partial(show_verdict, as_json=as_json)], on_notice=notice)
+    setup = simulated.against_the_clock(choices.setup(seats))
+    record_into = recording_folder(record, folder, home.recordings)
+    out = to_the_terminal(as_json=as_json)
     box = simulated.simulated_box(home, out, seed, download_with_a_bar, record_into)
     box.storage.memory.last = choices
     if party and headless:

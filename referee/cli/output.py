@@ -3,12 +3,14 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from referee.errors import RefereeError
+from referee.runtime.ports import Outputs
 from referee.wording.verdicts import Verdict
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
@@ -49,6 +51,10 @@ def show_verdict(verdict: Verdict, *, as_json: bool) -> None:
     emit(
         verdict_record(verdict), f"{verdict.outcome.upper():<11} {verdict.reason}", as_json=as_json
     )
+
+
+def to_the_terminal(*, as_json: bool) -> Outputs:
+    return Outputs(verdict_listeners=[partial(show_verdict, as_json=as_json)], on_notice=notice)
 
 
 def show_figures(name: str, figures: Mapping[str, object], *, as_json: bool) -> None:

@@ -1,12 +1,12 @@
 from contextlib import suppress
-from functools import partial, reduce
+from functools import reduce
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from referee.cli.model import download_with_a_bar
-from referee.cli.output import AsJson, Sets, emit, notice, show_verdict
+from referee.cli.output import AsJson, Sets, emit, notice, to_the_terminal
 from referee.cli.play import Port
 from referee.cli.table_options import GameName, checked_rules
 from referee.core.setup import FEWEST_PLAYERS, MOST_PLAYERS
@@ -87,9 +87,8 @@ def party(
     from referee.devices import system
     from referee.home import Home
     from referee.home.remembered import Choices
-    from referee.runtime.ports import Outputs
 
-    out = Outputs(verdict_listeners=[partial(show_verdict, as_json=as_json)], on_notice=notice)
+    out = to_the_terminal(as_json=as_json)
     box = app.new_box(Home.find(), out, must_start=True)
     with system.only_copy(box.storage.home.folder):
         there = (

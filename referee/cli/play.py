@@ -1,11 +1,10 @@
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from referee.cli.model import download_with_a_bar
-from referee.cli.output import AsJson, Sets, notice, show_verdict
+from referee.cli.output import AsJson, Sets, notice, to_the_terminal
 from referee.cli.table_options import GameName, Players, checked_rules, seats_of
 from referee.errors import RefereeError, suggestion
 
@@ -56,16 +55,12 @@ def play(
     from referee import app
     from referee.home import Home
     from referee.home.remembered import Choices
-    from referee.runtime.ports import Outputs
 
     home, sources = Home.find(), app.Sources(camera, microphone, buttons)
-    out = Outputs(verdict_listeners=[partial(show_verdict, as_json=as_json)], on_notice=notice)
+    out = to_the_terminal(as_json=as_json)
     box = app.new_box(home, out, must_start=sources.are_live and not save_rules)
-    memory, seats, log = (
-        box.storage.memory,
-        seats_of(players) if players else (),
-        sources.press_log(),
-    )
+    memory, seats = box.storage.memory, seats_of(players) if players else ()
+    log = sources.press_log()
     if rules is not None and rules not in memory.saved_rules:
         mend = (
             suggestion(rules, memory.saved_rules)

@@ -172,6 +172,7 @@ class Doubt(Enum):
     WHO_PICKED_UP = auto()
     WHO_WON_THE_CHALLENGE = auto()
     BUTTON_HELD_DOWN = auto()
+    HELD_DOWN_MAY_BE_FIRST = auto()
     WHICH_PILE = auto()
     COUNT = auto()
     UNCLEAR_CARD = auto()
@@ -201,6 +202,7 @@ _ANSWERED_BY_A_SEAT = frozenset(
         Doubt.WHO_PICKED_UP,
         Doubt.WHO_WON_THE_CHALLENGE,
         Doubt.BUTTON_HELD_DOWN,
+        Doubt.HELD_DOWN_MAY_BE_FIRST,
         Doubt.WHICH_PILE,
         Doubt.WHO_WON,
     }
@@ -373,6 +375,10 @@ class ClockStarted(Corrected):
 class Undone(Fact):
     outcome = Outcome.UNDO
     of_a_correction: bool
+    verdict: Fact | None = None
+    """None for a correction, and where nothing had been decided, as with an open question."""
+    about: tuple[str, ...] = ()
+    """The seats that won, paid or tied by that verdict."""
 
 
 class Stoppage(Enum):

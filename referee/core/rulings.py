@@ -55,6 +55,9 @@ class Choice:
     result: Result | None = None
 
 
+PLAY_ON_CHOICE = {PLAY_ON: Choice(Means.PLAY_ON)}
+
+
 @dataclass(frozen=True)
 class ShownCard:
     pile: str

@@ -82,7 +82,7 @@ def steady_controls(settings: Camera, available: dict[str, Any], mode_fps: float
 
 
 def _as_bgr(pixels: Any, layout: str, size_px: tuple[int, int]) -> Any:
-    """ "RGB888" is already B, G, R in memory. A camera may still hand back its own format."""
+    """picamera2's RGB888 is already B, G, R in memory. A camera may still hand back its own format."""
     if layout == "RGB888":
         return pixels
     if layout in ("NV12", "YUV420"):
@@ -185,7 +185,8 @@ def usb_frames(device: int | str, fps: int = USUAL_FPS) -> Frames:
     try:
         if not capture.isOpened():
             raise _NotThereError(
-                f"I cannot open camera {device}. Plug one in, name another, or use '--camera off'."
+                f"I cannot open camera {device}. Plug one in, choose another on the Set-up page, "
+                "or play without one: 'referee play --camera off'."
             )
         while (taken := capture.read())[0]:
             # Video4Linux gives the driver's monotonic stamp here. Other systems give something

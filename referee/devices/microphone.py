@@ -109,10 +109,8 @@ def live_blocks(name: str, channels: Sequence[int] = ()) -> Generator[Block, Non
             clock = clock or SampleClock(rate_hz)
             at_ns, afresh = clock.time_ns(captured, time.time_ns() - time.monotonic_ns())
             if afresh or resampler is None:
-                resampler, behind_ns = (
-                    soxr.ResampleStream(rate_hz, RATE_HZ, captured.samples.shape[1], quality="LQ"),
-                    0,
-                )
+                opened_channels, behind_ns = captured.samples.shape[1], 0
+                resampler = soxr.ResampleStream(rate_hz, RATE_HZ, opened_channels, quality="LQ")
             samples = resampler.resample_chunk(np.ascontiguousarray(captured.samples))
             if len(samples):
                 yield Block(at_ns - round(behind_ns), samples)

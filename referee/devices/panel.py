@@ -54,7 +54,10 @@ def header_chip() -> tuple[int, str]:
     """The chip is found by its label, because its number changes from kernel to kernel."""
     chips = sorted(Path("/dev").glob("gpiochip[0-9]*"))
     if not chips:
-        raise RefereeError("There are no GPIO pins here. Use a Raspberry Pi, or '--buttons keys'.")
+        raise RefereeError(
+            "There are no GPIO pins here. Wired buttons need a Raspberry Pi. "
+            "To use keys on the page as buttons, run 'referee play --buttons keys'."
+        )
     lgpio = _lgpio()
     for chip in chips:
         number = int(chip.name.removeprefix("gpiochip"))

@@ -16,13 +16,13 @@ from threading import Condition
 from typing import Any, Literal
 
 from referee.errors import RefereeError
+from referee.hearing.directions import FEWEST_IN_AN_ARRAY
 
 Way = Literal["input", "output"]
 Device = dict[str, Any]
 CARDS = Path("/proc/asound/cards")
 OTHER_RATES_HZ = (48_000, 16_000, 44_100, 32_000, 24_000, 22_050, 96_000, 8_000)
 INVALID_SAMPLE_RATE = -9997
-FEWEST_IN_AN_ARRAY = 3
 LETTING_GO_S = 3.0
 SETTLING_S = 0.5
 """A new card is in the kernel's list a moment before udev lets anyone open it."""

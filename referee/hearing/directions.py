@@ -18,7 +18,7 @@ from referee.hearing.sound import RATE_HZ, Samples
 Direction = Samples
 """Each microphone's delay in samples, with a mean of zero."""
 
-FEWEST_CHANNELS = 3
+FEWEST_IN_AN_ARRAY = 3
 WINDOW, HOP = 256, 64
 GLANCE_FRAMES = 8
 """32 ms: long enough to outlast a click, and short enough to fit before a second shout."""

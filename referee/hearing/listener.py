@@ -106,11 +106,8 @@ class Listener:
             self._start_afresh(block.at_ns, block.samples.shape[1])
         spare = max(0, len(self._power) - KEPT_FRAMES)
         self._sound = np.concatenate([self._sound[spare * HOP :], block.samples])
-        self._power, self._first, self._end_ns = (
-            self._power[spare:],
-            self._first + spare,
-            block.end_ns,
-        )
+        self._power, self._first = self._power[spare:], self._first + spare
+        self._end_ns = block.end_ns
         fresh = self._sound[len(self._power) * HOP :]
         if len(fresh) < WINDOW:
             return heard

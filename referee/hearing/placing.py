@@ -127,10 +127,8 @@ def _suspects(
     opens = max(0, onset - shouts.EARLIEST_FRAMES)
     voices = voices_in(heard, opens, seats)
     skipped = max(0, opens - shouts.BREATH_FRAMES)
-    shares, onset = (
-        Shares(heard[skipped:], np.array([v.direction for v in voices])),
-        onset - skipped,
-    )
+    shares = Shares(heard[skipped:], np.array([voice.direction for voice in voices]))
+    onset -= skipped
     shape = shouts.HISSED if word.startswith("s") else shouts.UNHISSED
     suspects = [
         _Suspect(voice, start.frame, start.shows, shares, number, find_word)

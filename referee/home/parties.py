@@ -1,7 +1,5 @@
 """Parties, version 1: one file each, replaced whole after every change."""
 
-import csv
-import io
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
@@ -12,10 +10,11 @@ from referee.errors import RefereeError
 from referee.files import replace_file
 from referee.home import Home
 from referee.home.remembered import Choices
-from referee.journal.records import as_text
+from referee.journal.spreadsheets import csv_of
 from referee.party.party import Party
 from referee.party.scores import POINTS
 
+COLUMNS = ("game", "stage", "name", "team", "place", "points", "fastest_ms", "journal")
 Forfeits = Annotated[
     list[Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]],
     Field(max_length=24),
@@ -33,28 +32,22 @@ class SavedParty(BaseModel):
 
     def as_csv(self) -> str:
         """A row for each player of each game."""
-        text, party = io.StringIO(), self.party
-        sheet = csv.writer(text)
-        sheet.writerow(
-            ["game", "stage", "name", "team", "place", "points", "fastest_ms", "journal"]
+        people = self.party.people
+        rows = (
+            (
+                number,
+                game.fixture.stage,
+                people[who].name,
+                people[who].team,
+                place,
+                POINTS.get(place, 0),
+                dict(game.fastest_ms).get(who),
+                game.journal,
+            )
+            for number, game in enumerate(self.party.played, start=1)
+            for who, place in zip(game.fixture.players, game.places, strict=False)
         )
-        for number, game in enumerate(party.played, start=1):
-            for who, place in zip(game.fixture.players, game.places, strict=False):
-                person, fastest_ms = party.people[who], dict(game.fastest_ms).get(who)
-                name, points = as_text(person.name), POINTS.get(place, 0)
-                sheet.writerow(
-                    [
-                        number,
-                        game.fixture.stage,
-                        name,
-                        person.team,
-                        place,
-                        points,
-                        fastest_ms,
-                        game.journal,
-                    ]
-                )
-        return "\ufeff" + text.getvalue()
+        return csv_of(COLUMNS, rows)
 
 
 class Parties:

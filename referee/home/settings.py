@@ -15,10 +15,12 @@ from referee.files import read_text
 from referee.home.pins import BUTTON_PINS, LAMP_PINS
 from referee.notation.house_rules import house_rules
 
-VERSION = 1
-FIXED_WORDS = ("auto", "off", "lan", "loopback", "pi", "quiet", "plain", "lively")
+KEYWORDS = ("auto", "off", "lan", "loopback", "pi", "quiet", "plain", "lively")
+"""Values that may be typed in any case of letters."""
 Talk = Literal["quiet", "plain", "lively"]
 Pin = Annotated[int, Field(ge=2, le=27)] | Literal["off"]
+_Keys = tuple[int | str, ...]
+"""The way to a setting: its section, if it has one, and its name."""
 
 
 class _Section(BaseModel):
@@ -87,12 +89,12 @@ def _as_toml(text: str) -> str:
         value = value.replace(",", ".")
     elif value[:1] not in "[{" and not re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", value):
         words = value.strip("\"'")
-        words = words.lower() if words.lower() in FIXED_WORDS else words
+        words = words.lower() if words.lower() in KEYWORDS else words
         value = '"' + words.replace("\\", "\\\\").replace('"', '\\"') + '"'
     return f"{key} = {value}"
 
 
-def _line_of(lines: list[str], keys: tuple[int | str, ...]) -> int:
+def _line_of(lines: list[str], keys: _Keys) -> int:
     line = 0
     for key in keys:
         found = (
@@ -104,7 +106,7 @@ def _line_of(lines: list[str], keys: tuple[int | str, ...]) -> int:
     return line + 1
 
 
-def _mistake(error: ValidationError) -> tuple[tuple[int | str, ...], str]:
+def _mistake(error: ValidationError) -> tuple[_Keys, str]:
     problem = error.errors()[0]
     keys = problem["loc"][:2]
     if problem["type"] == "extra_forbidden":
@@ -125,7 +127,7 @@ def _mistake(error: ValidationError) -> tuple[tuple[int | str, ...], str]:
     return keys, f"'{problem['input']}' does not fit {'.'.join(map(str, keys))}. {cause}."
 
 
-def _further_mistakes(settings: Settings) -> tuple[tuple[int | str, ...], str] | None:
+def _further_mistakes(settings: Settings) -> tuple[_Keys, str] | None:
     try:
         house_rules(settings.rules, SEAT_COLOURS)
     except RefereeError as error:
@@ -137,16 +139,11 @@ def _further_mistakes(settings: Settings) -> tuple[tuple[int | str, ...], str] |
     used = [*settings.button_pins.values(), *settings.lamp_pins.values()]
     for section, chosen, known in sections:
         for name, pin in chosen.items():
+            keys = (section, name)
             if name not in known:
-                return (
-                    section,
-                    name,
-                ), f"'{name}' is not one of the {section}. {suggestion(name, known)}"
+                return keys, f"'{name}' is not one of the {section}. {suggestion(name, known)}"
             if isinstance(pin, int) and used.count(pin) > 1:
-                return (
-                    section,
-                    name,
-                ), f'GPIO{pin} is used twice. Move the other use, or set it to "off".'
+                return keys, f'GPIO{pin} is used twice. Move the other use, or set it to "off".'
     return None
 
 

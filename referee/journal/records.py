@@ -1,7 +1,5 @@
-"""The evening's leaderboard, and races as a spreadsheet."""
+"""The evening's leaderboard, from the saved games."""
 
-import csv
-import io
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -100,56 +98,3 @@ def evening(store: Store) -> list[Standing]:
         each for each in board.values() if each.games or each.reactions_ms or each.false_snaps
     ]
     return sorted(took_part, key=lambda each: (not each.games, -each.wins, each.false_snaps))
-
-
-def as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if cell.lstrip()[:1] in tuple("=+-@") or cell[:1] in ("\t", "\r") else cell
-
-
-def races_csv(store: Store) -> str:
-    """A row for each press, and for anyone whom a verdict names for not pressing.
-
-    It starts with a byte-order mark, so that Excel reads names as UTF-8.
-    """
-    text = io.StringIO()
-    sheet = csv.writer(text)
-    sheet.writerow(
-        [
-            "game_number",
-            "started",
-            "game",
-            "simulated",
-            "race",
-            "outcome",
-            "seat",
-            "name",
-            "place",
-            "reaction_ms",
-            "decided",
-            "handicap_ms",
-        ]
-    )
-    for number, game in saved_games(store, reversed(store.numbers())):
-        heading = game.heading
-        for race, verdict in enumerate(standing(game.verdicts), start=1):
-            places = {seat: place for place, seat in enumerate(verdict.order, start=1)}
-            tied = verdict.seats if verdict.outcome is Outcome.TIE else ()
-            for seat in dict.fromkeys(filter(None, (*places, verdict.player, *tied))):
-                sheet.writerow(
-                    [
-                        number,
-                        as_text(heading.started),
-                        heading.setup.game,
-                        heading.simulated,
-                        race,
-                        verdict.outcome,
-                        as_text(seat),
-                        as_text(name_of(heading, seat)),
-                        places.get(seat),
-                        reactions_ms(verdict).get(seat),
-                        seat == verdict.player,
-                        f"{dict(heading.setup.rules.handicap_ms).get(seat, 0):g}",
-                    ]
-                )
-    return "\ufeff" + text.getvalue()

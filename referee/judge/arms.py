@@ -26,6 +26,9 @@ def checked(judging: Judging, flip: Flip) -> Flip:
     """The flip as the judge should take it. A card that was missed before it is laid first."""
     table = judging.table
     due = table.next_player
+    if flip.gap and judging.game.turn_follows_rank:
+        # One seat lays several cards running, so its arm cannot show that none was missed.
+        table.ledger.doubt_the_depth(flip.pile)
     if due is None or table.slap_off or table.loose_ends.extras:
         return flip
     follows = table.first_with_cards(table.rota.after(due))
@@ -33,6 +36,8 @@ def checked(judging: Judging, flip: Flip) -> Flip:
         if flip.seat == follows != due and due in table.senses.blocked:
             _lay_a_missed_card(judging, flip, due)
         return flip
+    if flip.arm != due and flip.blur_ns > turns.UNSEEN_FLIGHT_BLUR_NS:
+        flip = replace(flip, arm=None)  # A card that was not seen to come accuses nobody.
     believed = flip.arm in table.seats and table.loose_ends.arms_agreed >= max(
         FEWEST_AGREEMENTS, len(table.seats)
     )

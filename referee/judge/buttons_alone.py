@@ -2,10 +2,10 @@
 
 from referee.core.facts import Doubt, Question
 from referee.core.inputs import Answer, Held, Input, Press
-from referee.core.rulings import NO_SNAP, WAS_SNAP, Choice, Evidence, Match, Means
+from referee.core.rulings import NO_SNAP, PLAY_ON_CHOICE, WAS_SNAP, Choice, Evidence, Match, Means
 from referee.core.table import Card, Turn
 from referee.core.units import ms
-from referee.judge import questions, races, turns, verdicts
+from referee.judge import races, turns, verdicts
 from referee.judge.judging import Judging
 
 SLAPS_TOGETHER_NS = ms(600)
@@ -44,10 +44,10 @@ def on_press(judging: Judging, first: Press) -> None:
     turn = Turn(table.history.turn_number, first.at_ns, dict(table.piles))
     match = Match((), None, turn, Card(None, first.at_ns, ""))
     choices = {WAS_SNAP: Choice(Means.WAS_A_SNAP, match=match)} | verdicts.takers(judging, match)
-    choices |= {NO_SNAP: Choice(Means.SNAPPED_FALSELY, race.order[0])} | questions.PLAY_ON_CHOICE
+    choices |= {NO_SNAP: Choice(Means.SNAPPED_FALSELY, race.order[0])} | PLAY_ON_CHOICE
     judging.open_case(choices, race, Evidence({press.seat: press.at_ns for press in race.presses}))
     held = tuple(seat for seat in table.seats if seat in race.held_down)
-    if last and 2 * len(race.order) <= len(table.seats) and not held:
+    if last and not (held or table.rota.is_most_of_the_table(race.order)):
         judging.ask(Question(Doubt.FEW_SLAPPED, race.order))
     elif last and held:
         judging.ask(Question(Doubt.BUTTON_HELD_DOWN, held))

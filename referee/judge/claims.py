@@ -85,7 +85,7 @@ def something_unseen(table: Table, *, watched: bool) -> bool:
     not_yet_gone = watched and loose.pick_ups
     unheard_of = table.count.unseen_call_ns is not None
     return bool(
-        table.senses.blocked or loose.unaccounted or loose.swept or not_yet_gone or unheard_of
+        table.senses.blocked or loose.may_show_a_match or loose.swept or not_yet_gone or unheard_of
     )
 
 

@@ -31,10 +31,10 @@ from referee.core.inputs import (
     StartClock,
     Undo,
 )
-from referee.core.rulings import NO, NO_SNAP, PLAY_ON, WAS_SNAP, YES, Choice, Means
+from referee.core.rulings import NO, NO_SNAP, PLAY_ON, PLAY_ON_CHOICE, WAS_SNAP, YES, Choice, Means
 from referee.core.table import Over, Table
 from referee.core.units import ms, seconds
-from referee.judge import claims, pauses, presses, questions, slap_offs, subjects, verdicts
+from referee.judge import claims, pauses, presses, slap_offs, subjects, verdicts
 from referee.judge.judging import Case, Judging
 from referee.rules import endings
 
@@ -52,6 +52,15 @@ def _announce_moves(judging: Judging, fact: facts.Fact, **details: object) -> No
     judging.announce(fact, moves=moves, **details)
 
 
+def _undoing_of(case: Case) -> facts.Undone:
+    of_a_correction = case.corrects is not None or not case.choices
+    if of_a_correction or not case.verdicts:
+        return facts.Undone(of_a_correction)
+    players = tuple(ruling.player for ruling in case.verdicts if ruling.player)
+    first = case.verdicts[0]
+    return facts.Undone(of_a_correction=False, verdict=first.fact, about=players or first.seats)
+
+
 def _undo(judging: Judging) -> None:
     if not judging.cases:
         _refuse(judging, Obstacle.NOTHING_TO_UNDO)
@@ -59,15 +68,12 @@ def _undo(judging: Judging) -> None:
     *earlier, case = judging.cases
     judging.table = judging.table.gone_back_to(case.before)
     judging.cases = (*earlier, *filter(None, [case.corrects]))
-    undone = facts.Undone(of_a_correction=case.corrects is not None or not case.choices)
-    _announce_moves(judging, undone, evidence=case.evidence)
+    _announce_moves(judging, _undoing_of(case), evidence=case.evidence)
     if case.before.over:  # It is a correction that is undone, and the game was over before it.
         judging.table.declare(case.before.result)
         verdicts.end_game(judging, confirmed=True)
-    elif (
-        judging.table.senses.blind and not judging.table.pause
-    ):  # It cannot know what has to go back.
-        pauses.pause(judging, Stoppage.TIDYING)
+    elif judging.table.senses.blind and not judging.table.pause:
+        pauses.pause(judging, Stoppage.TIDYING)  # It cannot know what has to go back.
     pauses.hold_for_tidying(judging)
 
 
@@ -163,6 +169,11 @@ def just_ruled_on(cases: tuple[Case, ...], table: Table) -> Case | None:
     return case if case and case.race and same_turn else None
 
 
+def _rename_the_card(judging: Judging, correction: CorrectCard) -> None:
+    judging.table.rename_top(correction.pile, correction.rank, by_the_umpire=True)
+    judging.game.follow_the_top_card(judging.table, judging.rules)
+
+
 def _correct_card(judging: Judging, correction: CorrectCard) -> None:
     case, before = just_ruled_on(judging.cases, judging.table), judging.before
     if not (case.at_close if case else judging.table).piles.get(correction.pile):
@@ -170,11 +181,11 @@ def _correct_card(judging: Judging, correction: CorrectCard) -> None:
         return
     if not (case and case.race):
         judging.open_case({})
-        judging.table.rename_top(correction.pile, correction.rank, by_the_umpire=True)
+        _rename_the_card(judging, correction)
         _announce_moves(judging, facts.CardCorrected(correction.rank))
         return
     table = judging.table = judging.table.gone_back_to(case.at_close)
-    table.rename_top(correction.pile, correction.rank, by_the_umpire=True)
+    _rename_the_card(judging, correction)
     earlier, judging.cases = judging.cases[:-1], tuple[Case, ...]()
     first = min(case.race.presses, key=lambda press: press.at_ns)
     presses.decide(
@@ -211,7 +222,7 @@ def _leave(judging: Judging, seat: str) -> None:
     table = judging.table
     judging.open_case({})
     table.put_out(seat)
-    table.rota.pass_to(table.rota.round_from(table.rota.due)[0])
+    table.rota.pass_over_those_who_are_out()
     table.stop_asking()
     verdicts.close_play(table)
     _announce_moves(judging, facts.Left(seat, counted=not table.senses.blind), seats=(seat,))
@@ -253,7 +264,7 @@ def on_correction(judging: Judging, correction: Correction) -> None:  # noqa: C9
         case Flinch() if not (any(table.piles.values()) or table.senses.blind):
             judging.announce(facts.Warned(Caution.EARLY_FLINCH), seats=(correction.seat,))
         case Flinch():
-            judging.open_case(questions.PLAY_ON_CHOICE)
+            judging.open_case(PLAY_ON_CHOICE)
             verdicts.false_snaps(judging, [correction.seat], None, Mistake.FLINCHED)
         case Leave():
             _leave(judging, correction.seat)

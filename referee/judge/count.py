@@ -83,7 +83,7 @@ def settled_by_the_slaps(judging: Judging, race: Race, claim: Claim) -> Claim:
     if (
         claim.sure
         or not (turn and turn.other_calls)
-        or 2 * len(race.order) <= len(judging.table.seats)
+        or not judging.table.rota.is_most_of_the_table(race.order)
     ):
         return claim
     if race.opened_ns < turn.at_ns + turn.blur_ns:  # The doubt may be whether the card had shown.
@@ -138,3 +138,25 @@ def on_count_call(judging: Judging, call: Call) -> None:
             _heard_for(judging, table.turns[-1], said, call.at_ns)
     elif said is table.count.due(table.count.rival) and table.count.unseen_call_ns is None:
         table.count.hear_a_call_with_no_card(call.at_ns)
+
+
+def imply_a_cardless_call(judging: Judging, at_ns: int) -> bool:
+    """A press can stand for an unheard call that would snap. Says if a later call might be meant."""
+    table, wait_ns = judging.table, ms(judging.rules.implied_call_ms)
+    waited_ns = at_ns - table.history.waiting_since_ns
+    last = table.turns[-1] if table.turns else None
+    if last and last.cardless and last.heard_ns is None and waited_ns < wait_ns:
+        # The referee made that call, so the table may have made it sooner and gone on.
+        top = table.piles[MIDDLE][-1].rank if table.piles[MIDDLE] else None
+        return any(top is table.count.due(n) for n in range(turns.cardless_ahead(table)))
+    if not (turns.cardless_turn_is_due(judging) and table.piles[MIDDLE] and waited_ns >= wait_ns):
+        return False
+    top = table.piles[MIDDLE][-1].rank
+    if top in (None, table.count.due(), table.count.due(table.count.rival)) or table.count.lost:
+        turns.call_without_a_card(judging, at_ns)
+        return False
+    cardless = turns.cardless_ahead(table)
+    return any(
+        top is table.count.due(ahead)
+        for ahead in range(1, min(cardless, 2 * waited_ns // max(1, wait_ns)))
+    )

@@ -6,14 +6,23 @@ loop, and no hand in a loop is known to come before another in it.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import permutations
 
-from referee.core.inputs import Slap
+from referee.core.inputs import Press, Slap
 
 AGREES_WITHIN = 0.1
 """Of the resolution. The hand on top is misjudged about once in thirty, so the times must agree."""
 
 Pairs = frozenset[tuple[str, str]]
+
+
+def after_a_second_try(first: Press, second: Slap) -> Press:
+    """A hand that comes on twice, and plainly slaps neither time, may have landed at either."""
+    if not isinstance(first, Slap) or first.plain or first.seat != second.seat:
+        return first
+    span_ns = second.at_ns - first.at_ns + second.resolution_ns
+    return replace(second, at_ns=first.at_ns, resolution_ns=span_ns)
 
 
 def earlier_and_later(timed: Sequence[tuple[int, Slap]]) -> Pairs:

@@ -56,6 +56,8 @@ class Case:
     unanswered: bool = False
     corrects: "Case | None" = None
     """The case that this one overruled, which undo brings back."""
+    verdicts: tuple[Ruling, ...] = ()
+    """What it decided, for undo to name. There are several where several seats snapped falsely."""
 
 
 @dataclass
@@ -106,6 +108,11 @@ class Judging:
 
     def amend_case(self, **changes: Any) -> None:
         self.cases = (*self.cases[:-1], replace(self.cases[-1], **changes))
+
+    def give_verdict(self, fact: Fact, **details: Any) -> None:
+        """Announce what the newest case decides."""
+        self.announce(fact, **details)
+        self.amend_case(verdicts=(*self.cases[-1].verdicts, self.rulings[-1]))
 
     def ask(self, question: Question, seats: tuple[str, ...] = ()) -> None:
         """Put the newest case to the table. No card moves until it answers."""

@@ -1,5 +1,7 @@
 """Stopping play, and carrying on."""
 
+from dataclasses import replace
+
 from referee.core.facts import Resumed, Stoppage, Stopped
 from referee.judge import sights, verdicts
 from referee.judge.judging import Judging
@@ -26,6 +28,22 @@ def hold_for_tidying(judging: Judging) -> None:
             pause(judging, Stoppage.TIDYING)
 
 
+def _hurry_a_won_challenge(judging: Judging) -> None:
+    """Only a match on show is worth waiting for. Any other wait invites a card onto the won pile."""
+    table, challenge = judging.table, judging.table.challenge
+    match_shows = any(judging.game.matches(turn, judging.rules) for turn in table.turns[-1:])
+    if challenge and challenge.won_at and not match_shows:
+        table.set_challenge(replace(challenge, won_at=table.clock.deadline(table.now_ns)))
+
+
+def _seat_to_play(judging: Judging) -> str | None:
+    """Nobody while the pile has yet to be given to someone, or if the turn cannot be known."""
+    table = judging.table
+    if table.senses.blind or table.slap_off or table.challenge_is_won:
+        return None
+    return table.rota.due if judging.game.counted else table.next_player or table.rota.due
+
+
 def resume(judging: Judging) -> None:
     table = judging.table
     if table.pause is None:
@@ -34,7 +52,8 @@ def resume(judging: Judging) -> None:
         table.loose_ends.tie_up()
     table.resume()
     verdicts.close_play(table)
-    due = table.rota.due if judging.game.counted else table.next_player or table.rota.due
-    judging.announce(Resumed(), seats=() if table.senses.blind else (due,))
+    _hurry_a_won_challenge(judging)
+    due = _seat_to_play(judging)
+    judging.announce(Resumed(), seats=(due,) if due else ())
     if table.loose_ends.swept and not (table.asking or table.slap_off):
         sights.ask_who_picked_up(judging)

@@ -30,7 +30,7 @@ from referee.core.inputs import (
     Sense,
     Slap,
 )
-from referee.core.rulings import NO, YES, Choice, Match, Means
+from referee.core.rulings import NO, PLAY_ON_CHOICE, YES, Choice, Match, Means
 from referee.core.units import ms, seconds
 from referee.judge import buttons_alone, claims, count, questions, races, sights, turns, verdicts
 from referee.judge.claims import Claim
@@ -40,6 +40,8 @@ CAMERA_BLUR_NS = ms(70)
 """How far past Lead to look for a card whose reveal was timed a little late: two frames."""
 GATHERED_NS = seconds(1)
 """From a hand coming down on the pile until the cards have been drawn away."""
+FEWEST_FOR_A_CROWD = 4
+"""Seats. Most of a smaller table is only two hands."""
 DART_ALONE_NS = ms(500)
 """A dart with a slap or a card this soon after it was only the start of that."""
 
@@ -67,31 +69,6 @@ def _catch_up(judging: Judging, first: Press) -> None:
             count.on_count_call(judging, item)
 
 
-def _imply_cardless_call(judging: Judging, at_ns: int) -> bool:
-    """A press can stand for an unheard call that would snap.
-
-    Says if a later call might be meant.
-    """
-    table, wait_ns = judging.table, ms(judging.rules.implied_call_ms)
-    waited_ns = at_ns - table.history.waiting_since_ns
-    last = table.turns[-1] if table.turns else None
-    if last and last.cardless and last.heard_ns is None and waited_ns < wait_ns:
-        # The referee made that call, so the table may have made it sooner and gone on.
-        top = table.piles[MIDDLE][-1].rank if table.piles[MIDDLE] else None
-        return any(top is table.count.due(n) for n in range(turns.cardless_ahead(table)))
-    if not (turns.cardless_turn_is_due(judging) and table.piles[MIDDLE] and waited_ns >= wait_ns):
-        return False
-    top = table.piles[MIDDLE][-1].rank
-    if top in (None, table.count.due(), table.count.due(table.count.rival)) or table.count.lost:
-        turns.call_without_a_card(judging, at_ns)
-        return False
-    cardless = turns.cardless_ahead(table)
-    return any(
-        top is table.count.due(ahead)
-        for ahead in range(1, min(cardless, 2 * waited_ns // max(1, wait_ns)))
-    )
-
-
 def _is_ignored(judging: Judging, claim: Claim, at_ns: int) -> bool:
     """After a verdict, a press counts only on a new turn or on a match that is still there."""
     table = judging.table
@@ -103,10 +80,33 @@ def _is_ignored(judging: Judging, claim: Claim, at_ns: int) -> bool:
         or any(turn.seat and turn.at_ns <= at_ns for turn in table.turns)
     ):
         return False
-    if (claim.best is None and not table.loose_ends.unaccounted) or table.asking:
+    if (claim.best is None and not table.loose_ends.may_show_a_match) or table.asking:
         return True
     made_since = claim.best and claim.best.made_by.at_ns > table.history.verdict_ns
     return not made_since and at_ns < table.history.verdict_ns + ms(judging.rules.after_verdict_ms)
+
+
+def _most_of_the_table_joins(judging: Judging, first: Press) -> bool:
+    """So many do not press at once by chance, so what they saw must not go unanswered."""
+    until_ns = first.at_ns + ms(judging.rules.false_calls_ms)
+    judging.timeline.wait_for(first.source, until_ns)
+    seats = {
+        item.seat
+        for item in judging.timeline.waiting
+        if isinstance(item, Press) and item.at_ns <= until_ns
+    }
+    return judging.table.rota.is_most_of_the_table({first.seat, *seats} - {""})
+
+
+def _may_be_on_a_hidden_match(judging: Judging, first: Press) -> bool:
+    """No card was seen since the last verdict, but a pile is hidden, and the table is all pressing."""
+    table, since_ns = judging.table, first.at_ns - (judging.table.history.verdict_ns or 0)
+    return (
+        bool(table.senses.blocked)
+        and not (table.asking or table.loose_ends.pick_ups)
+        and since_ns > ms(judging.rules.after_verdict_ms)
+        and _most_of_the_table_joins(judging, first)
+    )
 
 
 def lay_cards_until_the_close(judging: Judging, race: Race, match: Match | None = None) -> None:
@@ -135,7 +135,7 @@ def decide(
         choices |= {seat: Choice(Means.SLAPPED_FIRST, seat) for seat in race.order}
     judging.open_case(choices, race, claims.evidence(judging, race, claim))
     if question:
-        held = question.doubt is Doubt.BUTTON_HELD_DOWN
+        held = question.doubt in (Doubt.BUTTON_HELD_DOWN, Doubt.HELD_DOWN_MAY_BE_FIRST)
         judging.ask(question, question.about if held else race.order[:1])
         verdicts.close_play(judging.table)
     elif claim.sure:
@@ -154,9 +154,10 @@ def _is_no_slap(judging: Judging, first: Press, claim: Claim) -> bool:
     if claim.best or not isinstance(first, Slap):
         return False
     table = judging.table
-    won = table.challenge and table.challenge.won_at
-    if races.is_vague(first) or won or table.loose_ends.pick_ups or claim.turn is None:
+    if table.challenge_is_won or table.loose_ends.pick_ups or claim.turn is None:
         return True
+    if races.is_vague(first):
+        return len(table.seats) < FEWEST_FOR_A_CROWD or not _most_of_the_table_joins(judging, first)
     return judging.timeline.first(Cleared, first.at_ns + GATHERED_NS) is not None
 
 
@@ -204,9 +205,12 @@ def on_claim(judging: Judging, first: Press, shouted: str | None = None) -> None
         claim = claims.claim_at(judging, first.at_ns, first.seat)
     if _is_no_slap(judging, first, claim):
         return
-    later_call = not claim.sure and _imply_cardless_call(judging, first.at_ns)
+    later_call = not claim.sure and count.imply_a_cardless_call(judging, first.at_ns)
     claim = claims.claim_at(judging, first.at_ns, first.seat)
-    if _is_ignored(judging, claim, first.at_ns) or (table.loose_ends.extras and not claim.sure):
+    ignored = _is_ignored(judging, claim, first.at_ns)
+    if (ignored and not _may_be_on_a_hidden_match(judging, first)) or (
+        table.loose_ends.extras and not claim.sure
+    ):
         return
     if claim.turn is None:
         if not spoken:
@@ -214,6 +218,7 @@ def on_claim(judging: Judging, first: Press, shouted: str | None = None) -> None
             table.history.note_a_verdict(table.now_ns)
         return
     unseen = later_call or claims.something_unseen(table, watched=judging.setup.watched)
+    unseen |= races.is_vague(first) and not claim.best
     if claim.best or unseen:
         race = races.run(
             judging, [first], table.seats, races.closing(judging, len(table.seats)), spoken=spoken
@@ -243,7 +248,7 @@ def on_shout_without_a_press(judging: Judging, shout: Call) -> None:
         return
     claim = claims.claim_at(judging, shout.at_ns)
     if claim.best:
-        judging.open_case(verdicts.takers(judging, claim.best) | questions.PLAY_ON_CHOICE)
+        judging.open_case(verdicts.takers(judging, claim.best) | PLAY_ON_CHOICE)
         judging.ask(Question(Doubt.SHOUT_WITHOUT_A_PRESS))
         verdicts.close_play(judging.table)
 
@@ -256,7 +261,7 @@ def on_dart(judging: Judging, dart: Dart) -> None:
         claim.best
         or not (claim.turn and claim.turn.seat)
         or table.asking
-        or (table.challenge is not None and table.challenge.won_at)
+        or table.challenge_is_won
         or claims.something_unseen(table, watched=judging.setup.watched)
         or judging.timeline.first(Slap, dart.at_ns + DART_ALONE_NS)
         or judging.timeline.first(Flip, dart.at_ns + DART_ALONE_NS)

@@ -6,15 +6,13 @@ from referee.core.cards import Kind
 from referee.core.facts import Doubt, Question
 from referee.core.house_rules import ClaimBy
 from referee.core.inputs import MIDDLE, Call, Press
-from referee.core.rulings import NO_SNAP, PLAY_ON, WAS_SNAP, Choice, Match, Means
+from referee.core.rulings import NO_SNAP, PLAY_ON_CHOICE, WAS_SNAP, Choice, Match, Means
 from referee.core.table import Card
 from referee.core.units import ms
 from referee.core.words import SNAP_POOL
 from referee.judge import races, verdicts
 from referee.judge.claims import Claim
 from referee.judge.judging import Judging, Race
-
-PLAY_ON_CHOICE = {PLAY_ON: Choice(Means.PLAY_ON)}
 
 
 def _match_that_was_not_seen(judging: Judging, claim: Claim) -> Match | None:
@@ -116,11 +114,12 @@ def doubt(judging: Judging, race: Race, claim: Claim, *, unseen: bool) -> Questi
     if claim.maybe:
         return Question(_doubt_of_a_match(claim))
     if claim.sure:
-        held = tuple(seat for seat in seats if seat in race.held_down and not race.slaps)
-        return Question(Doubt.BUTTON_HELD_DOWN, held) if held and last_collects else None
+        held = tuple(seat for seat in seats if seat in race.held_down)
+        about = Doubt.BUTTON_HELD_DOWN if last_collects else Doubt.HELD_DOWN_MAY_BE_FIRST
+        return Question(about, held) if held and not (race.slaps or race.spoken) else None
     if unseen:
         return Question(Doubt.MISSED_CARD)
-    if judging.setup.watched and 2 * len(race.order) > len(seats):
+    if judging.setup.watched and judging.table.rota.is_most_of_the_table(race.order):
         return Question(Doubt.MOST_OF_THE_TABLE)
     if race.spoken:
         return Question(Doubt.FALSE_SHOUT, leaders[:1])

@@ -97,8 +97,15 @@ def _held_down(judging: Judging, until_ns: int) -> set[str]:
     return {item.seat for item in holds if item.at_ns <= until_ns} | judging.table.senses.held_down
 
 
+def _tie_ms(judging: Judging, *, spoken: bool) -> float:
+    rules = judging.rules
+    if spoken:
+        return rules.voice_tie_ms
+    return judging.game.tie_ms if rules.tie_ms is None else rules.tie_ms
+
+
 def ordered(judging: Judging, presses: Sequence[Press], closed_ns: int, *, spoken: bool) -> Race:
-    rules, handicaps_ms = judging.rules, dict(judging.rules.handicap_ms)
+    handicaps_ms = dict(judging.rules.handicap_ms)
     if judging.game.last_collects and {each.seat for each in presses} >= set(judging.table.seats):
         presses = [each for each in presses if each.seat or (isinstance(each, Slap) and each.plain)]
     timed = sorted(
@@ -107,19 +114,14 @@ def ordered(judging: Judging, presses: Sequence[Press], closed_ns: int, *, spoke
     )
     heap = heaps.earlier_and_later([(ns, each) for ns, each in timed if isinstance(each, Slap)])
     timed.sort(key=lambda pair: sum(later == pair[1].seat for _, later in heap))
-    tie_ms = (
-        rules.voice_tie_ms
-        if spoken
-        else judging.game.tie_ms
-        if rules.tie_ms is None
-        else rules.tie_ms
-    )
     return Race(
         presses=tuple(press for _, press in timed),
         handicapped_ns=tuple(at_ns for at_ns, _ in timed),
         opened_ns=min((press.at_ns for press in presses), default=closed_ns),
         closed_ns=closed_ns,
-        tie_ns=max(1, ms(tie_ms), *(press.resolution_ns for press in presses)),
+        tie_ns=max(
+            1, ms(_tie_ms(judging, spoken=spoken)), *(press.resolution_ns for press in presses)
+        ),
         spoken=spoken,
         held_down=frozenset(_held_down(judging, closed_ns) - {press.seat for press in presses}),
         heap=heap,
@@ -149,6 +151,8 @@ def run(
         press = as_press(found) if isinstance(found, Call) else found
         if not is_vague(press):
             presses = [each for each in presses if not (each.seat == press.seat and is_vague(each))]
+        elif isinstance(press, Slap):
+            presses = [heaps.after_a_second_try(each, press) for each in presses]
         if (press.seat in runners or not press.seat) and all(press.seat != p.seat for p in presses):
             presses.append(press)
         elif type(found) is Press:

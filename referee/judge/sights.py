@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from referee.core.facts import Doubt, Question
 from referee.core.inputs import MIDDLE, Blocked, Cleared, Flip, InView, Seen, Showing
-from referee.core.rulings import PLAY_ON, Choice, Means
+from referee.core.rulings import PLAY_ON_CHOICE, Choice, Means
 from referee.core.table import Card, PickUp
 from referee.core.units import ms, seconds
 from referee.judge import arms, turns
@@ -23,6 +23,7 @@ UNSEEN_SNAP_TAKEN_NS = seconds(6)
 def _take_back_top_card(judging: Judging, pile: str) -> None:
     table = judging.table
     player = table.ledger.take_back(pile).by
+    judging.game.follow_the_top_card(table, judging.rules)
     table.rota.put_back_in([player])
     table.rota.pass_to(player)
     table.count.take_back()
@@ -43,6 +44,8 @@ def _on_a_card_from_nowhere(judging: Judging, sight: Showing) -> None:
     if table.ledger.doubted and owner and table.stacks[owner] > 1:
         table.ledger.lay(Card(sight.rank, sight.at_ns, owner), sight.pile)
         table.note_what_shows(sight.at_ns)
+    if not (judging.game.own_piles and sight.pile == MIDDLE):
+        table.ledger.doubt()
     table.loose_ends.set_unaccounted(sight.pile, unaccounted=True)
 
 
@@ -60,6 +63,7 @@ def _on_showing(judging: Judging, sight: Showing) -> None:
         return
     if top.rank is None:
         table.rename_top(sight.pile, sight.rank)
+        judging.game.follow_the_top_card(table, judging.rules)
         if not pool:
             return
         table.ledger.change_top(sight.pile, Card(sight.rank, sight.at_ns, top.by))
@@ -71,6 +75,7 @@ def _on_showing(judging: Judging, sight: Showing) -> None:
         _take_back_top_card(judging, sight.pile)
     else:
         table.ledger.change_top(sight.pile, replace(top, rank=sight.rank))
+        judging.game.follow_the_top_card(table, judging.rules)
     table.note_what_shows(sight.at_ns)
 
 
@@ -100,7 +105,7 @@ def _on_cleared(judging: Judging, sight: Cleared) -> None:
     if pick_up := loose.stop_expecting(pile) or just_won:
         _on_picked_up(judging, sight, pick_up)
         return
-    if not table.piles[pile] or (table.challenge and table.challenge.won_at) or table.slap_off:
+    if not table.piles[pile] or table.challenge_is_won or table.slap_off:
         return
     matching = any(
         pile in match.piles
@@ -119,7 +124,7 @@ def _on_cleared(judging: Judging, sight: Cleared) -> None:
 def ask_who_picked_up(judging: Judging) -> None:
     piles = tuple(pile for pile in judging.table.piles if pile in judging.table.loose_ends.swept)
     takers = {seat: Choice(Means.TOOK_THEM, seat, piles) for seat in judging.table.seats}
-    judging.open_case(takers | {PLAY_ON: Choice(Means.PLAY_ON)})
+    judging.open_case(takers | PLAY_ON_CHOICE)
     judging.ask(Question(Doubt.WHO_PICKED_UP))
 
 

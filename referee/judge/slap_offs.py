@@ -9,9 +9,9 @@ from dataclasses import replace
 
 from referee.core.facts import Doubt, How, Question
 from referee.core.inputs import MIDDLE, Cue, Press
-from referee.core.rulings import Evidence, Match
+from referee.core.rulings import PLAY_ON_CHOICE, Evidence, Match
 from referee.core.table import Card, SlapOff, Turn
-from referee.judge import presses, questions, races, verdicts
+from referee.judge import presses, races, verdicts
 from referee.judge.judging import Judging, Race
 
 
@@ -19,7 +19,7 @@ def _open_case(judging: Judging, slap_off: SlapOff, evidence: Evidence) -> Match
     turn = Turn(slap_off.match_turn, slap_off.opened_ns, dict(judging.table.piles))
     made_by = next(reversed(turn.piles[MIDDLE]), Card(None, slap_off.opened_ns, ""))
     match = Match(() if judging.table.senses.blind else (MIDDLE,), None, turn, made_by)
-    judging.open_case(verdicts.takers(judging, match) | questions.PLAY_ON_CHOICE, None, evidence)
+    judging.open_case(verdicts.takers(judging, match) | PLAY_ON_CHOICE, None, evidence)
     return match
 
 

@@ -104,13 +104,12 @@ def _see_again(judging: Judging) -> None:
     table = judging.table
     if not table.history.turn_number and table.history.verdict_ns is None:
         return
-    table.ledger.doubt()
-    table.ledger.forget_the_faces()
+    table.ledger.lose_track_of_the_piles()
     if judging.game.counted:
         table.count.lose()
     table.loose_ends.tie_up()
     table.history.forget()
-    table.history.note_a_verdict(table.now_ns)
+    table.loose_ends.set_out_of_touch(out_of_touch=True)
     table.note_what_shows(table.now_ns)
 
 
@@ -236,21 +235,17 @@ def step(state: State, item: Input) -> tuple[State, list[Ruling]]:
     """Take one input, and give every ruling that it makes final."""
     if isinstance(item, PowerCut | JudgeFailed):
         return _after_a_break(state, item)
-    if isinstance(item, Progress):
+    if isinstance(item, Progress | SenseBack):
         reported_ns = max(item.at_ns, state.reported_ns[item.sense])
         state = replace(state, reported_ns={**state.reported_ns, item.sense: reported_ns})
+    if isinstance(item, Progress):
         if state.needs is None or state.known_until_ns(state.needs[0]) < state.needs[1]:
             return state, []
         return _run(state)
     if isinstance(item, SenseLost):
         state = replace(state, absent=state.absent | {item.sense})
     if isinstance(item, SenseBack):
-        reported_ns = max(item.at_ns, state.reported_ns[item.sense])
-        state = replace(
-            state,
-            absent=state.absent - {item.sense},
-            reported_ns={**state.reported_ns, item.sense: reported_ns},
-        )
+        state = replace(state, absent=state.absent - {item.sense})
     waiting = list(state.waiting)
     insort(waiting, item, key=place_in_line)
     return _run(replace(state, waiting=tuple(waiting)))

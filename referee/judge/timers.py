@@ -5,10 +5,10 @@ from functools import partial
 
 from referee.core.facts import CardlessCall, ClockOffer, Doubt, EndedBy, Question, Shuffle
 from referee.core.inputs import MIDDLE
-from referee.core.rulings import Choice, Means
+from referee.core.rulings import PLAY_ON_CHOICE, Choice, Means
 from referee.core.table import Challenge, Playing
 from referee.core.units import ms
-from referee.judge import questions, turns, verdicts
+from referee.judge import turns, verdicts
 from referee.judge.judging import Judging
 from referee.rules import endings
 
@@ -32,7 +32,7 @@ def _settle_last_cards(judging: Judging) -> None:
 
 def _award(challenge: Challenge, judging: Judging) -> None:
     judging.table.set_challenge(None)
-    judging.open_case(verdicts.takers(judging, None) | questions.PLAY_ON_CHOICE)
+    judging.open_case(verdicts.takers(judging, None) | PLAY_ON_CHOICE)
     if challenge.sure:
         verdicts.takes(judging, challenge.by, [MIDDLE], won_the_challenge=True)
     else:
@@ -66,9 +66,7 @@ def _time_up(judging: Judging) -> None:
         endings.on_points(table, EndedBy.TIME_ON_POINTS, fewest_wins=fewest_wins)
     elif table.senses.blind:  # It has neither the cards nor the points of the whole game.
         table.clock.finish_at(None)
-        judging.open_case(
-            {seat: Choice(Means.WINS, seat) for seat in table.seats} | questions.PLAY_ON_CHOICE
-        )
+        judging.open_case({seat: Choice(Means.WINS, seat) for seat in table.seats} | PLAY_ON_CHOICE)
         judging.ask(Question(Doubt.WHO_WON))
     else:
         endings.on_cards_held(table, fewest_wins=fewest_wins)

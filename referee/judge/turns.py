@@ -14,6 +14,9 @@ PICK_UP_NS = seconds(2.5)
 """A card laid this soon on a pile that has yet to be picked up will go with it. It is about as long
 as the verdict takes to say and to act on.
 """
+HANDS_LIFT_NS = seconds(1.5)
+UNSEEN_FLIGHT_BLUR_NS = ms(180)
+"""The camera times a card better than this if it saw it come."""
 
 
 def _last_grace_ends_ns(judging: Judging, flip_ns: int) -> int:
@@ -34,6 +37,7 @@ def _begin_turn(
     table = judging.table
     table.stop_asking()
     table.loose_ends.expect_a_win(None)
+    table.loose_ends.set_out_of_touch(out_of_touch=False)
     gap |= table.count.unseen_call_ns is not None
     number = table.history.turn_number + 1
     turn = Turn(number, at_ns, dict(table.piles), seat, blur_ns, cardless=cardless, gap=gap)
@@ -110,10 +114,17 @@ def _follow_the_deal(judging: Judging, flip: Flip) -> None:
         table.note_cardless()
 
 
+def _an_unread_card_hides_the_turn(judging: Judging) -> bool:
+    middle = judging.table.piles[MIDDLE]
+    return judging.game.turn_follows_rank and not all(card.rank for card in middle)
+
+
 def lay(judging: Judging, flip: Flip, seat: str) -> None:
     """Move a card from a seat's stack to its place."""
     table, game, rules = judging.table, judging.game, judging.rules
     pile = seat if game.own_piles else MIDDLE
+    if flip.rank is None and seat != table.next_player:  # It may be a hand, and no card at all.
+        table.ledger.doubt()
     if not table.stacks[seat]:
         table.turn_over(seat, flip.at_ns)
     pick_up = table.loose_ends.pick_ups.get(pile)
@@ -121,7 +132,8 @@ def lay(judging: Judging, flip: Flip, seat: str) -> None:
         table.loose_ends.stop_expecting(pile)
     settling = bool(table.last_cards.settling)
     settled_ns = _last_grace_ends_ns(judging, flip.at_ns) if settling else flip.at_ns
-    table.ledger.lay(Card(flip.rank, flip.at_ns, seat, like=flip.like), pile)
+    card = Card(flip.rank, flip.at_ns, seat, like=flip.like, laid_during=table.challenge)
+    table.ledger.lay(card, pile)
     _begin_turn(judging, seat, flip.at_ns, flip.blur_ns, cardless=False, gap=flip.gap)
     start_the_clock(judging, flip.at_ns)
     _time_the_last_cards(judging, seat, flip.at_ns, settled_ns)
@@ -129,8 +141,8 @@ def lay(judging: Judging, flip: Flip, seat: str) -> None:
         table.history.end_the_quiet()
     else:
         table.history.note_a_quiet_turn()
-    game.after_card(table, rules)
-    if flip.rank is None and flip.seat is None and game.turn_follows_rank:
+    game.follow_the_top_card(table, rules)
+    if flip.seat is None and _an_unread_card_hides_the_turn(judging):
         table.ledger.doubt()
 
 
@@ -154,8 +166,11 @@ def send_back(judging: Judging, flip: Flip, why: LateCard | OutOfTurn) -> None:
 
 def _in_turn(judging: Judging, seat: str) -> bool:
     table = judging.table
-    unread = judging.game.turn_follows_rank and not all(card.rank for card in table.piles[MIDDLE])
-    return seat == table.next_player or bool(table.challenge and table.challenge.won_at) or unread
+    return (
+        seat == table.next_player
+        or table.challenge_is_won
+        or _an_unread_card_hides_the_turn(judging)
+    )
 
 
 def lay_or_send_back(judging: Judging, flip: Flip, at_stake: Collection[str]) -> None:
@@ -189,6 +204,15 @@ def let_extras_stand(judging: Judging) -> None:
     for extra in table.loose_ends.drop_extras(*table.piles):
         if judging.setup.watched and not table.clock.is_up(extra.at_ns):
             lay_whoever_is_due(judging, extra)
+            if extra.seat and extra.arm:  # They may have left it because its arm was misread.
+                table.ledger.doubt()
+
+
+def _was_under_the_slaps(table: Table, flip: Flip) -> bool:
+    """A card that turns up as the hands lift belongs to the race, and is not playing on."""
+    verdict_ns = table.history.verdict_ns
+    just_ruled = verdict_ns is not None and flip.at_ns < verdict_ns + HANDS_LIFT_NS
+    return just_ruled and flip.blur_ns > UNSEEN_FLIGHT_BLUR_NS
 
 
 def on_flip(judging: Judging, flip: Flip) -> None:
@@ -214,7 +238,14 @@ def on_flip(judging: Judging, flip: Flip) -> None:
         or table.count.rival
         or table.pause
     ):
+        question = None
+        if _was_under_the_slaps(table, flip):
+            question = table.asking
+            if flip.seat is None:  # It may be an earlier player's, or one that was counted unread.
+                table.ledger.doubt()
         _imply_cardless_calls(judging, flip.at_ns)
         lay(judging, flip, seat)
+        if question and not table.over:
+            table.enter(question)
     else:
         _out_of_turn(judging, flip, seat)

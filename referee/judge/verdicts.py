@@ -22,7 +22,7 @@ from referee.core.facts import (
     Warned,
 )
 from referee.core.inputs import MIDDLE
-from referee.core.rulings import NO, NO_SNAP, PLAY_ON, YES, Choice, Match, Means
+from referee.core.rulings import NO, NO_SNAP, PLAY_ON_CHOICE, YES, Choice, Match, Means
 from referee.core.table import Over, PickUp, Playing, SlapOff, Table
 from referee.core.units import ms
 from referee.judge import heaps, races
@@ -33,6 +33,7 @@ from referee.rules import endings
 def close_play(table: Table) -> None:
     """Presses are now ignored until the next turn, unless a match is left showing."""
     table.history.close(table.piles, table.now_ns)
+    table.loose_ends.set_out_of_touch(out_of_touch=False)
     table.loose_ends.drop_extras(*table.loose_ends.pick_ups)
     table.note_cardless()
 
@@ -132,12 +133,12 @@ def snap(
         count = _hand_over(judging, seat, match.piles, match.turn.number)
         fact = Snap(how, last, count if match.piles else None, match.pattern)
     details = _details(judging, race, before) | {"seats": (seat,) * isinstance(fact, PressOrder)}
-    judging.announce(fact, player=seat, margin_ms=margin_ms, **details)
+    judging.give_verdict(fact, player=seat, margin_ms=margin_ms, **details)
     conclude(judging, before.seats)
 
 
 def _ask_whose_hand(judging: Judging, race: Race, match: Match) -> None:
-    choices = takers(judging, match) | {PLAY_ON: Choice(Means.PLAY_ON)}
+    choices = takers(judging, match) | PLAY_ON_CHOICE
     if first := race.presses[0].seat:
         choices[NO_SNAP] = Choice(Means.SNAPPED_FALSELY, first)
     judging.amend_case(choices=choices)
@@ -166,7 +167,7 @@ def true_race(judging: Judging, race: Race, match: Match) -> None:
     _put_at_stake(table, match, MIDDLE)
     then = game.on_tie(table, match) if game.on_tie else AfterATie.SLAP_OFF
     details = _details(judging, race, before)
-    judging.announce(Tie(then, pressed), seats=seats, margin_ms=margin_ms, **details)
+    judging.give_verdict(Tie(then, pressed), seats=seats, margin_ms=margin_ms, **details)
     if game.on_tie:
         conclude(judging, before.seats)
     else:
@@ -202,7 +203,7 @@ def false_snaps(
             before = table.copy()
             fact = FalseSnap(mistake, _pay(judging, seat))
             details = _details(judging, race, before)
-            judging.announce(fact, player=seat, margin_ms=margin_ms, **details)
+            judging.give_verdict(fact, player=seat, margin_ms=margin_ms, **details)
     if len(let_off) < len(seats):
         conclude(judging, were_in)
     else:
@@ -218,7 +219,7 @@ def takes(
     count = _hand_over(judging, seat, piles, None) or table.ledger.give_what_is_astray(
         seat, table.ledger.astray
     )
-    judging.announce(Takes(count, won_the_challenge), player=seat, moves=before.moves_to(table))
+    judging.give_verdict(Takes(count, won_the_challenge), player=seat, moves=before.moves_to(table))
     conclude(judging, before.seats)
 
 

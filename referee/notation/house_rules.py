@@ -63,7 +63,7 @@ def _for_seat(rules: HouseRules, name: str, values: Sequence[str], seats: Sequen
 
 @dataclass(frozen=True)
 class Rule:
-    """One ``NAME VALUE``, under its proper name."""
+    """One ``NAME VALUE``, under the name that ``SETTING_NAMES`` has for it."""
 
     name: str
     values: tuple[str, ...]
@@ -72,13 +72,13 @@ class Rule:
         return " ".join((self.name, *self.values))
 
 
-def proper_name(typed: str) -> str:
+def setting_name(typed: str) -> str:
     return typed.replace("_", "-").removesuffix("-ms")
 
 
 def parse_rule(text: str) -> Rule:
     typed, *values = words_of(text) or [""]
-    name = one_of(proper_name(typed), SETTING_NAMES, "a setting")
+    name = one_of(setting_name(typed), SETTING_NAMES, "a setting")
     if values[1:] and values[-1] in ("ms", "s"):
         values[-2:] = ["".join(values[-2:])]
     if not values:

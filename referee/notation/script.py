@@ -5,24 +5,23 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from referee.core import inputs
-from referee.core.cards import Rank
+from referee.core.cards import MOST_CARDS, Rank
 from referee.core.house_rules import HouseRules
 from referee.core.inputs import MIDDLE, Input
-from referee.core.rulings import NO, NO_SNAP, PLAY_ON, WAS_SNAP, YES
 from referee.core.setup import Setup
 from referee.core.units import FRAME_NS, ms, seconds
 from referee.core.words import CALLS, SNAP, SNAP_POOL
 from referee.errors import RefereeError
 from referee.judge.step import begin, run_until, step
 from referee.judge.timeline import place_in_line
-from referee.notation.house_rules import SETTING_NAMES, proper_name, with_setting
-from referee.notation.setups import check_rules, check_seats, checked, game_named
+from referee.notation.house_rules import SETTING_NAMES, setting_name, with_setting
+from referee.notation.setups import ANSWERS, POOL, check_rules, check_seats, checked, game_named
 from referee.notation.typed import number, one_of, rank_of, whole_number, words_of
 from referee.wording.verdicts import Verdict, written
 
 RUNS_ON_NS = seconds(10)
 LATEST_S = 1_000_000
-MOST_CARDS_IN_A_STACK = 216
+MOST_CARDS_IN_A_STACK = MOST_CARDS
 HEADINGS = ("game", "players", "stacks", "set")
 
 
@@ -101,16 +100,15 @@ def _say(line: _Line) -> Input:
 
 
 def _answer(line: _Line) -> Input:
-    choices = (YES, NO, WAS_SNAP, NO_SNAP, PLAY_ON, "pool", *line.setup.seats)
-    choice = one_of(line.word("an answer"), choices, "an answer")
-    return inputs.Answer(line.at_ns, MIDDLE if choice == "pool" else choice)
+    choice = one_of(line.word("an answer"), (*ANSWERS, *line.setup.seats), "an answer")
+    return inputs.Answer(line.at_ns, MIDDLE if choice == POOL else choice)
 
 
 def _correct(line: _Line) -> Input:
     pile = MIDDLE
     if len(line.words) > 1:
-        name = one_of(line.word("a pile"), (*line.setup.seats, "pool", MIDDLE), "a pile")
-        pile = MIDDLE if name == "pool" else line.pile(name)
+        name = one_of(line.word("a pile"), (*line.setup.seats, POOL, MIDDLE), "a pile")
+        pile = MIDDLE if name == POOL else line.pile(name)
     return inputs.CorrectCard(line.at_ns, pile, rank_of(line.word("the card")))
 
 
@@ -200,7 +198,7 @@ class _Reader:
                 raise RefereeError(
                     f"'{words[0]}' needs a time before it. Start the line with the seconds."
                 )
-            one_of(proper_name(words[0]), (*HEADINGS, *SETTING_NAMES), "a heading or a time")
+            one_of(setting_name(words[0]), (*HEADINGS, *SETTING_NAMES), "a heading or a time")
         games = [game_named(" ".join(words)) for words in self._only("game")]
         seats: tuple[str, ...] = ()
         for words in self._only("players"):
@@ -214,7 +212,7 @@ class _Reader:
         for words in self._only("stacks"):
             setup = checked(Setup(setup.game, seats, stacks=_stacks(words)))
         rules = HouseRules()
-        for words in self._each(lambda word: word == "set" or proper_name(word) in SETTING_NAMES):
+        for words in self._each(lambda word: word == "set" or setting_name(word) in SETTING_NAMES):
             rules = with_setting(rules, " ".join(words[words[0] == "set" :]), seats)
             check_rules(games[0], replace(rules, clock_s=1))  # A clock may be on a later line.
         setup = checked(Setup(setup.game, seats, rules, setup.stacks))

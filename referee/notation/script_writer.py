@@ -8,8 +8,10 @@ from referee.core.inputs import MIDDLE, Input
 from referee.core.setup import Setup
 from referee.core.units import NS_PER_S, in_ms
 from referee.notation.house_rules import as_settings
+from referee.notation.setups import POOL
 
 _BARE = {
+    inputs.Begin: "begin",
     inputs.Cue: "cue",
     inputs.Undo: "undo",
     inputs.Pause: "pause",
@@ -43,10 +45,10 @@ def _words(item: Input, stacks: Mapping[str, int]) -> str | None:
             return f"{type(item).__name__.lower()} {item.seat}"
         case inputs.NameWinner():
             return f"winner {item.seat}"
-        case inputs.Pause(tidying=True):
+        case inputs.Pause(tidying=True) | inputs.PowerCut():
             return "pause to tidy"
         case inputs.Answer():
-            return f"answer {'pool' if item.choice == MIDDLE else item.choice}"
+            return f"answer {POOL if item.choice == MIDDLE else item.choice}"
         case inputs.CorrectCard():
             return f"correct {item.pile} {item.rank}"
         case inputs.Recount():
@@ -54,8 +56,6 @@ def _words(item: Input, stacks: Mapping[str, int]) -> str | None:
             return " ".join(
                 ["recount", *(str(counts[seat]) for seat in stacks), item.due or ""]
             ).strip()
-        case inputs.PowerCut():
-            return "pause to tidy"
         case inputs.SenseLost(sense=inputs.Sense.BUTTONS):
             return "pause"
     return _BARE.get(type(item))

@@ -21,12 +21,19 @@ from referee.notation.typed import one_of
 from referee.rules import GAMES, applies
 from referee.rules.game import Game
 
-RESERVED_NAMES = (MIDDLE, "pool", YES, NO, WAS_SNAP, NO_SNAP, PLAY_ON)
+POOL = "pool"
+"""What people call the middle pile where each seat has its own."""
+ANSWERS = (YES, NO, WAS_SNAP, NO_SNAP, PLAY_ON, POOL)
+"""What may be typed as an answer, besides a seat."""
+RESERVED_NAMES = (MIDDLE, *ANSWERS)
 
 
 def check_seats(seats: tuple[str, ...]) -> None:
     if not FEWEST_PLAYERS <= len(seats) <= MOST_PLAYERS:
-        raise RefereeError(f"A game needs 2 to 8 players, not {len(seats)}. Change the players.")
+        raise RefereeError(
+            f"A game needs {FEWEST_PLAYERS} to {MOST_PLAYERS} players, not {len(seats)}. "
+            "Change the players."
+        )
     for seat in seats:
         if seats.count(seat) > 1:
             raise RefereeError(f"'{seat}' is listed twice. Give each player their own name.")

@@ -115,7 +115,8 @@ class Party:
             raise RefereeError(f"A party has at most {MOST_PEOPLE} people. Remove someone first.")
         teams = [self.people[each].team for each in self.present]
         team = min(self.teams, key=teams.count, default="")
-        missed = min(map(self.turns_of, self.present), default=0)
+        played = self.with_change(who, missed=0).turns_of(who)
+        missed = max(0, min(map(self.turns_of, self.present), default=0) - played)
         return self.with_change(who, approved=True, here=True, team=team, missed=missed)
 
     def with_a_guest(self, name: str) -> "Party":

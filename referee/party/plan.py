@@ -10,6 +10,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import combinations
 
+from referee.core.setup import MOST_PLAYERS
 from referee.errors import RefereeError
 from referee.party.party import FEWEST_PEOPLE, Fixture, Party, Stage, Style
 from referee.party.scores import standings
@@ -59,9 +60,8 @@ def _heats(party: Party) -> list[int]:
     for target in range(fewest, fewest + 2 * party.minutes):
         owed = [max(0, target - each) for each in turns]
         sizes = _table_sizes(party, owed)
-        if sum(sizes) == sum(owed) or (
-            party.played and not ways
-        ):  # Odd numbers cannot all pair off.
+        comes_out_even = sum(sizes) == sum(owed)  # Odd numbers cannot all pair off.
+        if comes_out_even or (party.played and not ways):
             ways.append(sizes)
             if _clock_s(party, len(sizes)) < SHORTEST_GAME_S:
                 break
@@ -143,7 +143,8 @@ def check_that_it_fits(party: Party) -> None:
     games = len(games_to_come(party))
     needs_minutes = math.ceil(games * (SHORTEST_GAME_S + CHANGING_SEATS_S) / 60)
     if needs_minutes > party.minutes:
+        or_seats = ", or add seats" * (party.seats < MOST_PLAYERS)
         raise RefereeError(
             f"{people} people at {party.seats} seats need {games} games, which take {needs_minutes} "
-            f"minutes at least. Allow {needs_minutes} minutes{', or add seats' * (party.seats < 8)}."
+            f"minutes at least. Allow {needs_minutes} minutes{or_seats}."
         )

@@ -48,7 +48,8 @@ class Game:
     clock_s: Callable[[HouseRules], float | None] = lambda rules: rules.clock_s
     offers_clock: Callable[[HouseRules], bool] = lambda _: False
     shuffle_after_turns: int | None = None
-    after_card: Callable[[Table, HouseRules], None] = _nothing
+    follow_the_top_card: Callable[[Table, HouseRules], None] = _nothing
+    """Run as a card is laid, and again whenever the top card turns out to be another."""
     after_taking: Callable[[Table, str, int | None, HouseRules], None] = _nothing
     """Given who took the cards and, after a true snap, the number of the turn that made it."""
     after_settling: Callable[[Table, Sequence[str], HouseRules], None] = _nothing

@@ -6,7 +6,7 @@ from referee.core.cards import Kind, Rank
 from referee.core.facts import Cost, EndedBy, Result
 from referee.core.house_rules import HouseRules
 from referee.core.inputs import MIDDLE
-from referee.core.table import Challenge, Table
+from referee.core.table import Card, Challenge, Table
 from referee.core.units import ms
 from referee.rules import endings, forfeits, matches
 from referee.rules.game import Game
@@ -21,17 +21,29 @@ def _patterns(rules: HouseRules) -> list[matches.Test]:
     return [matches.pair, matches.sandwich, *extra, *[matches.marriage] * rules.marriage]
 
 
-def _follow_the_challenge(table: Table, rules: HouseRules) -> None:
-    card, challenge = table.piles[MIDDLE][-1], table.challenge
-    if challenge and challenge.won_at:
-        return
+def _challenge_after(card: Card) -> Challenge | None:
+    before = card.laid_during
+    if before and before.won_at:
+        return before
     if card.rank in FLIPS_OWED:
-        challenge = Challenge(card.by, FLIPS_OWED[card.rank])
-    elif challenge:
-        challenge = Challenge(challenge.by, challenge.flips_left - 1)
-        table.rota.pass_to(card.by)
-    else:
+        return Challenge(card.by, FLIPS_OWED[card.rank])
+    return before and Challenge(before.by, before.flips_left - 1)
+
+
+def _follow_the_challenge(table: Table, rules: HouseRules) -> None:
+    table.set_challenge(None)
+    if not table.piles[MIDDLE]:
         return
+    card = table.piles[MIDDLE][-1]
+    challenge = _challenge_after(card)
+    table.rota.pass_on_from(card.by)
+    if challenge is None or challenge.by not in table.seats:
+        return
+    if challenge.won_at:
+        table.set_challenge(challenge)
+        return
+    if card.rank not in FLIPS_OWED:
+        table.rota.pass_to(card.by)
     _find_the_payer(table, challenge, card.at_ns + ms(rules.longest_grace_ms))
 
 
@@ -49,7 +61,8 @@ def _find_the_payer(table: Table, challenge: Challenge, won_ns: int) -> None:
     if challenge.flips_left and payers:
         table.rota.pass_to(payers[0])
     else:
-        all_read = all(laid.rank for laid in table.piles[MIDDLE])
+        all_seen = MIDDLE not in table.ledger.unmeasured
+        all_read = all_seen and all(laid.rank for laid in table.piles[MIDDLE])
         # With the counts in doubt, a seat that seems to be low may really have been skipped.
         turns_known = not table.ledger.doubted or min(map(table.held, table.seats)) > LOW_STACK
         won_at = table.clock.deadline(won_ns)
@@ -70,7 +83,7 @@ RAT_SCREW = Game(
     on_false=_false_slap,
     turn_follows_rank=True,
     settings=("top-bottom", "tens", "marriage", "claim", "flinches"),
-    after_card=_follow_the_challenge,
+    follow_the_top_card=_follow_the_challenge,
     after_taking=_taker_leads,
     after_settling=lambda table, _settled, _rules: endings.last_one_in(table),
 )

@@ -6,6 +6,8 @@ from referee.announce.lamps import LampCues
 from referee.runtime.ports import Clock, Outputs
 from referee.wording.verdicts import Verdict
 
+FORETOLD_FOR_MS = 2000
+
 
 class Announcer:
     def __init__(self, out: Outputs, clock: Clock) -> None:
@@ -62,6 +64,11 @@ class Announcer:
         if (lit := self._lamps.lit(self._clock.now_ns)) != self.lit:
             self.lit = lit
             self.out.light(lit)
+
+    def foretell(self, verdict: Verdict) -> None:
+        """Light the lamps for a race whose verdict is on its way."""
+        self.light([verdict.player] if verdict.player else verdict.seats, FORETOLD_FOR_MS)
+        self.out.on_foretold(verdict)
 
     def announce(
         self, verdicts: Sequence[Verdict], phrases: Sequence[str], seats: Collection[str]

@@ -13,18 +13,19 @@ from referee.home.settings import Settings
 from referee.runtime.announcer import Announcer
 from referee.runtime.buttons import TAPS, Debouncer, Gesture, Touch
 from referee.runtime.ears import Listening, Placed
-from referee.runtime.eyes import ArmIn, Preview, View
+from referee.runtime.eyes import ArmIn, Pace, Preview
 from referee.runtime.host import Host
 from referee.runtime.joined import Joined
 from referee.runtime.menu import Menu
 from referee.runtime.phases.phase import Offer, Phase, Request, ToLobby
 from referee.runtime.phases.switchboard import Phases
+from referee.runtime.places import View
 from referee.runtime.ports import Clock, DownFromTheStart, Edge, Outputs, SenseStatus
 from referee.runtime.senses import Senses
 from referee.runtime.storage import Storage
 from referee.vision.layout import Fault
 from referee.vision.pile import Report
-from referee.vision.watch import Footage
+from referee.vision.reel import Footage
 from referee.wording.phrases import Say
 
 EDGE_DELIVERY_NS = ms(12)
@@ -38,6 +39,10 @@ LOST_AND_BACK = {
 }
 FAULTS = {Fault.TOO_FAR: Say.TOO_FAR, Fault.TOO_DARK: Say.TOO_DARK, Fault.BLURRED: Say.BLURRED}
 UMPIRE_STUCK = "The umpire button is stuck down. Free it, or move its wire from NC to NO."
+TOO_SLOW = (
+    "I am getting too few pictures a second to put bare hands in order. "
+    "Add a lamp, close other programs, or play with buttons."
+)
 log = logging.getLogger(__name__)
 
 
@@ -63,6 +68,7 @@ Event = (
     | Report
     | Input
     | View
+    | Pace
     | Preview
     | Footage
     | ArmIn
@@ -217,7 +223,7 @@ class Box:
             self._reported_ns[item.sense] = item.at_ns
         self.phase.on_input(item)
 
-    def _handle(self, event: Event) -> None:
+    def _handle(self, event: Event) -> None:  # noqa: C901 - a case for each kind of event
         match event:
             case Edge() | DownFromTheStart():
                 for gesture in self._buttons.edge(event):
@@ -230,6 +236,9 @@ class Box:
                 self._on_input(event)
             case View():
                 self._on_view(event)
+            case Pace():
+                message = TOO_SLOW if event.too_slow_for_hands else None
+                self.announcer.warn("pace", message, Say.TOO_SLOW)
             case Footage() if game := self.phase.game:
                 game.replays.add(event, game.shift_ns)
             case ArmIn():

@@ -17,7 +17,7 @@ from referee.core.inputs import Call, Progress, Sense
 from referee.core.setup import Setup
 from referee.core.units import ms, seconds
 from referee.core.words import SNAP, SNAP_POOL
-from referee.hearing.directions import FEWEST_CHANNELS
+from referee.hearing.directions import FEWEST_IN_AN_ARRAY
 from referee.hearing.listener import Heard, Listener
 from referee.hearing.roll_call import shout_in
 from referee.hearing.shouters import Shouters
@@ -48,7 +48,7 @@ class Listening:
 
     @property
     def is_an_array(self) -> bool:
-        return self.channels >= FEWEST_CHANNELS
+        return self.channels >= FEWEST_IN_AN_ARRAY
 
 
 REOPENED_NS = seconds(1)
@@ -66,9 +66,8 @@ def calls_in(setup: Setup) -> frozenset[str]:
             {"one"} if Rank.ACE in rules.pack.count else set()
         )
         return frozenset(() if rules.silent else words)
-    unwanted = (
-        () if rules.strict_calls else (SNAP_POOL,)
-    )  # Waiting for "pool" would delay every snap.
+    # Waiting for "pool" would delay every snap.
+    unwanted = () if rules.strict_calls else (SNAP_POOL,)
     return frozenset(
         word for word in game.words(setup, None) if game.claims and word not in unwanted
     )

@@ -7,7 +7,6 @@ shout is then put to the table.
 
 from collections.abc import Callable
 
-from referee.core.house_rules import ClaimBy
 from referee.core.inputs import Input, Pause, Resume, Sense
 from referee.core.units import seconds
 from referee.runtime.announcer import Announcer
@@ -16,6 +15,7 @@ from referee.runtime.live_game import LiveGame
 from referee.runtime.ports import Clock
 from referee.runtime.roll_caller import RollCaller
 from referee.runtime.senses import Senses
+from referee.runtime.setups import voices_claim
 from referee.wording.phrases import Say
 
 STALE = "The shouts do not fit the roll call. Has the microphone moved?"
@@ -39,7 +39,7 @@ class Earshot:
     def _seats_are_lost(self) -> bool:
         state, listening = self._game.state, self._senses.listening
         return (
-            state.game.claim_by(state.setup.rules) is ClaimBy.VOICE
+            voices_claim(state.setup)
             and self._senses.works(Sense.MICROPHONE)
             and listening.is_an_array
             and not set(state.table.seats) <= listening.seats
@@ -75,7 +75,9 @@ class Earshot:
 
     def on_placed(self, placed: Placed) -> Resume | None:
         """Play resumes after the last seat, unless it was the table that paused it."""
-        if not (self._roll and self._roll.takes(placed) and self._roll.done):
+        if self._roll:
+            self._roll.on_placed(placed)
+        if not (self._roll and self._roll.done):
             return None
         self._listen_to_the_game()
         return Resume(self._clock.now_ns) if self._pause_asked else None

@@ -3,10 +3,15 @@
 from collections.abc import Collection, Mapping, Sequence
 from statistics import NormalDist, mean, median
 
+from referee.journal.records import QUICKEST_HUMAN_MS
+
 ROUNDS = 8
-HUMAN_MS = (100, 1500)
+HUMAN_MS = (QUICKEST_HUMAN_MS, 1500)
 """Sooner is a guess, as in a sprint start. Later, they were not looking."""
 FEWEST_GOOD_ROUNDS = 3
+FIRST_GUESS_MS, USUAL_SPREAD_MS, GUESS_RACES = 250, 90, 0.5
+"""For a young child before any race, and how many races the guess counts for."""
+SPREAD_GUESS_RACES, LONGEST_MS = 4, 2000
 
 
 def _typical_ms(reactions_ms: Sequence[float]) -> float:
@@ -26,11 +31,6 @@ def handicaps_ms(reactions_ms: Mapping[str, Sequence[float]]) -> dict[str, int]:
         seat: _typical_ms(each) for seat, each in good.items() if len(each) >= FEWEST_GOOD_ROUNDS
     }
     return {seat: round(each - min(typical.values())) for seat, each in typical.items()}
-
-
-FIRST_GUESS_MS, USUAL_SPREAD_MS, GUESS_RACES = 250, 90, 0.5
-"""For a young child before any race, and how many races the guess counts for."""
-SPREAD_GUESS_RACES, LONGEST_MS = 4, 2000
 
 
 def fair_handicap_ms(

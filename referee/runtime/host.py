@@ -86,10 +86,8 @@ class Host:
 
     def _timed(self, party: Party, at_least_s: float = 0) -> Party:
         """A Pi with no network has no date, so only the time for which the box was on is counted."""
-        since_s, self._timed_ns = (
-            (self._clock.now_ns - self._timed_ns) / NS_PER_S,
-            self._clock.now_ns,
-        )
+        since_s = (self._clock.now_ns - self._timed_ns) / NS_PER_S
+        self._timed_ns = self._clock.now_ns
         return replace(party, used_s=party.used_s + max(since_s, at_least_s))
 
     def _move_on(self, party: Party, at_least_s: float = 0) -> None:
@@ -179,7 +177,7 @@ class Host:
         number, games = self._now.journal, self._storage.home.games
         self._timed_ns = self._clock.now_ns
         self._keep()
-        if number not in games.numbers() or number is None:
+        if number is None or number not in games.numbers():
             self._keep(journal=None)
             return ToTheParty()
         if games.summary(number).winners is None:

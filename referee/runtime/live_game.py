@@ -1,6 +1,6 @@
 """One game in play: the judge, its journal, and the pictures of its deciding cards."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -19,11 +19,13 @@ from referee.judge.step import State, begin, step
 from referee.runtime.replays import Replays
 from referee.vision.framing import Image
 from referee.wording.grammar import Names
-from referee.wording.verdicts import Verdict, written
+from referee.wording.sentences import CARDS_PLAYED_SINCE, undone_before_carrying_on
+from referee.wording.verdicts import UNDONE_CORRECTION, Verdict, written
 
 KEPT_VERDICTS = 120
+"""More than a party's longest game has."""
 KEPT_CROPS = 48
-"""More than a party's longest game has, and than the cards that a verdict can still be about."""
+"""More than the cards that a verdict can still be about."""
 MOST_NEWS = 8
 SUPERSEDED = RACE_OUTCOMES | {Outcome.TAKES, Outcome.OUT, Outcome.GAME_OVER, Outcome.TAKE_BACK}
 PASSING = (Outcome.PAUSED, Outcome.WARNING, Outcome.RESUMED, Outcome.CALL, Outcome.UNSURE)
@@ -36,6 +38,19 @@ def _with_news(news: list[Verdict], verdicts: list[Verdict]) -> list[Verdict]:
         return verdicts
     dropped = {*PASSING, *(SUPERSEDED if corrects else ())}
     return [*(each for each in news if each.outcome not in dropped), *verdicts][-MOST_NEWS:]
+
+
+def _takes_back(undo: Verdict, correction: Verdict) -> bool:
+    """Whether every card ends where it was before the two of them."""
+    gained = Counter[str]()
+    for move in (*correction.moves, *undo.moves):
+        gained[move.source] -= move.count
+        gained[move.target] += move.count
+    return (
+        (undo.outcome, undo.topic) == (Outcome.UNDO, UNDONE_CORRECTION)
+        and correction.outcome is Outcome.CORRECTION
+        and not any(gained.values())
+    )
 
 
 class LiveGame:
@@ -111,18 +126,32 @@ class LiveGame:
     def written(self, ruling: Ruling) -> Verdict:
         return written(ruling, Names(self.heading.names))
 
+    def _tell(self, news: list[Verdict], rulings: list[Ruling], *, went_back: bool) -> None:
+        """Add to the news, in words that allow for what the page was already showing."""
+        news, told = list(news), []
+        for ruling in rulings:
+            verdict = self.written(ruling)
+            if undone := [place for place, each in enumerate(news) if _takes_back(verdict, each)]:
+                del news[undone[-1]]
+                reason = undone_before_carrying_on(ruling, Names(self.heading.names))
+                verdict = replace(verdict, reason=reason)
+            elif went_back and verdict.moves and verdict.outcome not in RACE_OUTCOMES:
+                verdict = replace(verdict, reason=f"{verdict.reason} {CARDS_PLAYED_SINCE}")
+            told.append(verdict)
+        self._news, self._news_turn = _with_news(news, told), self.table.history.turn_number
+
     def feed(self, item: Input) -> list[Ruling]:
         """The verdicts are on disk when this returns."""
         if self.shift_ns:
             item = replace(item, at_ns=item.at_ns + self.shift_ns)
         if not isinstance(item, Progress):
             self.writer.write_input(item, self.state.reported_ns)
-        news = self.news
+        news, turn = self.news, self.table.history.turn_number
         self.state, rulings = step(self.state, item)
         if verdicts := [self.written(ruling) for ruling in rulings]:
             self.writer.write_verdicts(verdicts, self.state.reported_ns)
             self.verdicts = [*self.verdicts, *verdicts][-KEPT_VERDICTS:]
-            self._news, self._news_turn = _with_news(news, verdicts), self.table.history.turn_number
+            self._tell(news, rulings, went_back=self.table.history.turn_number < turn)
         return rulings
 
     def keep_crop(self, at_ns: int, crop: Image) -> None:

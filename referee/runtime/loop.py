@@ -2,7 +2,7 @@
 
 import queue
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from threading import Event as Flag
 from typing import Any
@@ -40,6 +40,13 @@ class Inbox:
         return events, drained_ns
 
 
+def go_round(box: Box, events: Iterable[Event], drained_ns: int, now_ns: Callable[[], int]) -> None:
+    """Handle all that had come by ``drained_ns``, and let that much time pass."""
+    for event in events:
+        box.handle(event, now_ns())
+    box.tick(now_ns(), drained_ns)
+
+
 def run_live(
     box: Box,
     inbox: Inbox,
@@ -60,9 +67,8 @@ def run_live(
                     "inbox",
                     f"{dropped} reports were lost, so play is paused. Look for a faulty button.",
                 )
-            for event in (*events, *filter(None, (sense.check(drained_ns) for sense in senses))):
-                box.handle(event, time.monotonic_ns())
-            box.tick(time.monotonic_ns(), drained_ns)
+            events += filter(None, (sense.check(drained_ns) for sense in senses))
+            go_round(box, events, drained_ns, time.monotonic_ns)
             for chore in each_tick:
                 chore()
             nobody_is_here = box.phase.game is None and not box.joined.seats

@@ -49,7 +49,7 @@ class Menu:
     ) -> None:
         self._phase, self._clock, self._announcer = phase, clock, announcer
         self._storage, self._senses = storage, senses
-        table = phase.game.table if phase.game and not phase.game.table.over else None
+        table = phase.unfinished_game.table if phase.unfinished_game else None
         self._paused_the_game = table is not None and not table.pause
         in_a_game = self._in_a_game(blind=table.senses.blind) if table else self._between_games()
         self._choices = [*in_a_game, *self._for_the_voice()]

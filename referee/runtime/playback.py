@@ -15,11 +15,10 @@ from referee.core.inputs import Input, Press, Progress, Sense, SenseLost
 from referee.core.setup import Setup
 from referee.core.units import NS_PER_S, seconds
 from referee.hearing.sound import Block
-from referee.rules import GAMES
 from referee.runtime.announcer import Announcer
 from referee.runtime.box import Box, Event
 from referee.runtime.phases.phase import Start
-from referee.runtime.setups import by_buttons
+from referee.runtime.setups import by_buttons, voices_claim
 from referee.vision.layout import Frame
 
 RUNS_ON_NS = seconds(3)
@@ -46,8 +45,7 @@ def _warn_of_ends(announcer: Announcer, ended_ns: dict[Sense, int]) -> None:
 
 def start(box: Box, setup: Setup) -> None:
     """A recording cannot answer a roll call, so it must bring its own."""
-    by_voice = GAMES[setup.game].claim_by(setup.rules) is ClaimBy.VOICE
-    if by_voice and not set(setup.seats) <= box.senses.listening.seats:
+    if voices_claim(setup) and not set(setup.seats) <= box.senses.listening.seats:
         box.announcer.warn(
             "array",
             "Voice claims need a microphone array's recording, with its roll-call folder "

@@ -66,6 +66,7 @@ class Outputs:
     light: Callable[[frozenset[str]], None] = _ignore
     speaker: Speaker = field(default_factory=Silent)
     verdict_listeners: list[Callable[[Verdict], None]] = field(default_factory=list)
+    on_foretold: Callable[[Verdict], None] = _ignore
     on_notice: Callable[[str], None] = _ignore
     shut_down: Callable[[], None] = _ignore
     start_again: Callable[[], None] | None = None

@@ -27,13 +27,8 @@ from referee.notation.script_writer import heading_lines, input_line
 from referee.vision.framing import as_image
 from referee.vision.layout import Frame, Layout
 
-VIDEO, FRAME_TIMES, SOUND, PRESSES, PLACES = (
-    "table.avi",
-    "table.times",
-    "sound.wav",
-    "presses.txt",
-    "table.places",
-)
+VIDEO, FRAME_TIMES, PLACES = "table.avi", "table.times", "table.places"
+SOUND, PRESSES = "sound.wav", "presses.txt"
 WIDTH_PX = 1280
 QUEUE_SIZE = 120
 """About two seconds of frames and sound, or 170 MB."""
@@ -132,7 +127,7 @@ class Recorder:
             self._jobs.task_done()
 
     def keep_shout(self, seat: str, shout: Samples) -> None:
-        """From the roll call, which comes before the game."""
+        """For the games that begin from now on. One under way keeps the roll call that it began with."""
         self._shouts[seat] = shout
 
     def begin(self, setup: Setup, now_ns: int, layout: Layout | None) -> None:

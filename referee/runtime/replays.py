@@ -19,7 +19,7 @@ from referee.vision.arms import Seating
 from referee.vision.framing import Image, as_image
 from referee.vision.hands import hands_among, outline_of
 from referee.vision.recogniser import Recogniser
-from referee.vision.watch import Footage
+from referee.vision.reel import Footage
 
 BEFORE_NS, AFTER_NS, WITH_NO_CARD_NS = ms(250), ms(330), ms(700)
 MOST_FRAMES, COLUMNS = 80, 8
@@ -43,6 +43,8 @@ class Clip:
     replay: Replay
     _remembered: Image
     _seating: Seating | None
+    _in_view: Image
+    """At the size of ``_remembered``."""
     _outlining: Lock = field(default_factory=Lock)
 
     def outlined(self) -> Replay:
@@ -60,6 +62,8 @@ class Clip:
             row, column = divmod(number, COLUMNS)
             picture = sheet[row * height :, column * width :][:height, :width]
             view = as_image(cv2.resize(picture, size_px, interpolation=cv2.INTER_AREA))
+            # The network would take the black beyond the camera's reach for a change.
+            np.copyto(view, self._remembered, where=self._in_view < 255)
             cells = recogniser.find_arms(view, self._remembered, view if before is None else before)
             before = view
             arms.append(
@@ -78,16 +82,18 @@ class Clip:
 
 
 def _packed(footage: Footage, shift_ns: int) -> Clip:
-    frames = footage.frames[:: math.ceil(len(footage.frames) / MOST_FRAMES)]
-    height, width = frames[0].pixels.shape[:2]
+    frames = footage.snapshots[:: math.ceil(len(footage.snapshots) / MOST_FRAMES)]
+    width, height = frames[0].size_px
     sheet = np.zeros((math.ceil(len(frames) / COLUMNS) * height, COLUMNS * width, 3), np.uint8)
     for number, frame in enumerate(frames):
         row, column = divmod(number, COLUMNS)
-        sheet[row * height :, column * width :][:height, :width] = frame.pixels
+        sheet[row * height :, column * width :][:height, :width] = frame.picture()
     jpeg = cv2.imencode(".jpg", sheet, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
     times_ns = [frame.at_ns + shift_ns for frame in frames]
     replay = Replay(frame_px=(width, height), columns=COLUMNS, times_ns=times_ns)
-    return Clip(jpeg, replay, footage.remembered, footage.seating)
+    size_px = footage.remembered.shape[1::-1]
+    in_view = as_image(cv2.resize(frames[0].in_view(), size_px, interpolation=cv2.INTER_AREA))
+    return Clip(jpeg, replay, footage.remembered, footage.seating, in_view)
 
 
 class Replays:
@@ -96,7 +102,7 @@ class Replays:
         """By the time of each case."""
 
     def add(self, footage: Footage, shift_ns: int) -> None:
-        if footage.frames:
+        if footage.snapshots:
             self.clips[footage.case_ns] = _PACKER.submit(_packed, footage, shift_ns)
         if len(self.clips) > MOST_REPLAYS:
             del self.clips[next(iter(self.clips))]

@@ -40,17 +40,18 @@ class RollCaller:
         self._announcer.say(ToSeat.SHOUT.of(self._waiting_for[0]))
         self._listen()
 
-    def takes(self, placed: Placed) -> bool:
-        """Whether this is the shout that was asked for. If so, the next seat is asked."""
+    def on_placed(self, placed: Placed) -> None:
+        """If this is the shout that was asked for, the next seat is asked."""
         if [placed.seat] != self._waiting_for[:1]:
-            return False
+            return
         if self._announcer.was_speaking(placed.at_ns):  # It was the box's own "snap".
             self._listen()
-            return False
+            return
+        if self._senses.recorder:
+            self._senses.recorder.keep_shout(placed.seat, placed.shout)
         del self._waiting_for[0]
         if self._waiting_for:
             self._ask()
-        return True
 
     def ask_again_if_due(self) -> None:
         now_ns = self._clock.now_ns

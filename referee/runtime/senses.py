@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from referee.core.inputs import Sense
 from referee.hearing.sound import Block
 from referee.runtime.ears import Ears, Listening, Sound
-from referee.runtime.eyes import Eyes, Sight, View
+from referee.runtime.eyes import Eyes, Sight
+from referee.runtime.places import View
 from referee.runtime.recorder import Recorder
 from referee.vision.framing import Image
 from referee.vision.layout import Frame, Layout

@@ -12,11 +12,13 @@ from referee.vision.table_model import Piles
 
 def piles_of(setup: Setup) -> Piles:
     names = (*setup.seats, MIDDLE) if GAMES[setup.game].own_piles else (MIDDLE,)
-    twins, slaps = (
-        setup.rules.pack.packs > 1 or bool(setup.rules.pack_name),
-        setup.rules.claim is ClaimBy.HANDS,
-    )
+    twins = setup.rules.pack.packs > 1 or bool(setup.rules.pack_name)
+    slaps = setup.rules.claim is ClaimBy.HANDS
     return Piles(names, ms(setup.rules.unreadable_ms), twins, setup.seats, slaps)
+
+
+def voices_claim(setup: Setup) -> bool:
+    return GAMES[setup.game].claim_by(setup.rules) is ClaimBy.VOICE
 
 
 def by_buttons(setup: Setup) -> Setup:

@@ -149,10 +149,9 @@ class Supervisor(Generic[Captured]):
         """A thread that has gone quiet is left behind for a new one."""
         *old, newest = self._shifts
         hung_ns = [now_ns - shift.retired_ns for shift in old if shift.thread.is_alive()]
-        was_hopeless, self.hopeless = (
-            self.hopeless,
-            not newest.works
-            and (len(hung_ns) >= MOST_HUNG_THREADS or max(hung_ns, default=0) > NEVER_ENDING_NS),
+        was_hopeless = self.hopeless
+        self.hopeless = not newest.works and (
+            len(hung_ns) >= MOST_HUNG_THREADS or max(hung_ns, default=0) > NEVER_ENDING_NS
         )
         if self.hopeless and not was_hopeless:
             return SenseStatus(self._sense, POWER_CYCLE.format(self._sense))

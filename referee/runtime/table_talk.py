@@ -20,12 +20,8 @@ class TableTalk:
     def __init__(
         self, game: LiveGame, announcer: Announcer, storage: Storage, commentary: Commentary
     ) -> None:
-        self._game, self._announcer, self._storage, self._commentary = (
-            game,
-            announcer,
-            storage,
-            commentary,
-        )
+        self._game, self._announcer = game, announcer
+        self._storage, self._commentary = storage, commentary
         kind, rules = game.state.game, game.state.setup.rules
         self._prompter = Prompter(slow=rules.slow)
         # The box cannot hear while it talks, which matters where a shout is a claim.

@@ -31,7 +31,7 @@ SHADOW_PX = 5
 SKINS = ((150, 180, 228), (95, 130, 180), (52, 76, 116), (170, 196, 238), (38, 50, 74))
 SLEEVES = (None, (48, 42, 40), (226, 228, 230), None, (60, 100, 150), (50, 50, 200), (70, 120, 50))
 """None is a bare arm. Some are the colour of a table, and one of a card."""
-Box = tuple[int, int, int, int]
+Bounds = tuple[int, int, int, int]
 """Left, top, right and bottom."""
 
 
@@ -62,7 +62,7 @@ def _sprite(pack: str, card: RealCard | None, scale: float) -> Image:
     return as_image(cv2.resize(sprite, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
 
 
-def box_around(points_px: Floats, margin_px: int, size_px: tuple[int, int]) -> Box:
+def box_around(points_px: Floats, margin_px: int, size_px: tuple[int, int]) -> Bounds:
     left, top = np.clip(points_px.min(axis=0) - margin_px, 0, size_px).astype(int).tolist()
     right, bottom = np.clip(points_px.max(axis=0) + margin_px, 0, size_px).astype(int).tolist()
     return left, top, right, bottom

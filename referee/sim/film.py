@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 
 from referee.core.units import NS_PER_S, ms
-from referee.sim.brushes import Box, Brushes, box_around
+from referee.sim.brushes import Bounds, Brushes, box_around
 from referee.sim.motions import Motion, Placed
+from referee.vision import mat
 from referee.vision.framing import Image, as_floats, as_image, rectangle
 
 VIEW_HEIGHT_MM = 570
@@ -21,9 +22,9 @@ STRIPS = 48
 DAYLIGHT_PERIOD_S = 180
 
 
-def _merged(boxes: Sequence[Box]) -> list[Box]:
+def _merged(boxes: Sequence[Bounds]) -> list[Bounds]:
     """With those that overlap made one, so that no pixel is drawn twice."""
-    apart: list[Box] = []
+    apart: list[Bounds] = []
     for left, top, right, bottom in boxes:
         touching = [
             b for b in apart if b[0] < right and left < b[2] and b[1] < bottom and top < b[3]
@@ -41,11 +42,11 @@ class Film:
         self._view_px, self.px_per_mm = size_px, size_px[1] / VIEW_HEIGHT_MM
         self._margin_px = round(24 * self.px_per_mm)
         self._size_px = (size_px[0] + 2 * self._margin_px, size_px[1] + 2 * self._margin_px)
-        on_mat = rectangle((0, 0), 720, 500, 0)
+        on_mat = rectangle((0, 0), *mat.SIZE_MM, 0)
         tilted = rectangle(
             np.array(self._size_px) / 2,
-            720 * self.px_per_mm,
-            500 * self.px_per_mm,
+            mat.SIZE_MM[0] * self.px_per_mm,
+            mat.SIZE_MM[1] * self.px_per_mm,
             rng.gauss(0, 0.015),
         )
         tilted += as_floats(
@@ -63,21 +64,23 @@ class Film:
         self._noise = np.tile(self._noise, (1, self._size_px[0] // 512 + 1, 1))[
             :, : self._size_px[0]
         ].copy()
+        self._days_at_first = noise.random()
+        """The light goes by the seed and not by the computer's clock, so that a seed repeats its game."""
         self._tint = [rng.uniform(0.86, 1.04) for _ in range(3)]
         self._buffers = [self._bare.copy() for _ in FLICKER]
-        self._stale: list[list[Box]] = [[(0, 0, *self._size_px)] for _ in FLICKER]
-        self._count = 0
+        self._stale: list[list[Bounds]] = [[(0, 0, *self._size_px)] for _ in FLICKER]
+        self._count, self._first_ns = 0, 0
         self.shift_mm = 0j
         """How far the camera has been bumped."""
 
-    def _box_of(self, cards: Sequence[Placed], margin_px: int = 3) -> Box:
+    def _box_of(self, cards: Sequence[Placed], margin_px: int = 3) -> Bounds:
         return box_around(
             np.concatenate([self.brushes.outline(card) for card in cards]),
             margin_px,
             self._size_px,
         )
 
-    def _changed(self, box: Box) -> None:
+    def _changed(self, box: Bounds) -> None:
         for stale in self._stale:
             stale.append(box)
 
@@ -93,10 +96,11 @@ class Film:
             self.brushes.card(patch, (left, top), placed)
         self._changed(box)
 
-    def _develop(self, turn: int, box: Box, patch: Image, at_ns: int) -> None:
+    def _develop(self, turn: int, box: Bounds, patch: Image, at_ns: int) -> None:
         left, top, right, bottom = box
         if patch.size:
-            daylight = 0.86 + 0.16 * math.sin(2 * math.pi * at_ns / NS_PER_S / DAYLIGHT_PERIOD_S)
+            days = self._days_at_first + (at_ns - self._first_ns) / NS_PER_S / DAYLIGHT_PERIOD_S
+            daylight = 0.86 + 0.16 * math.sin(2 * math.pi * days)
             gains = np.diag(self._tint) * daylight * FLICKER[turn]
             noise = self._noise[top + 3 * turn : bottom + 3 * turn, left:right]
             cv2.addWeighted(
@@ -108,7 +112,7 @@ class Film:
                 self._buffers[turn][top:bottom, left:right],
             )
 
-    def _moving_box(self, motion: Motion, at_ns: int) -> Box:
+    def _moving_box(self, motion: Motion, at_ns: int) -> Bounds:
         bones = self.brushes.hand_bones(motion.hand(at_ns))
         points = [ends for ends, _ in bones] + [
             self.brushes.outline(card) for card in motion.cards(at_ns)
@@ -117,7 +121,7 @@ class Film:
 
     def frame(self, at_ns: int, motions: Sequence[Motion], shake_mm: complex = 0) -> Image:
         """The pixels are good until the next call but two."""
-        self._count += 1
+        self._count, self._first_ns = self._count + 1, self._first_ns or at_ns
         turn, strip = self._count % len(FLICKER), self._count // len(FLICKER) % STRIPS
         width_px, height_px = self._size_px
         stale = [

@@ -14,6 +14,7 @@ STACK_AWAY_MM = 108
 REACH_NS = ms(225)
 SHOULDER_MM = 430
 ALOFT = 2**62
+"""The layer of a hand in the air. One that has landed has the time of its landing."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""Simulated players, with human reactions and slips, who keep score of the referee."""
+"""Simulated players, with human reactions and slips, who do as the referee says."""
 
 import math
 from collections.abc import Callable, Collection
@@ -13,7 +13,8 @@ from referee.core.table import Table
 from referee.core.units import ms, seconds
 from referee.core.words import SNAP
 from referee.sim.real_cards import RealCards
-from referee.sim.score import Score, Truth
+from referee.sim.score import Truth
+from referee.sim.scorer import Scorer
 from referee.sim.stages import Stage
 from referee.wording.verdicts import Verdict
 
@@ -21,6 +22,8 @@ REACHING_NS = ms(350)
 """From deciding to play to the face showing."""
 STICKS_FOR_MS = 6500
 PATIENCE_NS = seconds(8)
+"""How long they wait for a verdict."""
+ANSWERS_AFTER_NS = ms(800)
 WITH_A_VISITOR = 2.1
 """How much slower they react beside a person, who sees each card late through a browser."""
 MISSED_MATCH, FALSE_SLAP, MISCOUNT, ASLEEP, TOO_QUICK = 0.04, 0.02, 0.01, 0.02, 0.3
@@ -32,33 +35,38 @@ def reaction_ns(rng: Random, typical_ms: float) -> int:
 
 class Players:
     def __init__(
-        self, setup: Setup, stage: Stage, ledger: Callable[[], Table], rng: Random, now_ns: int
+        self,
+        setup: Setup,
+        stage: Stage,
+        shown: Callable[[], Table],
+        rng: Random,
+        now_ns: int,
+        *,
+        visitors: Collection[str] = (),
     ) -> None:
-        """``ledger`` is what the table display shows, which the players may follow after a
-        correction.
+        """``shown`` is what the table display shows, which they may follow after a correction.
+
+        ``visitors`` are the seats whose buttons a person is pressing, and may change during a game.
         """
-        self.real, self._stage, self._ledger, self._rng = RealCards(setup, rng), stage, ledger, rng
+        self.real, self._stage, self._shown, self._rng = RealCards(setup, rng), stage, shown, rng
+        self._visitors = visitors
+        self._scorer = Scorer(self.real, shown, visitors)
         self.game, self._rules = self.real.game, setup.rules
         self.typical_ms = {seat: rng.uniform(380, 520) for seat in setup.seats}
-        self.visitors: set[str] = set()
-        """Seats whose buttons a person is pressing.
-
-        The players cannot know the truth of those races.
-        """
         self.sticky: str | None = None
         """A seat whose button will stay down the next time that it is pressed."""
-        self.answers_after_ns = ms(800)
-        self.umpired = False
+        self.answers_after_ns = ANSWERS_AFTER_NS
+        self._umpired = False
         """A person has paused the game, and it is for them to carry on."""
-        self.score, self.done = Score(), False
+        self.score, self.done = self._scorer.score, False
         self._next_ns: int | None = now_ns + seconds(2)
         self._truth: Truth | None = None
         self._later: list[tuple[int, Callable[[int], None]]] = []
         self._slap_off: tuple[list[str], int] | None = None
         self._time_up_ns: int | None = None
-        self._last_card_ns: dict[str, int] = {}
         self._careful = True
-        self._paused = self._was_blind = False
+        """Nobody miscounts or slaps falsely on the card after a match or a verdict."""
+        self._paused = False
 
     def advance(self, now_ns: int) -> None:
         due, self._later = (
@@ -67,18 +75,16 @@ class Players:
         )
         for _, deed in due:
             deed(now_ns)
-        self._was_blind = self._ledger().senses.blind or (
-            self._was_blind and self._truth is not None
-        )
+        self._scorer.note_blindness(self._truth)
         if self.done or self._paused:
             return
         if (
             self._truth
             and now_ns > self._truth.by_ns
             and not self._slap_off
-            and not self._ledger().asking
+            and not self._shown().asking
         ):
-            self._mark(None)
+            self._scorer.mark(None, self._truth)
             self._play_on(now_ns)
         if self._next_ns is not None and now_ns >= self._next_ns:
             self._next_ns = None
@@ -92,7 +98,7 @@ class Players:
         card, call = self.real.take_turn(seat), self.real.call
         if card:
             self._stage.flip(card, seat, self.real.pile_of(seat), at_ns)
-            self._last_card_ns[seat] = at_ns
+            self._scorer.note_a_card(seat, at_ns)
         if call and not self._rules.silent:
             if may_miscount and card and self._rng.random() < MISCOUNT:
                 call = self._rng.choice(self._rules.pack.count)
@@ -119,8 +125,7 @@ class Players:
         if piles and (self.game.own_piles or on_a_knife_edge or rng.random() > MISSED_MATCH):
             self._race(piles, at_ns)
         elif winner := real.challenge_won_by:
-            self._truth = Truth(Outcome.TAKES, [winner], [MIDDLE], at_ns + PATIENCE_NS)
-            self._later.append((at_ns + seconds(2.5), self._take_an_unannounced_pile))
+            self._await_the_award(winner, at_ns)
         elif (
             not (piles or careful or on_a_knife_edge)
             and rng.random() < FALSE_SLAP
@@ -132,12 +137,17 @@ class Players:
         else:
             self._next_ns = at_ns + ms(rng.uniform(800, 1500)) - REACHING_NS
 
+    def _await_the_award(self, winner: str, from_ns: int) -> None:
+        self._truth = Truth(Outcome.TAKES, [winner], [MIDDLE], from_ns + PATIENCE_NS)
+        self._next_ns = None
+        self._later.append((from_ns + seconds(2.5), self._take_an_unannounced_pile))
+
     def _take_an_unannounced_pile(self, now_ns: int) -> None:
         if winner := self.real.challenge_won_by:
             self._collect([MIDDLE], winner, now_ns + ms(200))
 
     def _bots(self) -> list[str]:
-        return [seat for seat in self.real.seats if seat not in self.visitors]
+        return [seat for seat in self.real.seats if seat not in self._visitors]
 
     def _word(self) -> str:
         animal = self.real.setup.animals[self.real.last_player]
@@ -156,9 +166,11 @@ class Players:
         runners = runners or [
             seat for seat in real.seats if real.held(seat) or not self.game.claims
         ]
-        bots = [seat for seat in runners if seat not in self.visitors]
+        if not runners:  # The last card of all was a match.
+            return
+        bots = [seat for seat in runners if seat not in self._visitors]
         asleep = rng.choice(bots) if len(bots) > 1 and rng.random() < ASLEEP * len(bots) else None
-        slower = WITH_A_VISITOR if self.visitors else 1
+        slower = WITH_A_VISITOR if self._visitors else 1
         times_ns = {
             seat: at_ns + reaction_ns(rng, self.typical_ms[seat] * slower)
             for seat in bots
@@ -176,7 +188,7 @@ class Players:
         next_seat, cover_ns = real.next_player(), at_ns + ms(520)
         too_quick = (
             last
-            and not (self.visitors or by_hands)
+            and not (self._visitors or by_hands)
             and next_seat
             and len(real.stacks[next_seat]) > 1
             and not self._slap_off
@@ -188,16 +200,7 @@ class Players:
             and rng.random() < TOO_QUICK
         ):
             self._lay(next_seat, cover_ns, may_miscount=False)
-        handicaps_ms = dict(self._rules.handicap_ms)
-        fair_ns = {seat: each - ms(handicaps_ms.get(seat, 0)) for seat, each in times_ns.items()}
-        tie_ms = self._rules.voice_tie_ms if by_voice else self._rules.tie_ms or self.game.tie_ms
-        tie_ns = 1 if by_hands else ms(tie_ms)
-        deciding_ns = (max if last else min)(fair_ns.values(), default=0)
-        picked = (
-            [asleep]
-            if last and asleep
-            else [seat for seat, each in fair_ns.items() if abs(each - deciding_ns) < tie_ns]
-        )
+        picked = [asleep] if last and asleep else self._scorer.deciding_seats(times_ns)
         outcome = Outcome.SNAP if len(picked) == 1 or self._slap_off else Outcome.TIE
         self._truth, self._slap_off = Truth(outcome, picked, piles, at_ns + PATIENCE_NS), None
 
@@ -205,27 +208,13 @@ class Players:
         if self._slap_off and lit >= set(self._slap_off[0]) and now_ns > self._slap_off[1]:
             self._race([MIDDLE], now_ns, self._slap_off[0])
 
-    def _mark(self, verdict: Verdict | None) -> None:
-        truth = self._truth
-        owed_nothing = (
-            verdict is None and truth and truth.outcome is Outcome.TAKES and self._was_blind
-        )
-        if self.visitors or owed_nothing or (truth and truth.scored):
-            return
-        self.score.mark(verdict, truth)
-
-    def _true_winners(self, now_ns: int) -> set[str]:
-        real = self.real
-        if self._time_up_ns and now_ns >= self._time_up_ns:
-            best = (min if self.game.last_collects else max)(map(real.held, real.seats))
-            return {seat for seat in real.seats if real.held(seat) == best}
-        if self.game.last_collects:
-            return {seat for seat in real.seats if not real.held(seat)}
-        return {seat for seat in real.seats if real.held(seat)} or set(real.seats)
+    def _have_won(self, seats: Collection[str], now_ns: int) -> bool:
+        time_is_up = bool(self._time_up_ns and now_ns >= self._time_up_ns)
+        return set(seats) <= self.real.winners(time_is_up=time_is_up)
 
     def _answer(self, verdict: Verdict, now_ns: int) -> None:
         truth, real = self._truth, self.real
-        if not self._ledger().asking:
+        if not self._shown().asking:
             return
         unread = [
             card.pile
@@ -235,9 +224,7 @@ class Players:
         if self.game.own_piles and unread and not self._rules.pack_name:
             self._stage.tell(CorrectCard(now_ns, unread[0], real.piles[unread[0]][-1].rank))
         elif verdict.topic == "game-over":
-            self._stage.tell(
-                Answer(now_ns, YES if set(verdict.seats) <= self._true_winners(now_ns) else NO)
-            )
+            self._stage.tell(Answer(now_ns, YES if self._have_won(verdict.seats, now_ns) else NO))
         else:
             otherwise = PLAY_ON if PLAY_ON in verdict.choices else NO
             wanted = truth.answers(verdict) if truth else []
@@ -298,61 +285,48 @@ class Players:
         self._play_on(now_ns, 1.5 + 0.3 * len(piles))
         self._later.append((now_ns + ms(1300), self._check_the_counts))
 
-    def _counts_agree(self, but_for: Collection[str] = ()) -> bool:
-        """Scores a ledger that is wrong without knowing it. The last one in is also given the middle."""
-        ledger = self._ledger().ledger
-        seats = [seat for seat in self.real.stacks if seat not in but_for]
-        counted, held = (
-            {seat: whose.held(seat) for seat in seats} for whose in (ledger, self.real)
-        )
-        if counted != held and not (ledger.doubted or self.visitors):
-            self.score.mark_a_drift(counted, held)
-        return counted == held and not ledger.doubted
-
     def _check_the_counts(self, now_ns: int) -> None:
-        ledger, real = self._ledger(), self.real
-        if self.done or ledger.senses.blind or ledger.asking or self._counts_agree():
+        table, real = self._shown(), self.real
+        if self.done or table.senses.blind or table.asking or self._scorer.mark_the_counts():
             return
-        if self.visitors:
+        if self._visitors:
             self._stage.tell(Pause(now_ns, tidying=True))
         else:
             self.score.recounts += 1
             stacks = tuple(
-                (seat, max(0, real.held(seat) - len(ledger.piles[seat]))) for seat in real.stacks
+                (seat, max(0, real.held(seat) - len(table.piles[seat]))) for seat in real.stacks
             )
             self._stage.tell(Recount(now_ns, stacks, real.due))
 
     def _tidy(self, now_ns: int) -> None:
-        """Lay the cards out as the referee has them, once every hand is off the table."""
-        table = self._ledger()
-        self.real.arrange_as(table)
-        self._stage.set_out(self.real.piles)
-        if table.ledger.doubted or table.ledger.astray:
-            self._stage.tell(
-                Recount(
-                    now_ns, tuple((seat, len(stack)) for seat, stack in self.real.stacks.items())
-                )
-            )
-        if not self.umpired:
+        """If asked to, lay the cards out as the referee has them. Then carry on."""
+        table = self._shown()
+        if table.pause is None or table.pause.why.moves_cards:
+            self.real.arrange_as(table)
+            self._stage.set_out(self.real.piles)
+            if table.ledger.doubted or table.ledger.astray:
+                stacks = tuple((seat, len(stack)) for seat, stack in self.real.stacks.items())
+                self._stage.tell(Recount(now_ns, stacks))
+        if not self._umpired:
             self._later.append((now_ns + seconds(2), lambda at_ns: self._stage.tell(Resume(at_ns))))
 
     def _carry_on(self, verdict: Verdict, now_ns: int) -> None:
-        self._paused, self._time_up_ns = (
-            False,
-            self._ledger().clock.time_up_ns
-            and now_ns + (self._ledger().clock.time_up_ns or 0) - verdict.at_ns,
-        )
-        slap_off = self._ledger().slap_off
+        time_up_ns, slap_off = self._shown().clock.time_up_ns, self._shown().slap_off
+        self._paused = False
+        self._time_up_ns = time_up_ns and now_ns + time_up_ns - verdict.at_ns
         self._play_on(now_ns)
         if slap_off:
             self._next_ns, self._slap_off = None, (list(slap_off.seats), now_ns + ms(800))
-        self._later.append((now_ns + ms(1300), self._check_the_counts))
+        if not slap_off and (winner := self.real.challenge_won_by):
+            self._await_the_award(winner, now_ns + seconds(1))
+        else:
+            self._later.append((now_ns + ms(1300), self._check_the_counts))
 
     def hear(self, verdict: Verdict, now_ns: int) -> None:
         outcome = verdict.outcome
-        playing_on = self._ledger().pause is None
+        playing_on = self._shown().pause is None
         if (outcome in RACE_OUTCOMES and not verdict.replaces) or outcome is Outcome.TAKES:
-            self._mark(verdict)
+            self._scorer.mark(verdict, self._truth)
         if outcome is Outcome.UNSURE and playing_on:
             self._next_ns = None
             self._later.append(
@@ -362,18 +336,16 @@ class Players:
             self._move_cards(verdict, now_ns)
         elif outcome is Outcome.GAME_OVER:
             self.done = True
-            last_one_in = verdict.winners if len(self._ledger().seats) == 1 else ()
-            too_late = (seat for seat, ns in self._last_card_ns.items() if ns > verdict.at_ns)
-            self._counts_agree(but_for=(*last_one_in, *too_late))
-            if not (self.visitors or set(verdict.winners) <= self._true_winners(now_ns)):
+            self._scorer.mark_the_last_counts(verdict)
+            if not (self._visitors or self._have_won(verdict.winners, now_ns)):
                 self._truth = None
-                self._mark(verdict)
+                self._scorer.mark(verdict, None)
         elif outcome is Outcome.PAUSED:
-            self.umpired |= not verdict.topic
+            self._umpired |= not verdict.topic
             self._paused, self.done, self._truth, self._slap_off = True, False, None, None
             self._later = [(now_ns + ms(500), self._tidy)] * bool(verdict.topic)
         elif outcome is Outcome.RESUMED:
-            self.umpired = False
+            self._umpired = False
             self._carry_on(verdict, now_ns)
         elif not playing_on and (verdict.moves or outcome is Outcome.UNDO or verdict.replaces):
             self.done, self._later = False, [(now_ns + ms(500), self._tidy)]
@@ -384,10 +356,9 @@ class Players:
 
     def _take_note(self, verdict: Verdict, now_ns: int) -> None:
         outcome = verdict.outcome
-        if outcome is Outcome.TAKE_BACK and self._truth and not self.visitors:
-            self._truth.by_ns = now_ns + seconds(
-                2
-            )  # They know that it was in turn, so they slap again.
+        if outcome is Outcome.TAKE_BACK and self._truth and not self._visitors:
+            # They know that it was in turn, so they slap again.
+            self._truth.by_ns = now_ns + seconds(2)
         elif outcome is Outcome.OUT:
             self.real.seats = [
                 seat

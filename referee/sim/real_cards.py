@@ -98,6 +98,15 @@ class RealCards:
             else None
         )
 
+    def winners(self, *, time_is_up: bool) -> set[str]:
+        """Who may rightly be named, if the game ends now."""
+        if time_is_up:
+            best = (min if self.game.last_collects else max)(map(self.held, self.seats))
+            return {seat for seat in self.seats if self.held(seat) == best}
+        if self.game.last_collects:
+            return {seat for seat in self.seats if not self.held(seat)}
+        return {seat for seat in self.seats if self.held(seat)} or set(self.seats)
+
     def matching_piles(self, *, cardless: bool = False) -> list[str]:
         if self.game.patterns is None:
             tops = {pile: cards[-1].rank for pile, cards in self.piles.items() if cards}

@@ -1,4 +1,4 @@
-"""Scores verdicts against what the simulated players really did."""
+"""What really happened in a race, and the tally of verdicts that did and did not say so."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

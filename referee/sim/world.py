@@ -4,8 +4,8 @@ import time
 from collections.abc import Sequence
 from random import Random
 
-from referee.core.inputs import MIDDLE, Correction, Sense
-from referee.core.units import FRAME_NS, ms, seconds
+from referee.core.inputs import MIDDLE, Sense
+from referee.core.units import FRAME_NS, seconds
 from referee.core.words import SEAT_COLOURS, SNAP
 from referee.devices.panel import Panel
 from referee.hearing.sound import Block
@@ -15,8 +15,9 @@ from referee.sim import pictures
 from referee.sim.brushes import PACKS
 from referee.sim.film import Film
 from referee.sim.pins import Switches
-from referee.sim.players import Players, reaction_ns
+from referee.sim.players import ANSWERS_AFTER_NS, Players, reaction_ns
 from referee.sim.room import Room
+from referee.sim.score import Score
 from referee.sim.stages import Rendered
 from referee.sim.tabletop import Tabletop
 from referee.vision.layout import Frame
@@ -58,7 +59,7 @@ class World:
         box.announcer.out.light = self._panel.light
         self.players: Players | None = None
         self.visitors: set[str] = set()
-        self.answers_after_ns = ms(800)
+        self.answers_after_ns = ANSWERS_AFTER_NS
         self.unplugged: set[Sense] = set()
         self.referee_cpu_s = 0.0
         self._game: LiveGame | None = None
@@ -66,22 +67,22 @@ class World:
         self._lit, self._lit_ns = frozenset[str](), 0
         box.announcer.out.verdict_listeners.append(self._verdicts.append)
 
-    def _tell(self, correction: Correction) -> None:
-        self._events.append(correction)
-
     def _seat_the_players(self, game: LiveGame) -> Players:
         self.tabletop.set_out({})
         setup = game.heading.setup
         self.tabletop.film.brushes.pack = (
             self.picture_pack if setup.rules.pack_name else self._french_pack
         )
-        stage = Rendered(self.tabletop, self.room, self.switches, self._tell, setup, self._rng)
+        stage = Rendered(
+            self.tabletop, self.room, self.switches, self._events.append, setup, self._rng
+        )
         return Players(
             setup,
             stage,
             lambda: game.table,
             self._rng,
             self.now_ns + seconds(1),
+            visitors=self.visitors,
         )
 
     def _react_to_the_lamps(self, lit: frozenset[str]) -> None:
@@ -114,10 +115,7 @@ class World:
         self._react_to_the_lamps(lit)
         verdicts, self._verdicts[:] = list(self._verdicts), []
         if self.players:
-            self.players.visitors, self.players.answers_after_ns = (
-                self.visitors,
-                self.answers_after_ns,
-            )
+            self.players.answers_after_ns = self.answers_after_ns
             for verdict in verdicts:
                 self.players.hear(verdict, self.now_ns)
             self.players.see_lamps(lit, self.now_ns)
@@ -139,6 +137,17 @@ class World:
             events,
         )
         self._let_the_players_act()
+
+    def play(self, longest_ns: int, races: int | None = None) -> Score:
+        """Until the game is over, or has had so many races."""
+        end_ns = self.now_ns + longest_ns
+        while self.now_ns < end_ns:
+            self.step()
+            if self.players and (
+                self.players.done or (races and self.players.score.races >= races)
+            ):
+                break
+        return self.players.score if self.players else Score()
 
     def _run_the_box(self, frame: Frame | None, block: Block | None, events: list[Event]) -> None:
         """As if its computer took no time at all."""

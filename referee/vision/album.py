@@ -22,6 +22,8 @@ FITS, CLEARLY_BETTER = 0.3, 0.72
 """With a whole pack taught, the best fit is named if it is under the first, and this much under its rival."""
 PLAINLY_SAME, PLAINLY_DIFFERENT = 0.19, 0.45
 """Real near twins, such as a striped and an empty shape, score from 0.21."""
+WORTH_A_LOOK = 0.4
+"""How well thumbnails must correlate. Those of one picture give over 0.6."""
 MOST_FACES = 300
 
 
@@ -30,6 +32,8 @@ class Entry:
     name: str
     kind: Kind
     crop: Image
+    flaws: float = 0
+    """How badly it was seen: the share under fingers, and how far out its framing was."""
 
     @cached_property
     def face(self) -> Face:
@@ -75,6 +79,11 @@ class Album:
         ]
         return sorted(fits, key=lambda fit: fit[0])
 
+    def has(self, face: Face) -> bool:
+        if not self.entries or face.best_glance(self.prepare()) < WORTH_A_LOOK:
+            return False
+        return self.fits(face)[0][0] < FITS
+
     @staticmethod
     def named(fits: Fits, *, by_kind: bool) -> Entry | None:
         """``by_kind``: a rival that matches the same cards is no rival."""
@@ -88,13 +97,15 @@ class Album:
         )
         return best if least < CLEARLY_BETTER * next(rivals, np.inf) else None
 
-    def learnt(self, entry: Entry, *, may_be_new: bool) -> Kind | None:
+    def learnt(self, entry: Entry, *, may_be_new: bool, may_be_a_near_twin: bool) -> Kind | None:
         """For an open album. ``entry`` is a fresh view, whose kind is yet to be decided."""
         fits = self.fits(entry.face)
         near = {each.kind for unlike, each in fits if unlike < PLAINLY_DIFFERENT}
         known = self.named(fits, by_kind=True)
         if known and fits[0][0] < PLAINLY_SAME:
             entry.kind = known.kind
+            if may_be_new and entry.flaws < known.flaws / 2:
+                self.entries[self.entries.index(known)], self._thumbs = entry, None
         elif fits and fits[0][0] < PLAINLY_SAME:  # It is two of them at once.
             entry.kind = fits[0][1].kind
             for unlike, other in fits:
@@ -103,7 +114,7 @@ class Album:
                     and frozenset((entry.kind, other.kind)) not in self._parted
                 ):
                     self.settle(entry.kind, other.kind, same=True)
-        elif may_be_new:
+        elif may_be_a_near_twin if near else may_be_new:
             entry.kind = Picture(f"#{next(self._numbers) % 10_000}")
             self.add(entry)
         else:

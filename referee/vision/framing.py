@@ -1,10 +1,12 @@
 """The pictures that the networks take. Training and play share this, so they cannot drift."""
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 import numpy.typing as npt
+from cv2.typing import MatLike
 
 Image = npt.NDArray[np.uint8]
 """Rows, columns and B, G, R."""
@@ -107,33 +109,40 @@ def apart_px(first: Corners, second: Corners) -> float:
     )
 
 
-def _levelled(picture: Image, least_contrast: float) -> Floats:
-    """Planes with the colour cast and the exposure taken out."""
-    mean, spread = (value.reshape(3, 1, 1) for value in cv2.meanStdDev(picture))
-    scale = mean + 8
-    contrast = float((spread / scale).mean()) + least_contrast
-    planes = np.ascontiguousarray(picture.transpose(2, 0, 1), np.float32)
-    planes -= as_floats(mean)
-    planes *= as_floats(1 / (scale * contrast))
+def _write_levelled(planes: Floats, colours: Sequence[MatLike], least_contrast: float) -> float:
+    """The colours, with their cast and the exposure taken out. Gives the mean of the green."""
+    levels = [[part.item() for part in cv2.meanStdDev(colour)] for colour in colours]
+    contrast = sum(spread / (mean + 8) for mean, spread in levels) / 3 + least_contrast
+    for plane, colour, (mean, _) in zip(planes, colours, levels, strict=False):
+        gain = 1 / ((mean + 8) * contrast)
+        cv2.addWeighted(colour, gain, colour, 0, -mean * gain, plane, cv2.CV_32F)
+    return float(levels[1][0])
+
+
+def _levelled(picture: Image, least_contrast: float, *earlier: Image) -> Floats:
+    """Three planes for the picture, and three for how it differs from each earlier one."""
+    planes = np.empty((3 + 3 * len(earlier), *picture.shape[:2]), np.float32)
+    colours = cv2.split(picture)
+    green = _write_levelled(planes, colours, least_contrast)
+    for number, other in enumerate(earlier, 1):
+        gain = 4 * number / (green + 16)
+        for plane, now, then in zip(planes[3 * number :], colours, cv2.split(other), strict=False):
+            cv2.addWeighted(now, gain, then, -gain, 0, plane, cv2.CV_32F)
     return planes
 
 
 def locator_input(picture: Image) -> Floats:
-    return _levelled(picture, least_contrast=0.15)
+    return _levelled(picture, 0.15)
 
 
 def table_input(view: Image, remembered: Image) -> Floats:
     """The view, and how it differs from the table as it was before the hands and the newest card came."""
-    difference = cv2.subtract(view, remembered, dtype=cv2.CV_32F).transpose(2, 0, 1)
-    scale = np.float32(4 / (cv2.mean(view)[1] + 16))
-    return np.concatenate([locator_input(view), difference * scale], dtype=np.float32)
+    return _levelled(view, 0.15, remembered)
 
 
 def hands_input(view: Image, remembered: Image, just_before: Image) -> Floats:
-    """As for the table's network, and how the view differs from the last frame's."""
-    change = cv2.subtract(view, just_before, dtype=cv2.CV_32F).transpose(2, 0, 1)
-    scale = np.float32(8 / (cv2.mean(view)[1] + 16))
-    return np.concatenate([table_input(view, remembered), change * scale], dtype=np.float32)
+    """As for the table's network, and how the view differs from the last frame's, at twice the gain."""
+    return _levelled(view, 0.15, remembered, just_before)
 
 
 def reader_input(crop: Image) -> Floats:

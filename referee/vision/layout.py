@@ -32,6 +32,10 @@ class Frame:
     """The middle of the exposure."""
     pixels: Image
 
+    @property
+    def size_px(self) -> tuple[int, int]:
+        return self.pixels.shape[1], self.pixels.shape[0]
+
 
 class Fault(Enum):
     TOO_FAR = "The camera is too far away. Lower it until the table fills the picture."

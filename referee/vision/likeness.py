@@ -144,11 +144,16 @@ class Face:
             for size, freedoms in ((COARSE_PX, 6), (FINE_PX, 8))
         }
 
+    def _correlations(self, thumbs: Floats) -> Floats:
+        """A row for each face's each turn, and a column for each shift."""
+        return thumbs.reshape(-1, thumbs.shape[-1]) @ self._shifted_thumbs.T
+
+    def best_glance(self, thumbs: Floats) -> float:
+        return float(self._correlations(thumbs).max())
+
     def shortlist(self, thumbs: Floats, most: int) -> list[tuple[int, Floats]]:
         """Of many faces' ``thumbs``, the likeliest to be this one, each with its turn and shift."""
-        fits = (thumbs.reshape(-1, thumbs.shape[-1]) @ self._shifted_thumbs.T).reshape(
-            -1, len(_SHIFTS_PX)
-        )
+        fits = self._correlations(thumbs)
         each_best = fits.max(axis=1)
         best = np.argsort(-each_best)[:most]
         best = best[each_best[best] >= each_best.max() - NO_RIVAL].tolist()

@@ -12,7 +12,7 @@ from referee.vision.framing import Floats, Image
 from referee.vision.pose import Pose
 from referee.vision.prints import Print
 from referee.vision.scene import Scene
-from referee.vision.trail import FLIGHT_PX, HALF_HELD, LANDED_BY_NS, LOST_AFTER_NS, Trail
+from referee.vision.trail import FLIGHT_PX, HALF_HELD, Trail
 
 SAME_PRINT, OTHER_PRINT = 0.12, 0.3
 """Shares of the ink that differ. A card against itself gives under 0.05, and another rank over 0.3."""
@@ -36,36 +36,43 @@ class LyingCard:
     seen_ns: int
     in_view: bool = True
     """When its spot was last looked at."""
-    missing: bool = False
-    """Its spot was in view then, and something else was there."""
+    missing_ns: int | None = None
+    """Since when its spot has been in view with something else there."""
     moved_ns: int = 0
+    guess: Kind | None = None
+    """What an unread card read as, too seldom to be named."""
+    sliding_until_ns: int = 0
+    """A card is often read before it has quite stopped."""
+
+    def _note_if_missing(self, now_ns: int, *, missing: bool) -> None:
+        self.missing_ns = (self.missing_ns or now_ns) if missing else None
 
     def check(self, scene: Scene, now_ns: int, *, sighted: bool) -> None:
         """Look for its print where it lay. ``sighted``: the network found a face at that pose."""
         now = Print.at(scene, self.pose)
         shared, differing = self.print.against(now)
         self.in_view = differing < SAME_PRINT and shared > (FAIR_VIEW / 2 if sighted else FAIR_VIEW)
-        self.missing = shared > FAIR_VIEW and now.share_showing > 0.8 and differing > OTHER_PRINT
+        well_seen = shared > FAIR_VIEW and now.share_showing > 0.8
+        self._note_if_missing(now_ns, missing=well_seen and differing > OTHER_PRINT)
         if self.in_view:
             self.seen_ns = now_ns
             if sighted and now.share_showing > self.print.share_showing + 0.1:
                 self.print = now
+
+    def slide_to(self, pose: Pose, scene: Scene, now_ns: int) -> None:
+        self.pose, self.seen_ns = self.pose.moved_to(pose), now_ns
+        self.print, self.in_view, self.missing_ns = Print.at(scene, self.pose), True, None
+        scene.remember_card(self.pose.corners)
 
     def found_on(self, trail: Trail, scene: Scene, now_ns: int) -> None:
         if not trail.pose.is_near(self.pose):
             self.moved_ns = now_ns
         self.pose, self.seen_ns = trail.pose, trail.last.at_ns
         self.in_view = self.seen_ns == now_ns
-        self.missing = not self.in_view and scene.has_gone(self.pose)
+        self._note_if_missing(now_ns, missing=not self.in_view and scene.has_gone(self.pose))
         if self.in_view:
             self.print = Print.at(scene, self.pose)
             scene.remember_card(self.pose.corners)
-
-    def may_be_misframed_as(self, trail: Trail) -> bool:
-        """A picture that is still settling can be framed twice, and learnt as two."""
-        just_played = trail.first.at_ns - self.played_ns < LANDED_BY_NS + LOST_AFTER_NS
-        here = self.pose.is_near(trail.pose, slack=2)
-        return trail.any_shape and self.rank is not None and just_played and here and not trail.flew
 
     def odds_against(self, trail: Trail, *, twins: bool) -> float:
         """The log odds that a face which reads as this card's rank is another card."""
@@ -87,7 +94,7 @@ class LyingCard:
             by_suit = max(by_suit, -1)
         # A card that is pushed leaves its spot. One that lands on it comes towards it.
         to_px = self.pose.distance_px(trail.last.pose)
-        if to_px > FLIGHT_PX and any(self.pose.is_near(each.pose) for each in trail.glimpses):
+        if to_px > FLIGHT_PX and trail.set_off_from(self.pose):
             return by_suit + BY_STAYING
         from_px = [
             self.pose.distance_px(each.pose) - to_px
@@ -95,7 +102,7 @@ class LyingCard:
             if each.plain and each.hidden < HALF_HELD
         ]
         turned_over = trail.turned_over and trail.seen_in_the_air
-        if max(from_px, default=0) > FLIGHT_PX * 3 / 4:
+        if max(from_px, default=0) > FLIGHT_PX * 3 / 4 and not trail.drawn_in:
             plainly = sum(each > FLIGHT_PX / 2 for each in from_px) > 1 and from_px[0] > FLIGHT_PX
             landed = turned_over or (plainly and trail.seen_in_the_air)
             return by_suit + (BY_TURNING if landed else BY_FLIGHT)

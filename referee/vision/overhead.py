@@ -32,7 +32,6 @@ REACH_PX = 1.75 * CARD_PX
 """How far from the nearest place a card's centre can rest: a pile may spread over 30 cm."""
 WATCHED_PX = REACH_PX + 0.45 * CARD_PX
 
-LONGEST_PICTURE_PX = 416
 
 Cells = npt.NDArray[np.bool_]
 
@@ -79,16 +78,10 @@ class Box(NamedTuple):
         return self.left <= point.real < self.right and self.top <= point.imag < self.bottom
 
 
-def _picked(pixels: Image, points: npt.NDArray[np.int16]) -> Image:
-    no_fractions: Any = None
-    return as_image(
-        cv2.remap(pixels, points, no_fractions, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
-    )
-
-
 def _sampled(pixels: Image, points: npt.NDArray[np.int16]) -> Image:
     """Four of the frame's pixels for each of the result's: far cheaper than averaging them all."""
-    dense = _picked(pixels, points)
+    no_fractions: Any = None
+    dense = cv2.remap(pixels, points, no_fractions, cv2.INTER_NEAREST, None, cv2.BORDER_REPLICATE)
     return as_image(cv2.resize(dense, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
 
 
@@ -97,7 +90,7 @@ class Overhead:
         self._anchor = piles[-1]
         # Taught places differ in size under a slanting camera, so the scale suits their mean.
         mean_px = np.mean([layout.card_px(pile) for pile in piles])
-        side_px = float(CARD_PX * layout.card_px(self._anchor) / mean_px)
+        self._side_px = side_px = float(CARD_PX * layout.card_px(self._anchor) / mean_px)
         self._anchor_square = rectangle((0, 0), side_px, side_px, 0)
         to_view = cv2.getPerspectiveTransform(layout.places[self._anchor], self._anchor_square)
         centres = {
@@ -112,6 +105,10 @@ class Overhead:
         self.places = {name: complex(*(centre - origin)) for name, centre in centres.items()}
         """Every place that is known, watched or not."""
         self._piles = piles
+        self._cards_px = {
+            pile: cv2.contourArea(transformed(layout.places[pile], to_view)) ** 0.5
+            for pile in piles
+        }
         self.aim(layout)
         cells = self._grid(CELL_PX) @ (1, 1j)
         away_px = np.array([abs(cells - self.places[pile]) for pile in piles])
@@ -136,15 +133,16 @@ class Overhead:
         self._to_frame = cv2.getPerspectiveTransform(
             self._anchor_square, layout.places[self._anchor]
         )
-        self._to_view = np.linalg.inv(self._to_frame)
-        self._view_points, self._glance_points, self._picture_points = (
+        self.to_view = np.linalg.inv(self._to_frame)
+        self._view_points, self._glance_points = (
             transformed(self._grid(step_px), self._to_frame).round().astype(np.int16)
-            for step_px in (0.5, CELL_PX / 2, max(0.5, max(self.whole) / LONGEST_PICTURE_PX))
+            for step_px in (0.5, CELL_PX / 2)
         )
-
-    def picture(self, pixels: Image) -> Image:
-        """The whole view, for people to look at. Around one pile it is twice the networks' size."""
-        return _picked(pixels, self._picture_points)
+        self.frame_px_a_px = layout.card_px(self._anchor) / self._side_px
+        corners = self._view_points[[0, 0, -1, -1], [0, -1, 0, -1]]
+        left, top = corners.min(axis=0).clip(0, np.array(layout.size_px) - BLOCK_PX).tolist()
+        right, bottom = corners.max(axis=0).clip(BLOCK_PX, layout.size_px).tolist()
+        self.part_of_the_frame = Box(left, top, right, bottom)
 
     def glance(self, pixels: Image) -> Image:
         """A colour for each cell."""
@@ -157,11 +155,18 @@ class Overhead:
         return transformed(corners, self._to_frame)
 
     def from_frame(self, corners: Corners) -> Corners:
-        return transformed(corners, self._to_view)
+        return transformed(corners, self.to_view)
+
+    def _nearest(self, point: complex) -> str:
+        return min(self._piles, key=lambda pile: abs(self.places[pile] - point))
+
+    def card_px_near(self, point: complex) -> float:
+        """With taught places and a slanting camera, cards look longer at one than at another."""
+        return float(self._cards_px[self._nearest(point)])
 
     def pile_at(self, point: complex) -> str | None:
         """A card belongs to the nearest place, if any is within reach."""
-        pile = min(self._piles, key=lambda pile: abs(self.places[pile] - point))
+        pile = self._nearest(point)
         return pile if abs(self.places[pile] - point) < REACH_PX else None
 
     def cells_under(self, *cards: Corners) -> Cells:

@@ -1,27 +1,51 @@
 """Reads a card from whichever pack is in play. The French reader always finds its corners."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from referee.core.cards import Kind, Rank
+from referee.core.units import ms
 from referee.vision.album import Album, Entry
 from referee.vision.framing import Corners, Image, apart_px, as_floats, length_of
 from referee.vision.likeness import Face
 from referee.vision.one_card import possible_cards, search_size
-from referee.vision.recogniser import LEAST_CLEAN_CHANCE, MOST_SOFTNESS, Reading, Recogniser
+from referee.vision.pack_size import PackSize
+from referee.vision.recogniser import (
+    LEAST_CLEAN_CHANCE,
+    MOST_SOFTNESS,
+    Reading,
+    Recogniser,
+    straightened,
+)
 from referee.vision.stills import TOUCHING, overlap
 
 WORTH_COMPARING, CLEAN_ENOUGH = 0.03, 0.4
 """Clean chances, to be compared and to be learnt. The reader doubts many a good picture card."""
 UNHANDLED = 0.04
 """The share under fingers at which a picture is still fit to be learnt."""
+NEAR_TWIN_AFTER_NS = ms(250)
+"""A known picture that is badly seen looks like a near twin too, so it is given time to be seen well."""
 THAT_VERY_CARD = 0.1
 """Ordinary cards can differ by one pip, so a correction needs a closer fit than a picture does."""
 BADLY_FRAMED = 0.08
 """Of a card's length."""
+TRIM = 0.06
+"""Of a card's size. On a pile it is framed a little askew, and its neighbours must not be compared."""
 MOST_COMPARED = 12
 SMALLEST_BESIDE_ANOTHER = 0.4
 """Of the longest card's length. A pack is of one size, so less is a scrap of some picture."""
 _ONE_SUIT = as_floats([1, 0, 0, 0])
+
+
+class Lie(NamedTuple):
+    """How a card lies, as far as the tracker can tell before it is read."""
+
+    corners: Corners
+    rested_ns: int
+    hidden: float
+    alone: bool
+    """No card is beneath it."""
 
 
 def _as(reading: Reading, kind: Kind | None) -> Reading:
@@ -39,6 +63,10 @@ def _as(reading: Reading, kind: Kind | None) -> Reading:
     )
 
 
+def _is_clear(reading: Reading) -> bool:
+    return reading.clean_chance > CLEAN_ENOUGH and reading.hidden < UNHANDLED
+
+
 class Pack:
     """French suits. Its album has only the cards that an umpire has corrected."""
 
@@ -47,8 +75,12 @@ class Pack:
     def __init__(self, album: Album | None = None) -> None:
         self.album = album or Album()
 
-    def read(self, recogniser: Recogniser, pixels: Image, corners: Corners) -> Reading:
-        reading = recogniser.read(pixels, corners, tries=1)
+    def learn_the_backs(self, crops: Sequence[Image]) -> list[bool]:
+        """Of what passes for a face before any card is played, says which are the stacks."""
+        return [False] * len(crops)
+
+    def read(self, recogniser: Recogniser, pixels: Image, lie: Lie, size: PackSize) -> Reading:
+        reading = recogniser.read(pixels, lie.corners, tries=1)
         if not (self.album.entries and reading.maybe_a_card):
             return reading
         (unlike, entry), *_ = self.album.fits(Face(reading.crop))
@@ -66,24 +98,56 @@ class Pack:
 class TaughtPack(Pack):
     any_shape = True
 
-    def _kind_of(self, reading: Reading) -> Kind | None:
-        entry = Album.named(self.album.fits(Face(reading.crop)), by_kind=True)
-        return entry.kind if entry else None
+    def __init__(self, album: Album | None = None) -> None:
+        super().__init__(album)
+        self._backs = Album()
 
-    def read(self, recogniser: Recogniser, pixels: Image, corners: Corners) -> Reading:
+    def learn_the_backs(self, crops: Sequence[Image]) -> list[bool]:
+        """The back of a picture pack is a picture too. It is the one that lies in several places."""
+        faces = [Entry("", Rank.JOKER, crop) for crop in crops]
+        for entry in faces:
+            others = Album(other for other in faces if other is not entry)
+            if others.has(entry.face) and not (
+                self._backs.has(entry.face) or self.album.has(entry.face)
+            ):
+                self._backs.add(entry)
+        return [self._backs.has(entry.face) for entry in faces]
+
+    def _kind_of(self, entry: Entry, reading: Reading, rested_ns: int) -> Kind | None:
+        named = Album.named(self.album.fits(entry.face), by_kind=True)
+        return named.kind if named else None
+
+    def read(self, recogniser: Recogniser, pixels: Image, lie: Lie, size: PackSize) -> Reading:
+        corners = size.fitted(lie.corners)
         reading = recogniser.read(pixels, corners, tries=1)
-        if apart_px(reading.corners, corners) > BADLY_FRAMED * length_of(corners):
+        # The reader takes the dark cards around a dark card for fingers.
+        reading = replace(reading, hidden=min(reading.hidden, lie.hidden))
+        if lie.alone and _is_clear(reading):
+            size.note(pixels, reading.corners)
+        better = size.fitted(reading.corners)
+        off = apart_px(better, corners) / length_of(corners)
+        if off > BADLY_FRAMED:
             return _as(reading, None)  # The next frame is read from the better corners.
-        worth_it = reading.clean_chance > WORTH_COMPARING and reading.softness <= MOST_SOFTNESS
-        return _as(reading, self._kind_of(reading) if worth_it else None)
+        trimmed = as_floats(better + (better.mean(axis=0) - better) * TRIM)
+        reading = replace(reading, corners=better, crop=straightened(pixels, trimmed))
+        if reading.clean_chance < WORTH_COMPARING or reading.softness > MOST_SOFTNESS:
+            return _as(reading, None)
+        entry = Entry("", reading.rank, reading.crop, flaws=off + reading.hidden)
+        if self._backs.has(entry.face):
+            return replace(reading, clean_chance=0)
+        return _as(reading, self._kind_of(entry, reading, lie.rested_ns))
 
 
 class OpenPack(TaughtPack):
-    """It learns each picture as it turns up."""
+    """It learns each picture as it turns up, once that lies still and clear."""
 
-    def _kind_of(self, reading: Reading) -> Kind | None:
-        plain = reading.clean_chance > CLEAN_ENOUGH and reading.hidden < UNHANDLED
-        return self.album.learnt(Entry("", reading.rank, reading.crop), may_be_new=plain)
+    def _kind_of(self, entry: Entry, reading: Reading, rested_ns: int) -> Kind | None:
+        clear = _is_clear(reading)
+        return self.album.learnt(
+            entry,
+            may_be_new=clear and rested_ns > 0,
+            may_be_a_near_twin=clear and rested_ns > NEAR_TWIN_AFTER_NS,
+        )
 
 
 def read_taught_cards(

@@ -24,11 +24,12 @@ CARD_CELLS = FLAT_AREA_PX / CELL_PX**2
 BLOCKED_AFTER_NS = ms(200)
 """Nobody reacts to a card sooner, so a pile that is hidden for less cannot have caused a press."""
 TAKEN_BACK_AFTER_NS = ms(400)
-"""Longer than a pushed card takes to be found again."""
+"""Longer than it takes to find a pushed card again, or to read one that has landed on it."""
 BARE_FOR_NS, SEEMS_BARE_FOR_NS = ms(60), ms(700)
 """The second is for a place that has no faces but is not as it was: a sleeve can pass for a table."""
 DRAGGED_AWAY_NS = ms(1500)
 """Gathering a pile and drawing it in takes about a second."""
+A_TURN_NS = ms(400)
 MOST_KEPT_CARDS = 60
 
 
@@ -77,13 +78,18 @@ class Pile:
         """Whether time alone may bring a report."""
         return self._bare_ns is not None or self._doubted_ns is not None
 
+    def may_lack_a_card_before(self, played_ns: int) -> bool:
+        """A top card that was covered well before the next one came was covered by another."""
+        covered_ns = self.top and self.top.missing_ns
+        return self.may_lack_a_card or bool(covered_ns and covered_ns < played_ns - A_TURN_NS)
+
     def may_have_gone_to(self, pose: Pose, now_ns: int) -> bool:
         """Whether a face there, in another pile's part of the table, could be one of these cards."""
         top = self.top
         if top is None:
             return False
         beside = not top.in_view and top.pose.distance_px(pose) < CARD_PX
-        return beside or top.missing or now_ns - top.moved_ns < DRAGGED_AWAY_NS
+        return beside or top.missing_ns is not None or now_ns - top.moved_ns < DRAGGED_AWAY_NS
 
     def on_show(self, at_ns: int) -> list[Seen]:
         top = Showing(at_ns, self.name, self.top.rank) if self.top else Cleared(at_ns, self.name)
@@ -160,7 +166,7 @@ class Pile:
 
     def _take_back_if_gone(self, now_ns: int, top: LyingCard) -> list[Report]:
         """Only if the card beneath has not moved. In a pile that was squared up, any may be uppermost."""
-        if len(self.cards) < 2 or not top.missing or now_ns - top.seen_ns < TAKEN_BACK_AFTER_NS:
+        if len(self.cards) < 2 or now_ns - (top.missing_ns or now_ns) < TAKEN_BACK_AFTER_NS:
             return []
         beneath = self.cards[-2]
         if (

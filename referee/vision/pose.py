@@ -39,6 +39,11 @@ class Pose:
             return Pose.of(as_floats(centre + (self.corners - centre) / self.flatness**0.5))
         return Pose.of(rectangle(centre, ASPECT * CARD_PX, CARD_PX, math.radians(self.turn_deg)))
 
+    def moved_to(self, other: "Pose") -> "Pose":
+        """With its own size and turn, which the reader gives better than the network does."""
+        by = other.centre - self.centre
+        return Pose.of(as_floats(self.corners + as_floats([by.real, by.imag])))
+
     def distance_px(self, other: "Pose") -> float:
         return abs(self.centre - other.centre)
 

@@ -69,6 +69,8 @@ class Reach:
         """On the pile."""
         self.accounted_for = False
         """It has been reported, or has laid a card."""
+        self.arrived: Arrival | None = None
+        """Most lately."""
         self._frame_ns = FRAME_NS
 
     @property
@@ -127,4 +129,5 @@ class Reach:
         advance_mm = stopped.hand.past_mm(flight[0].hand.tip).real + flight[0].hand.moved_mm
         came_mm = min(advance_mm, sum(each.hand.moved_mm for each in flight))
         at_ns = stopped.at_ns + self._frame_ns // 2 if unseen else _landing_ns(flight)
-        return Arrival(self, at_ns, resolution_ns, stopped, top_speed_m_s, came_mm)
+        self.arrived = Arrival(self, at_ns, resolution_ns, stopped, top_speed_m_s, came_mm)
+        return self.arrived

@@ -22,6 +22,8 @@ MAYBE_CLEAN_CHANCE, LEAST_CHANCE_OF_A_CARD = 0.6, 0.2
 MOST_SOFTNESS = 2.5
 """A sharp card gives about 1.1. From 2.6 or so, the reader can be certain and wrong."""
 
+CLEAR_VIEW = 0.15
+"""The share of a card that may be hidden: about two fingertips."""
 MOST_HIDDEN = 0.6
 """Training says nothing of whether an end is clean once more than this is under a hand."""
 
@@ -91,6 +93,10 @@ class Reading:
     @property
     def maybe_a_card(self) -> bool:
         return self.clean_chance >= MAYBE_CLEAN_CHANCE
+
+    @property
+    def in_clear_view(self) -> bool:
+        return self.clean_chance >= LEAST_CLEAN_CHANCE and self.hidden < CLEAR_VIEW
 
     @property
     def sure(self) -> bool:

@@ -38,20 +38,37 @@ LATELY_NS, UNTIMED_NS = ms(600), ms(400)
 """A hand that has lain there for longer is resting, or is a mark in the cloth."""
 LONGEST_STEP_NS = ms(85)
 """Between frames. A whole slap can hide in more, so no slap near such a gap is vouched for."""
-FEWEST_CROSSING_CELLS, PLAINLY_MORE = 7, 2.3
-"""Summed over frames, and how many times more of them the hand on top must have."""
+ON_TOP, AGAINST_THE_CLOCK = (7, 2.3), (20, 5)
+"""The fewest cells that the hand on top must show where two cross, summed over frames, and how many
+times more than the other. It takes more to say that of the hand which plainly came first."""
 IN_A_HEAP_NS = ms(18)
 """Each further hand that may have hidden a landing makes its time this much less sure."""
 RESTING_M_S, RESTING_MOMENTS = 0.45, 8
 CHANGED_LEVELS, FEWEST_CHANGED = 22, 80
 """Of the pixels' colours. With fewer changed, no hand has moved and the network is spared."""
-OWN_LANE_MM, LANE_RAD = (95, 190), 0.3
+OWN_LANE_MM, LANE_RAD, FEWEST_LANE_CELLS = (95, 190), 0.3, 3
 """The part of the table that a seat's arm must cross, around the top card."""
+MOST_PLAIN_LANES = 5
+"""At a fuller table a hand can pass for its neighbour's, and its sleeve for the table."""
 
 
 def _reaches(hand: Hand, point: complex, limits_mm: tuple[int, int]) -> bool:
     past_mm = hand.past_mm(point)
     return past_mm.real > limits_mm[0] and abs(past_mm.imag) < limits_mm[1]
+
+
+def _order_by_the_clock(arrival: Arrival, other: Arrival | None, crossed: int) -> int:
+    """1 if this plainly came after the other, -1 if plainly before it, or else 0."""
+    if other is None:
+        return 0
+    plain_ns = max(arrival.resolution_ns, other.resolution_ns) + IN_A_HEAP_NS * crossed
+    gap_ns = arrival.at_ns - other.at_ns
+    return (gap_ns > plain_ns) - (gap_ns < -plain_ns)
+
+
+def _is_on_top(its_cells: float, other_cells: float, *, came_first: bool) -> bool:
+    fewest, times_more = AGAINST_THE_CLOCK if came_first else ON_TOP
+    return its_cells > max(fewest, times_more * other_cells)
 
 
 class SlapWatch:
@@ -61,25 +78,43 @@ class SlapWatch:
         self._arrivals: list[Arrival] = []
         self._laid: tuple[int, Reach, str] | None = None
         """The last card's reveal, with the hand that laid it and its seat."""
-        self._before: tuple[int, Image] | None = None
+        self._last_ns: int | None = None
         self._cells: ArmCells | None = None
+        self._in_lane_ns: dict[str, int] = {}
+        """When each seat's lane last had an arm in it."""
         self._missed_frames_ns: int | None = None
         self.reported_ns = -1
 
-    def follow(self, at_ns: int, view: Image, remembered: Image) -> None:
-        (before_ns, before), self._before = self._before or (at_ns - FRAME_NS, view), (at_ns, view)
-        if at_ns - before_ns > LONGEST_STEP_NS:
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._arrivals) or any(reach.flight for reach in self.reaches)
+
+    def _since_the_last_frame_ns(self, at_ns: int) -> int:
+        step_ns = FRAME_NS if self._last_ns is None else at_ns - self._last_ns
+        self._last_ns = at_ns
+        if step_ns > LONGEST_STEP_NS:
             self._missed_frames_ns = at_ns
-        changed = cv2.absdiff(view, before) > CHANGED_LEVELS
-        busy = self._arrivals or any(reach.flight for reach in self.reaches)
-        if not busy and np.count_nonzero(changed) < FEWEST_CHANGED:
-            for reach in self.reaches:
-                if reach.last.at_ns == before_ns:
-                    reach.add(replace(reach.last.hand, moved_mm=0), at_ns, at_ns - before_ns)
-        else:
-            self._cells = self._recogniser.find_arms(view, remembered, before)
-            self._match(hands_among(self._cells), at_ns, at_ns - before_ns)
-            self._look_at_the_heap(self._cells, at_ns)
+        return step_ns
+
+    def rest(self, at_ns: int) -> None:
+        """For a frame in which nothing has moved."""
+        step_ns = self._since_the_last_frame_ns(at_ns)
+        for reach in self.reaches:
+            if reach.last.at_ns == at_ns - step_ns:
+                reach.add(replace(reach.last.hand, moved_mm=0), at_ns, step_ns)
+        self._lose_the_unseen(at_ns)
+
+    def follow(self, at_ns: int, view: Image, remembered: Image, just_before: Image) -> None:
+        changed = np.count_nonzero(cv2.absdiff(view, just_before) > CHANGED_LEVELS)
+        if changed < FEWEST_CHANGED and not self.is_busy:
+            self.rest(at_ns)
+            return
+        self._cells = cells = self._recogniser.find_arms(view, remembered, just_before)
+        self._match(hands_among(cells), at_ns, self._since_the_last_frame_ns(at_ns))
+        self._look_at_the_heap(cells, at_ns)
+        self._lose_the_unseen(at_ns)
+
+    def _lose_the_unseen(self, at_ns: int) -> None:
         for reach in list(self.reaches):
             unseen_ns = at_ns - reach.last.at_ns
             if reach.flight and unseen_ns > BURIED_AFTER_NS:
@@ -122,34 +157,45 @@ class SlapWatch:
         seat = self._seating and self._seating.seat_along(reach.last.hand.tip, reach.way)
         return seat or ""
 
-    def _away(self, top: complex) -> tuple[str, ...]:
+    def _watch_the_lanes(self, top: complex, now_ns: int) -> None:
         if self._seating is None or self._cells is None:
-            return ()
+            return
         around = (self._cells.centres - top) / PX_PER_MM
         around = around[(abs(around) > OWN_LANE_MM[0]) & (abs(around) < OWN_LANE_MM[1])]
         lanes = self._seating.ways_from(top)
-        return tuple(
-            seat
-            for seat, way in lanes.items()
-            if (abs(np.angle(around / way)) < LANE_RAD / 2).sum() < 3
-        )
+        off_rad = abs(np.angle(around / np.array([*lanes.values()])[:, None]))
+        used = np.count_nonzero(off_rad < LANE_RAD / 2, axis=1) >= FEWEST_LANE_CELLS
+        self._in_lane_ns |= {
+            seat: now_ns if in_use else self._in_lane_ns.get(seat, -LATELY_NS)
+            for seat, in_use in zip(lanes, used, strict=True)
+        }
 
-    def _slap(self, arrival: Arrival, top: complex, *, plain: bool) -> Slap:
+    def _away(self, at_ns: int) -> tuple[str, ...]:
+        """A sleeve of the table's colour fades once it rests, but its hand has to cross the lane first."""
+        return tuple(seat for seat, ns in self._in_lane_ns.items() if ns < at_ns - LATELY_NS)
+
+    def _slap(self, arrival: Arrival, *, plain: bool) -> Slap:
         seat, on, under = self._seat_of(arrival.reach), set[str](), set[str]()
-        for other, seen in arrival.showing.items():
-            if other.landed:  # A hand that only hovers there is no part of the heap.
-                if seen.real > max(FEWEST_CROSSING_CELLS, PLAINLY_MORE * seen.imag):
-                    on.add(self._seat_of(other))
-                if seen.imag > max(FEWEST_CROSSING_CELLS, PLAINLY_MORE * seen.real):
-                    under.add(self._seat_of(other))
+        # A hand that only hovers there is no part of the heap.
+        heap = {other: seen for other, seen in arrival.showing.items() if other.landed and seen}
+        for other, seen in heap.items():
+            order = _order_by_the_clock(arrival, other.arrived, len(heap))
+            if _is_on_top(seen.real, seen.imag, came_first=order < 0):
+                on.add(self._seat_of(other))
+            if _is_on_top(seen.imag, seen.real, came_first=order > 0):
+                under.add(self._seat_of(other))
         at_ns = max(arrival.at_ns, self.reported_ns + 1)
         resolution_ns = arrival.resolution_ns + at_ns - arrival.at_ns
-        crossed = sum(other.landed and abs(seen) > 0 for other, seen in arrival.showing.items())
-        resolution_ns += IN_A_HEAP_NS * max(0, crossed - len(on | under) - 1)
+        resolution_ns += IN_A_HEAP_NS * max(0, len(heap) - len(on | under) - 1)
         lies_on, lies_under = (tuple(sorted(seats - {seat, ""})) for seats in (on, under))
         if self._missed_frames_ns is not None and self._missed_frames_ns > at_ns - LATELY_NS:
             return Slap(at_ns, seat, UNTIMED_NS, plain=False)
-        return Slap(at_ns, seat, resolution_ns, lies_on, lies_under, plain, self._away(top))
+        away = self._away(at_ns)
+        # With no arm in its lane, it is part of another hand or a card in flight.
+        plain = plain and seat not in away
+        if len(self._in_lane_ns) > MOST_PLAIN_LANES:
+            away = ()
+        return Slap(at_ns, seat, resolution_ns, lies_on, lies_under, plain, away)
 
     def _explain(self, arrival: Arrival, card: LyingCard) -> list[Slap | Dart]:
         reach, top, since = arrival.reach, card.pose.centre, arrival.since
@@ -167,14 +213,14 @@ class SlapWatch:
             if reach is self._laid[1] or seat == self._laid[2] or not covers:
                 reach.accounted_for = True
                 may_be_a_slap = covers and since_ns > QUICKEST_SLAP_NS
-                return [self._slap(arrival, top, plain=False)] if may_be_a_slap else []
+                return [self._slap(arrival, plain=False)] if may_be_a_slap else []
         pulled_back_mm = max((-each.hand.past_mm(hand.tip).real for each in since), default=0)
         pulled_back = pulled_back_mm > PULLED_BACK_MM
         if covers or (_reaches(hand, top, TOUCHES_MM) and not pulled_back):
             hard = arrival.top_speed_m_s > SLAP_M_S and arrival.came_mm > FROM_AFAR_MM
             reach.accounted_for = True
             others = self._there_unexplained(top)
-            slap = self._slap(arrival, top, plain=covers and hard)
+            slap = self._slap(arrival, plain=covers and hard)
             return [slap, *(Slap(slap.at_ns + 1, each, UNTIMED_NS, plain=False) for each in others)]
         darted = pulled_back and arrival.top_speed_m_s > DART_M_S and arrival.came_mm > FROM_AFAR_MM
         return [Dart(max(arrival.at_ns, self.reported_ns + 1), seat)] * bool(darted and seat)
@@ -195,6 +241,8 @@ class SlapWatch:
     ) -> list[Slap | Dart]:
         """``cards`` lie on the pile, and no other can have been revealed by ``cards_known_ns``."""
         reports: list[Slap | Dart] = []
+        if cards:
+            self._watch_the_lanes(cards[-1].pose.centre, now_ns)
         for arrival in sorted(self._arrivals, key=lambda each: each.at_ns):
             latest_ns = arrival.at_ns - WITH_A_CARD_NS[0]
             card = next((each for each in reversed(cards) if each.played_ns < latest_ns), None)

@@ -21,7 +21,7 @@ from referee.vision.overhead import CARD_PX
 from referee.vision.packs import Pack
 from referee.vision.pile import DRAGGED_AWAY_NS, Pile, Report
 from referee.vision.prints import NO_PRINT, Print
-from referee.vision.recogniser import Reading
+from referee.vision.recogniser import CLEAR_VIEW, Reading
 from referee.vision.scene import Scene
 from referee.vision.trail import LANDED_BY_NS, LOST_AFTER_NS, Trail
 
@@ -31,8 +31,10 @@ BACK_SHOWS_NS = ms(260)
 """Before its face. This is under the 280 ms between the cards of the fastest play."""
 ONE_LOOK_ENOUGH, ENOUGH_LOOKS = 0.95, 3
 """The confidence for naming a card that was read only once, and how many fair readings make a sure one."""
-CLEAR_VIEW = 0.15
-"""The share of a card that may be hidden: about two fingertips."""
+SLIDES_ON_NS, STOPPED_PX = ms(140), 1
+"""How long a card may go on, if it was moving by more than the second in a frame when it was read."""
+BY_ITS_BACK = 5.0
+"""Log odds for a new card, in a pack where it may be the twin of one that lies there."""
 HALF_HIDDEN = 0.5
 """A pale sleeve passes for a face, but the network calls most of it an arm as well."""
 
@@ -49,6 +51,8 @@ class Piles:
     slaps: bool = False
     """Bare hands are followed too."""
     pack: Pack = field(default_factory=Pack)
+    just_dealt: bool = False
+    """No card has been played, so all that lie on the table are face down."""
 
     @property
     def own(self) -> bool:
@@ -129,10 +133,26 @@ class TableModel:
         odds = {
             card: card.odds_against(trail, twins=self._watched.twins)
             for card in reversed(list(self._could_be_at(trail, now_ns)))
-            if card.rank is rank or card.may_be_misframed_as(trail)
+            if card.rank is rank
         }
         likeliest = min(odds, key=odds.__getitem__, default=None)
-        return likeliest if likeliest and odds[likeliest] < 0 else None
+        if likeliest is None:
+            return None
+        return likeliest if odds[likeliest] + BY_ITS_BACK * self._led_by_a_back(trail) < 0 else None
+
+    def _led_by_a_back(self, trail: Trail) -> bool:
+        """Something unread flew in just before this new-looking face, and was lost as if it turned."""
+        return (
+            self._watched.twins
+            and trail.looks_new
+            and any(
+                0 < trail.last.at_ns - other.last.at_ns < LANDED_BY_NS
+                and not other.sure_readings
+                and self.pile_of(other) is self.pile_of(trail)
+                and self.came_in(other)
+                for other in self.trails
+            )
+        )
 
     def _is_read(self, trail: Trail, pile: Pile, *, last_chance: bool) -> bool:
         """A card that was seen to come needs two frames to agree. One that was not needs more."""
@@ -149,7 +169,7 @@ class TableModel:
             return (
                 sum(each.sure and each.ends_agree and each.hidden < CLEAR_VIEW for each in sure) > 1
             )
-        return sum(each.sure for each in sure) > 1
+        return sum(each.sure for each in sure) > 1 or (agreed and trail.moved and trail.looks_new)
 
     def _found_again(
         self, card: LyingCard, trail: Trail, pile: Pile | None, now_ns: int
@@ -185,6 +205,10 @@ class TableModel:
             print=Print.at(self._scene, trail.pose) if in_view else NO_PRINT,
             seen_ns=trail.last.at_ns,
             in_view=in_view,
+            guess=next((each.rank for each in trail.sure_readings if each.ends_agree), None),
+            sliding_until_ns=now_ns + SLIDES_ON_NS
+            if in_view and trail.speed_px > STOPPED_PX
+            else 0,
         )
 
     def _same_flight(self, earlier: Trail, trail: Trail) -> bool:
@@ -226,22 +250,18 @@ class TableModel:
             else:
                 reports += self._give_up_on(other, now_ns)
         card, top = self._lay(trail, reading, flight.reveal_ns, now_ns), pile.top
-        if top and (
-            (top.rank is None and not flight.flew)
-            or (
-                card.played_ns - top.played_ns < SOONEST_NEXT_CARD_NS
-                and (top.rank is None or card.rank in (None, top.rank))
-                and not trail.there_at_the_start
-            )
-        ):  # It is the top card, which had not been read.
+        if top and top.rank and top.in_view and not (flight.flew or flight.plain_glimpses):
+            pile.cards.insert(
+                0, card
+            )  # It has lain there unnoticed, as after a spell of blindness.
+            return reports
+        if top and self._is_a_better_look_at(top, card, flight):
             if card.rank is None:
                 return reports
             card.played_ns, pile.cards = top.played_ns, pile.cards[:-1]
             seen: Seen = Showing(now_ns, pile.name, card.rank)
         elif trail.there_at_the_start:  # Of several that lie apart, nobody can say which came last.
             seen = Showing(now_ns, pile.name, None if top else card.rank)
-        elif flight.is_an_old_picture:
-            return reports
         elif self._watched.own and pile.name == MIDDLE:  # Nobody plays onto the pool.
             seen = Showing(now_ns, MIDDLE, card.rank)
         else:
@@ -253,10 +273,19 @@ class TableModel:
                 seat,
                 flight.blur_ns,
                 arm,
-                pile.may_lack_a_card,
+                pile.may_lack_a_card_before(card.played_ns),
                 self._watched.pack.album.like(card.rank),
             )
         return reports + pile.add(card, seen, now_ns)
+
+    def _is_a_better_look_at(self, top: LyingCard, card: LyingCard, flight: Trail) -> bool:
+        """The top card had not been read, or its picture had been framed badly and taken for another."""
+        if top.rank is None and not flight.flew:
+            return card.rank is None or top.guess in (None, card.rank)
+        if card.played_ns - top.played_ns >= SOONEST_NEXT_CARD_NS or flight.there_at_the_start:
+            return False
+        reframed = flight.any_shape and not flight.flew and top.pose.is_near(card.pose, slack=2)
+        return reframed or top.rank is None or card.rank in (None, top.rank)
 
     def _laid_by(self, flight: Trail) -> str | None:
         """The seat that a card flew in from, if that seat's arm was the one at it."""
@@ -273,7 +302,8 @@ class TableModel:
             self.trails.remove(trail)
             return []
         unheld = sum(each.plain and each.hidden < HALF_HIDDEN for each in trail.glimpses)
-        seen_to_come = self.came_in(trail) and unheld > 1 and not trail.is_no_card
+        like_a_card = (trail.looks_new or trail.seen_in_the_air) and not trail.is_no_card
+        seen_to_come = self.came_in(trail) and unheld > 1 and like_a_card
         in_clear_view = [
             each for each in trail.readings if each.maybe_a_card and each.hidden < CLEAR_VIEW
         ]

@@ -18,11 +18,13 @@ from referee.core.units import FRAME_NS, ms
 from referee.vision.layout import Frame, Layout
 from referee.vision.lying import LyingCard
 from referee.vision.overhead import CARD_PX, Box, Overhead
+from referee.vision.pack_size import PackSize
+from referee.vision.packs import Lie
 from referee.vision.pile import Report
 from referee.vision.pose import Pose
-from referee.vision.recogniser import Recogniser
+from referee.vision.recogniser import CLEAR_VIEW, Recogniser
 from referee.vision.scene import CONTEXT_PX, UNMISTAKABLE_HEAT, Glimpse, Scene
-from referee.vision.table_model import CLEAR_VIEW, Piles, TableModel
+from referee.vision.table_model import Piles, TableModel
 from referee.vision.trail import LANDED_BY_NS, SLOW_PX, TURNING_NS, Trail
 
 LONGEST_GAP_NS = ms(400)
@@ -47,14 +49,12 @@ class Tracker:
         self.scene = Scene(self.overhead, recogniser, pictures=piles.pack.any_shape)
         self.model = TableModel(self.scene, piles)
         self._pack, self._saved_px = piles.pack, MOST_SAVED_PX
+        self._just_dealt, self._size = piles.just_dealt, PackSize(self.overhead)
         self._last_ns: int | None = None
         self._looked_ns: int | None = None
         self.reported_ns = -1
         self.saw_no_change = False
         """In the last frame."""
-
-    def relocate(self, layout: Layout) -> None:
-        self.overhead.aim(layout)
 
     def on_show(self, at_ns: int) -> list[Seen]:
         """What is on top of every pile now, for checking the ledger after a pause."""
@@ -128,7 +128,9 @@ class Tracker:
             self._saved_px -= max(CHEAPEST_LOOK_PX, box.area_px)
             for glimpse in scene.look(frame, box):
                 if all(glimpse.pose.distance_px(other.pose) > CARD_PX / 4 for other in glimpses):
-                    glimpses.append(glimpse)
+                    glimpses.append(glimpse._replace(pose=self._size.shaped(glimpse.pose)))
+        if self._just_dealt and self._looked_ns is None:
+            glimpses = self._without_the_stacks(frame, glimpses)
         if boxes:
             inside = [scene.within(box, 2 * CONTEXT_PX) for box in boxes]
             cards = [
@@ -136,6 +138,13 @@ class Tracker:
             ]
             self._follow(*self._check_off(cards, glimpses, now_ns))
         return boxes
+
+    def _without_the_stacks(self, frame: Frame, glimpses: list[Glimpse]) -> list[Glimpse]:
+        corners = (self.overhead.in_frame(each.pose.corners) for each in glimpses)
+        backs = self._pack.learn_the_backs(
+            [self._recogniser.read(frame.pixels, at).crop for at in corners]
+        )
+        return [glimpse for glimpse, back in zip(glimpses, backs, strict=True) if not back]
 
     def _check_off(
         self, cards: list[LyingCard], glimpses: list[Glimpse], now_ns: int
@@ -146,18 +155,30 @@ class Tracker:
         lying = [card for pile in piles for card in pile.cards]
         uppermost = [card for pile in piles for card in pile.cards[-CHECKED_CARDS:]]
         under_their_like = [card for pile in piles for card in pile.squarely_under_their_like]
+        lost_tops: list[LyingCard] = []
         for card in reversed(cards):
             glimpse = next((each for each in strange if each.pose.is_near(card.pose)), None)
-            if card in under_their_like:
+            if now_ns < card.sliding_until_ns and (slid := self._slid_on(card, strange)):
+                glimpse = slid
+                card.slide_to(slid.pose, self.scene, now_ns)
+            elif card in under_their_like:
                 card.in_view = False
             elif (glimpse and (card in lying or card.in_view)) or card in uppermost:
                 card.check(self.scene, now_ns, sighted=glimpse is not None)
             else:
                 card.in_view = False
-            if glimpse and card.in_view and card.rank:
+            if not card.in_view and any(card is pile.top for pile in piles):
+                lost_tops.append(card)
+            # A print is too coarse to say that a face is not the top card, a little shifted.
+            in_a_tops_place = glimpse and any(t.pose.is_near(glimpse.pose, 2) for t in lost_tops)
+            if glimpse and card.in_view and card.rank and not in_a_tops_place:
                 strange.remove(glimpse)
                 familiar.append(glimpse)
         return strange, familiar
+
+    @staticmethod
+    def _slid_on(card: LyingCard, glimpses: list[Glimpse]) -> Glimpse | None:
+        return next((each for each in glimpses if each.pose.is_near(card.pose, slack=1.5)), None)
 
     def _deserves_a_trail(self, glimpse: Glimpse, least_new: float) -> bool:
         """A top card that no longer fits its print is read again, however little has changed."""
@@ -201,17 +222,19 @@ class Tracker:
 
     @staticmethod
     def _is_due(trail: Trail, now_ns: int) -> bool:
-        eager = len(trail.readings) < EAGER_READINGS or any(
-            each.sure for each in trail.readings[-1:]
-        )
-        return eager or now_ns - trail.read_ns >= REREAD_NS
+        if len(trail.readings) < EAGER_READINGS or now_ns - trail.read_ns >= REREAD_NS:
+            return True
+        last = trail.readings[-1]
+        let_go = last.hidden >= CLEAR_VIEW and not trail.last.hidden
+        return last.sure or let_go or (trail.any_shape and last.in_clear_view)
 
     def _can_be_read(self, trail: Trail, now_ns: int) -> bool:
         if trail.last.at_ns < now_ns:  # The network can lose a card that the reader would know.
             lost_ns = now_ns - trail.last.at_ns
             in_view = lost_ns < LANDED_BY_NS and self.scene.shows_a_face_at(trail.last.pose)
-            return in_view and trail.plain_glimpses > 1 and self.model.came_in(trail)
-        if not trail.plain_glimpses and len(trail.glimpses) % 3:
+            is_new = self.model.came_in(trail) or (trail.any_shape and trail.looks_new)
+            return in_view and trail.plain_glimpses > 1 and is_new
+        if trail.may_be_scenery or (not trail.plain_glimpses and len(trail.glimpses) % 3):
             return False
         return trail.speed_px < 2.5 * SLOW_PX or (trail.from_a_card and len(trail.glimpses) == 1)
 
@@ -228,7 +251,9 @@ class Tracker:
             key=lambda trail: (trail.last.at_ns, trail.last.heat + trail.last.new + trail.flew / 2),
         )
         corners = self.overhead.in_frame(trail.pose.corners)
-        reading = self._pack.read(self._recogniser, frame.pixels, corners)
+        pile = self.model.pile_of(trail)
+        lie = Lie(corners, trail.rested_ns, trail.last.hidden, alone=not (pile and pile.cards))
+        reading = self._pack.read(self._recogniser, frame.pixels, lie, self._size)
         self._saved_px -= READING_PX
         pose = Pose.of(self.overhead.from_frame(reading.corners))
         trail.add_reading(reading, pose, frame.at_ns)

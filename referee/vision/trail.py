@@ -8,7 +8,7 @@ untried at a real table.
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -31,7 +31,7 @@ FLIGHT_PX = 0.22 * CARD_PX
 """More than a pose wanders as fingers cross a card, or than a slap shifts it."""
 TILTED, HALF_HELD = 0.82, 0.35
 """A flat card's area is seldom misjudged to below the first, unless more than the second is hidden."""
-TURNED_BY_PX = 0.7 * CARD_PX
+TURNED_BY_PX = 0.6 * CARD_PX
 """From where it will rest. A card that is nearer than this is already face up."""
 DARK_BACK = 0.8
 """A back's paleness over its face's. Shadow alone does not darken a face so much."""
@@ -76,10 +76,13 @@ class Trail:
         return last if self.any_shape else last.lying_flat()
 
     def add_reading(self, reading: Reading, pose: Pose, at_ns: int) -> None:
+        """If the network has lost a card that the reader finds in clear view, that is a glimpse too."""
         self.readings.append(reading)
         self.read_ns = at_ns
         card_sized = abs(pose.flatness - 1) < (0.7 if self.any_shape else 0.4)
         believable = pose.is_near(self.last.pose, slack=2.5) and card_sized
+        if believable and reading.in_clear_view and self.last.at_ns < at_ns:
+            self.glimpses.append(self.last._replace(at_ns=at_ns, pose=pose, hidden=reading.hidden))
         wandering = len(self.readings) % 3 == 0 and not reading.maybe_a_card
         self._read_at = (self.last.pose, pose) if believable and not wandering else None
 
@@ -94,6 +97,13 @@ class Trail:
     @property
     def at_rest(self) -> bool:
         return self.speed_px < SLOW_PX
+
+    @property
+    def rested_ns(self) -> int:
+        here = takewhile(
+            lambda each: each.pose.distance_px(self.last.pose) < UNMOVED_PX, reversed(self.glimpses)
+        )
+        return self.last.at_ns - min(each.at_ns for each in here)
 
     def is_on_its_way(self, now_ns: int) -> bool:
         return now_ns - self.last.at_ns < LOST_AFTER_NS and (
@@ -118,6 +128,12 @@ class Trail:
         # A tilted card can look wider than it is long, so its turn says nothing.
         turned = last.pose.flatness > TILTED and last.pose.twist_deg(glimpse.pose) > 40
         return not turned and last.pose.distance_px(glimpse.pose) < FASTEST_PX * (frames + 0.3)
+
+    def set_off_from(self, pose: Pose) -> bool:
+        """A card that was already plainly on its way has only passed over that spot."""
+        before = list(takewhile(lambda each: not pose.is_near(each.pose), self.glimpses))
+        on_its_way = self.flew and any(each.plain for each in before)
+        return len(before) < len(self.glimpses) and not on_its_way
 
     @property
     def way_in(self) -> complex:
@@ -165,9 +181,10 @@ class Trail:
         return sum(newest) > NEW_FACE * len(newest)
 
     @property
-    def is_an_old_picture(self) -> bool:
-        """Anything passes for a picture card, even a stack's back, so a new one must be seen to be new."""
-        return self.any_shape and not (self.flew or self.looks_new or self.there_at_the_start)
+    def may_be_scenery(self) -> bool:
+        """Anything can pass for a picture, a stack included, so a picture must be seen to be new."""
+        came = self.flew or self.looks_new or self.from_a_card or self.there_at_the_start
+        return self.any_shape and not came
 
     @property
     def is_no_card(self) -> bool:
@@ -190,12 +207,13 @@ class Trail:
             and plain[1].at_ns - plain[0].at_ns > LANDED_BY_NS / 2
         ):
             del plain[0]
-        if plain[0].pose.flatness > TILTED:
-            for before, after in pairwise(plain):
-                if before.pose.distance_px(self.last.pose) < TURNED_BY_PX:
-                    break
-                if after.at_ns - before.at_ns > 1.5 * max(FRAME_NS, self.unseen_ns):
-                    return after
+        # A card that seemed tilted may have been a face already, so it must be lost for longer.
+        lost_frames = 1.5 if plain[0].pose.flatness > TILTED else 2.5
+        for before, after in pairwise(plain):
+            if before.pose.distance_px(self.last.pose) < TURNED_BY_PX:
+                break
+            if after.at_ns - before.at_ns > lost_frames * max(FRAME_NS, self.unseen_ns):
+                return after
         return plain[0]
 
     @property

@@ -2,79 +2,96 @@
 
 import time
 from collections import deque
-from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from referee.core.inputs import MIDDLE, Dart, Slap
-from referee.core.units import FRAME_NS, seconds
+from referee.core.units import FRAME_NS, NS_PER_S
 from referee.vision.arms import Seating
-from referee.vision.framing import Image, as_image
+from referee.vision.framing import Image
 from referee.vision.layout import Frame, Layout
 from referee.vision.pile import Report
 from referee.vision.recogniser import Recogniser
+from referee.vision.reel import Footage, Reel
 from referee.vision.slaps import SlapWatch
 from referee.vision.table_model import Piles
 from referee.vision.tracker import Tracker
 
-KEPT_NS, MOST_KEPT = seconds(4.5), 150
-"""The longest race and the card before it. The second holds a fast camera to about 60 MB."""
 SHARED_PILE_PX = 176
 CARDS_EVERY_NS = FRAME_NS * 3 // 4
 """Hands gain from a faster camera. Cards do not, so they skip its extra frames."""
-
-
-@dataclass(frozen=True)
-class Footage:
-    """The table around the piles, from overhead. Frames in which nothing changed are left out."""
-
-    case_ns: int
-    frames: tuple[Frame, ...]
-    remembered: Image
-    """The same without hands, at the networks' size."""
-    seating: Seating | None
+PACE_FRAMES, SLOWEST_FPS, QUICK_ENOUGH_FPS = 120, 22, 26
+"""Under the first rate, too many slaps fall between frames. The second keeps the warning from flapping."""
 
 
 class Watch:
     def __init__(self, recogniser: Recogniser, layout: Layout, piles: Piles) -> None:
         self.tracker, self._seats = Tracker(recogniser, layout, piles), piles.seats
         self.slaps = SlapWatch(recogniser, self.tracker.model.seating) if piles.slaps else None
-        self._kept: deque[Frame] = deque(maxlen=MOST_KEPT)
-        self._tracked_ns = self._seen_ns = -FRAME_NS
+        self._reel = Reel(self.tracker.overhead)
+        self._cuts: deque[tuple[int, int, int]] = deque(maxlen=4)
+        self._tracked_ns = -FRAME_NS
+        self._last: Frame | None = None
+        self._last_view: Image | None = None
+        """Of the last frame, if anything moved in it."""
+        self._times_ns: deque[int] = deque(maxlen=PACE_FRAMES)
+        self.too_slow_for_hands = False
 
     @property
     def reported_ns(self) -> int:
         return min(self.tracker.reported_ns, (self.slaps or self.tracker).reported_ns)
 
-    def see(self, frame: Frame) -> list[Report | Slap | Dart]:
+    def relocate(self, layout: Layout) -> None:
+        self.tracker.overhead.aim(layout)
+        self._reel.aim()
+
+    def cut_footage(self, case_ns: int, from_ns: int, until_ns: int) -> None:
+        """It is given once the camera has got that far."""
+        self._cuts.append((case_ns, from_ns, until_ns))
+
+    def see(self, frame: Frame) -> list[Report | Slap | Dart | Footage]:
         tracker, at_ns = self.tracker, frame.at_ns
-        if at_ns <= self._seen_ns:
+        if self._last and at_ns <= self._last.at_ns:
             return []
-        self._seen_ns = at_ns
-        reports: list[Report | Slap | Dart] = []
+        before, self._last = self._last, frame
+        sights: list[Report | Slap | Dart | Footage] = []
         if at_ns >= self._tracked_ns + CARDS_EVERY_NS:
             self._tracked_ns = at_ns
-            reports += tracker.see(frame)
-        if tracker.saw_no_change and not self.slaps:
-            return reports
-        picture = tracker.overhead.picture(frame.pixels)
-        self._kept.append(Frame(at_ns, picture))
-        while len(self._kept) > 1 and self._kept[1].at_ns < at_ns - KEPT_NS:
-            self._kept.popleft()
+            sights += tracker.see(frame)
         if self.slaps:
-            view = cv2.resize(picture, tracker.overhead.whole[2:], interpolation=cv2.INTER_AREA)
-            self.slaps.follow(at_ns, as_image(view), tracker.scene.remembered())
-            pile = tracker.model.piles[MIDDLE]
-            reports += self.slaps.report(at_ns, pile.cards, tracker.reported_ns)
-        return reports
+            self._check_the_pace(at_ns)
+            sights += self._follow_the_hands(self.slaps, frame, before)
+        if not tracker.saw_no_change:
+            self._reel.keep(frame)
+        while self._cuts and self._cuts[0][-1] <= at_ns:
+            sights.append(self._footage(*self._cuts.popleft()))
+        return sights
 
-    def footage(self, case_ns: int, from_ns: int, until_ns: int) -> Footage:
-        """It starts with how things stood at ``from_ns``."""
-        before = [Frame(from_ns, each.pixels) for each in self._kept if each.at_ns <= from_ns][-1:]
-        during = [each for each in self._kept if from_ns < each.at_ns <= until_ns]
+    def _check_the_pace(self, at_ns: int) -> None:
+        self._times_ns.append(at_ns)
+        if len(self._times_ns) == PACE_FRAMES:
+            fps = (PACE_FRAMES - 1) * NS_PER_S / (at_ns - self._times_ns[0])
+            needed_fps = QUICK_ENOUGH_FPS if self.too_slow_for_hands else SLOWEST_FPS
+            self.too_slow_for_hands = fps < needed_fps
+
+    def _follow_the_hands(
+        self, slaps: SlapWatch, frame: Frame, before: Frame | None
+    ) -> list[Slap | Dart]:
+        tracker, overhead = self.tracker, self.tracker.overhead
+        earlier, self._last_view = self._last_view, None
+        if before and (slaps.is_busy or not tracker.saw_no_change):
+            if earlier is None:
+                earlier = overhead.view(before.pixels, overhead.whole)
+            self._last_view = overhead.view(frame.pixels, overhead.whole)
+            slaps.follow(frame.at_ns, self._last_view, tracker.scene.remembered(), earlier)
+        else:
+            slaps.rest(frame.at_ns)
+        return slaps.report(frame.at_ns, tracker.model.piles[MIDDLE].cards, tracker.reported_ns)
+
+    def _footage(self, case_ns: int, from_ns: int, until_ns: int) -> Footage:
         seating = Seating.of(self.tracker.overhead.places, self._seats)
-        return Footage(case_ns, (*before, *during), self.tracker.scene.remembered(), seating)
+        snapshots = self._reel.between(from_ns, until_ns)
+        return Footage(case_ns, snapshots, self.tracker.scene.remembered(), seating)
 
 
 def has_time_for_a_fast_camera(recogniser: Recogniser) -> bool:

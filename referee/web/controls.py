@@ -16,7 +16,7 @@ from referee.errors import RefereeError
 from referee.home.remembered import Choices, Name
 from referee.home.settings import Talk
 from referee.journal.format import Json, parse_input
-from referee.journal.records import races_csv
+from referee.journal.spreadsheets import races_csv
 from referee.judge import subjects
 from referee.notation.house_rules import house_rules
 from referee.notation.script import MOST_CARDS_IN_A_STACK
@@ -113,7 +113,7 @@ def _delete(number: int, box: Box) -> None:
 
 
 def _forget_places(box: Box) -> None:
-    if box.phase.game and not box.phase.game.table.over:
+    if box.phase.unfinished_game:
         raise RefereeError("The places cannot change during a game. Finish it first.")
     if box.senses.eyes:
         box.senses.eyes.forget_places()

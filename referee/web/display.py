@@ -18,25 +18,24 @@ PATIENCE_S = 5
 
 
 class Display:
-    """Viewers are sent only the newest state, so one that stalls holds up nobody and piles nothing
-    up.
-    """
+    """Viewers get only the newest state, so one that stalls delays nobody and queues nothing."""
 
     def __init__(self, box: Box, send: Callable[[Event], None], key_seats: set[str] | None) -> None:
         self._box, self._send, self.key_seats = box, send, key_seats
         self.store, self.settings = box.storage.home.games, box.storage.settings
-        self.shelf, self._ticks = box.storage.packs.shelf, 0
+        self.shelf = box.storage.packs.shelf
         self.umpires, self.address = Umpires(), ""
         self.viewers = 0
         self.loop: asyncio.AbstractEventLoop | None = None
         self.state = "{}"
-        self._shown, self._closing = -1, False
+        self._shown, self._ticks, self._closing = -1, 0, False
         self._changed = asyncio.Event()
         self.refresh()
 
     def refresh(self) -> None:
         """Called by the game loop after every tick."""
-        box, seats, self._ticks = self._box, self.key_seats, self._ticks + 1
+        self._ticks += 1
+        box, seats = self._box, self.key_seats
         if box.changes == self._shown:
             return
         self._shown = box.changes

@@ -95,7 +95,7 @@ def pack_routes(display: Display) -> APIRouter:  # noqa: C901 - a flat list of r
     @router.post("/{name}/deal")
     async def deal(name: str, deal: Deal) -> None:
         def start(box: Box) -> None:
-            if box.phase.game and not box.phase.game.table.over:
+            if box.phase.unfinished_game:
                 raise RefereeError("A pack cannot be taught during a game. Finish it first.")
             if deal.retake is not None:
                 _chosen(shelf.open(name), [deal.retake])

@@ -57,7 +57,7 @@ def _phone_of(token: str) -> str:
 def _gather(new: NewParty, box: Box) -> None:
     if box.host.is_on:
         raise RefereeError("A party is already on. End it first.")
-    if box.phase.game and not box.phase.game.table.over:
+    if box.phase.unfinished_game:
         raise RefereeError("A game is being played. Finish it, or name its winner, first.")
     party = reduce(
         Party.with_a_guest, names_in(new.names), Party(new.minutes, new.seats, new.style)
@@ -77,9 +77,7 @@ def _change_a_person(change: PersonChange, box: Box) -> None:
         unwanted = {} if party.people[change.who].approved else {"name": f"Refused {change.who}"}
         party = party.with_change(change.who, here=False, **unwanted)
     box.host.change(party)
-    playing = (
-        party.up.players if party.up and box.phase.game and not box.phase.game.table.over else ()
-    )
+    playing = party.up.players if party.up and box.phase.unfinished_game else ()
     if change.remove and change.who in playing:
         box.phase.on_input(Leave(box.clock.now_ns, SEAT_COLOURS[playing.index(change.who)]))
 

@@ -16,12 +16,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, StreamingResponse
 from fastapi.staticfiles import StaticFiles
 
-from referee.core.facts import RACE_OUTCOMES
 from referee.core.units import in_ms
 from referee.errors import RefereeError
 from referee.journal import records
 from referee.journal.format import Json
-from referee.journal.replay import open_journal, standing
+from referee.journal.replay import open_journal
 from referee.runtime.box import Box, Event
 from referee.web import views
 from referee.web.access import COOKIE, Doorkeeper, box_name
@@ -93,13 +92,8 @@ def web_app(display: Display, *, lan: bool) -> Doorkeeper:
         if number not in store.numbers():
             raise HTTPException(404, f"There is no game {number}. Choose one from the history.")
         saved = open_journal(store.journal(number), verdicts_only=True)
-        stands = set(map(id, standing(saved.verdicts)))
-        races = [verdict for verdict in saved.verdicts if verdict.outcome in RACE_OUTCOMES]
         return {
-            "races": [
-                views.race_view(number, saved.heading, race) | {"stands": id(race) in stands}
-                for race in races
-            ],
+            "races": views.races_view(number, saved.heading, saved.verdicts),
             "summary": views.summary_view(store.summary(number)),
         }
 

@@ -44,7 +44,7 @@ def _choose(chosen: ChosenDevices, box: Box) -> None:
     start_again, path = box.announcer.out.start_again, box.storage.home.devices
     if start_again is None:
         raise RefereeError("This table has no devices to choose. Run 'referee play' instead.")
-    if box.phase.game and not box.phase.game.table.over:
+    if box.phase.unfinished_game:
         raise RefereeError("The devices cannot change during a game. Finish it first.")
     try:
         chosen.save(path)

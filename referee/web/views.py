@@ -3,7 +3,7 @@
 from statistics import median
 
 from referee.core.cards import Kind, Picture
-from referee.core.facts import Outcome
+from referee.core.facts import RACE_OUTCOMES, Outcome
 from referee.core.house_rules import ClaimBy
 from referee.core.inputs import MIDDLE, Sense
 from referee.core.table import Card
@@ -26,6 +26,10 @@ from referee.wording.sentences import meaning
 from referee.wording.verdicts import Verdict
 
 PLOTTED_REACTIONS = 200
+NO_CAMERA = (
+    "I have no camera, so you say what matches, and I keep the order and the score. "
+    "Plug one in, or choose a camera or None on the Set-up page."
+)
 
 
 def verdict_view(verdict: Verdict) -> Json:
@@ -78,6 +82,37 @@ def race_view(number: int, heading: Heading, verdict: Verdict) -> Json:
         ],
         "cards": [_card_view(number, card.pile, card.rank, card.at_ns) for card in evidence.cards],
     }
+
+
+def _answers(verdicts: list[Verdict]) -> list[tuple[Verdict, Verdict]]:
+    """Each question that was answered, with the verdict that the answer led to."""
+    asked: dict[int | None, Verdict] = {}
+    pairs = []
+    for verdict in verdicts:
+        case_ns = verdict.evidence.case_ns
+        question = asked.pop(case_ns, None)
+        if question and verdict.replaces:
+            pairs.append((question, verdict))
+        if case_ns and verdict.outcome is Outcome.UNSURE:
+            asked[case_ns] = verdict
+    return pairs
+
+
+def races_view(number: int, heading: Heading, verdicts: list[Verdict]) -> list[Json]:
+    """A question is ``folded`` if its answer is listed too, and tells of the same race."""
+    stands = set(map(id, still_standing(verdicts)))
+    races = {
+        id(verdict): race_view(number, heading, verdict)
+        | {"stands": id(verdict) in stands, "asked": None, "answer": None, "folded": False}
+        for verdict in verdicts
+        if verdict.outcome in RACE_OUTCOMES
+    }
+    for question, answer in _answers(verdicts):
+        asking, answering = races[id(question)], races.get(id(answer))
+        asking["answer"] = answer.reason
+        if answering and answering["is_a_race"] == asking["is_a_race"]:
+            asking["folded"], answering["asked"] = True, question.reason
+    return list(races.values())
 
 
 def _top(cards: tuple[Card, ...]) -> str | None:
@@ -167,9 +202,21 @@ def _game_view(live: LiveGame, now_ns: int) -> Json:
         "question": live.question and verdict_view(live.question),
         "race": race_view(live.number, live.heading, races[-1]) if races else None,
         "name": state.game.name,
+        "by_rank": state.game.needs_ranks or not rules.pack_name,
         "by_hands": rules.claim is ClaimBy.HANDS and not table.senses.blind,
         "rules": list(in_force.values()),
     }
+
+
+def _warnings(box: Box) -> list[str]:
+    """A camera that was looked for and never found is worth a word. One that is switched off is not."""
+    trouble = box.senses.trouble
+    never_found = box.senses.eyes and Sense.CAMERA in trouble and not box.has_had(Sense.CAMERA)
+    return [
+        *([NO_CAMERA] if never_found else []),
+        *(why for sense, why in trouble.items() if box.has_had(sense)),
+        *box.announcer.warnings.values(),
+    ]
 
 
 def box_view(box: Box) -> Json:
@@ -181,10 +228,8 @@ def box_view(box: Box) -> Json:
         "recording": box.senses.recorder is not None,
         "joined": box.joined.seats,
         "lit": sorted(box.announcer.lit),
-        "warnings": [
-            *(why for sense, why in box.senses.trouble.items() if box.has_had(sense)),
-            *box.announcer.warnings.values(),
-        ],
+        "warnings": _warnings(box),
+        "more_ranks": phase.has_more_ranks,
         "handicaps": phase.handicaps_on_offer,
         "next_game": GAMES[box.storage.memory.last.game].title,
         "dealer": next(reversed(box.joined.in_turn[1:]), None),

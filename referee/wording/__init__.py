@@ -1,1 +1,1 @@
-"""Turns the judge's facts into written sentences and spoken phrases. Nothing reads them back."""
+"""Turns the judge's facts into written sentences and spoken phrases. No program parses a sentence."""

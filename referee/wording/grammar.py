@@ -30,6 +30,10 @@ def a_card(rank: Kind) -> str:
     return f"{'an' if rank in (Rank.ACE, Rank.EIGHT) else 'a'} {rank.word}"
 
 
+def plural(rank: Kind) -> str:
+    return rank.word + ("es" if rank is Rank.SIX else "s")
+
+
 class Names:
     """What the players are called: the names that they typed, or else their seats."""
 

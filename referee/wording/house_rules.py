@@ -6,7 +6,7 @@ from referee.core.cards import PICTURES, Rank
 from referee.core.house_rules import ClaimBy, Ending, HouseRules, Restart
 from referee.rules.game import Game
 from referee.rules.irish import ending_of
-from referee.wording.grammar import Names, counted, listed
+from referee.wording.grammar import Names, counted, listed, plural
 
 ENDINGS = {
     Ending.FIRST_OUT: "First out wins",
@@ -35,8 +35,6 @@ SWITCHES = {
     "strict": "A wrong call or turn picks up",
     "strict_calls": "“Snap pool” must be said",
 }
-
-
 NEXT_RESTARTS = "The next player restarts"
 FIXED_WORDS = (*ENDINGS.values(), *CLAIMS.values(), *SWITCHES.values(), NEXT_RESTARTS)
 """The box can say these as they are written."""
@@ -53,8 +51,8 @@ def changed_timings(rules: HouseRules) -> list[str]:
     ]
 
 
-def _plural(ranks: tuple[Rank, ...]) -> str:
-    return listed(rank.word + ("es" if rank is Rank.SIX else "s") for rank in ranks)
+def _plurals(ranks: tuple[Rank, ...]) -> str:
+    return listed(map(plural, ranks))
 
 
 def _time_limit(game: Game, clock_s: float, counting: str) -> str:
@@ -89,8 +87,8 @@ def in_words(game: Game, rules: HouseRules, names: Names, *, sees: bool = True) 
         "cards": rules.pack_name and rules.cards and counted(rules.cards, "card"),
         "packs": rules.packs > 1 and f"{rules.packs} packs",
         "jokers": rules.jokers and counted(rules.jokers, "joker"),
-        "without": rules.without and f"No {_plural(rules.without)}",
-        "always": rules.always and f"{_plural(rules.always).capitalize()} always snap",
+        "without": rules.without and f"No {_plurals(rules.without)}",
+        "always": rules.always and f"{_plurals(rules.always).capitalize()} always snap",
         "reverse": rules.reverse
         and f"Play reverses on {listed(rank.word.title() for rank in rules.reverse)}",
         "restart": rules.restart is Restart.NEXT and NEXT_RESTARTS,

@@ -198,6 +198,7 @@ class Say(StrEnum):
     NO_BUTTONS = "The buttons have stopped working."
     BUTTONS_BACK = "The buttons work again."
     TOO_DARK = "It's too dark for me to see well."
+    TOO_SLOW = "I can't keep up with bare hands. Try more light, or use the buttons."
     TOO_BRIGHT = "The light is very strong. Some shade would help me."
     BAD_SETTINGS = "There is a mistake in my settings, so I'm using the usual ones."
     TOO_FAR = "The camera is too far from the table."

@@ -1,7 +1,7 @@
 """One sentence for each ruling, which a child could follow."""
 
 from referee.core import facts
-from referee.core.cards import Picture, Rank
+from referee.core.cards import Picture
 from referee.core.facts import (
     AfterATie,
     Caution,
@@ -19,7 +19,7 @@ from referee.core.facts import (
 )
 from referee.core.inputs import MIDDLE
 from referee.core.rulings import Choice, Means, Ruling
-from referee.wording.grammar import Names, a_card, cards, counted, listed
+from referee.wording.grammar import Names, a_card, cards, counted, listed, plural
 
 PATTERNS = {
     Likeness.ON_ITS_CALL: "{a_top} on {Top}",
@@ -78,6 +78,7 @@ QUESTIONS = {
     Doubt.WHO_PICKED_UP: "Who picked up those cards?",
     Doubt.WHO_WON_THE_CHALLENGE: "I lost track of that challenge: who takes the pile?",
     Doubt.BUTTON_HELD_DOWN: "{who} had a button held down, and could not press it: who was last?",
+    Doubt.HELD_DOWN_MAY_BE_FIRST: "{who} had a button held down, and could not press it: who was first?",
     Doubt.WHICH_PILE: "I could not read one of the cards: which card does it match?",
     Doubt.COUNT: "I am not sure of the count: was that a snap?",
     Doubt.UNCLEAR_CARD: "I did not see that clearly: was it a snap?",
@@ -136,6 +137,7 @@ STOPPAGES = {
     Stoppage.POWER_CUT: "Play was cut short: check the cards, and then carry on.",
     Stoppage.JUDGE_FAILED: "I went wrong there: check the cards, and then carry on.",
 }
+CARDS_PLAYED_SINCE = "That includes the cards played since, which go back."
 MEANINGS = {
     Means.WAS_A_SNAP: "It was a snap",
     Means.ONLY_THE_READ_CARDS: "Only the cards that I read match",
@@ -176,7 +178,7 @@ def _pattern(pattern: facts.Pattern) -> str:
         top=top.word,
         Top=top.word.title(),
         a_top=a_card(top),
-        tops=top.word + ("es" if top is Rank.SIX else "s"),
+        tops=plural(top),
         lowest=pattern.ranks[0].word,
     )
 
@@ -241,14 +243,24 @@ def _ending(result: facts.Result, ruling: Ruling, names: Names) -> str:
     )
 
 
+def _what_was_undone(undone: facts.Undone, names: Names) -> str:
+    who = names(*undone.about)
+    match undone.verdict:
+        case facts.Snap(collects=True) | facts.PressOrder(last=True) | facts.Takes():
+            return f"{who}'s pick-up"
+        case facts.Snap() | facts.PressOrder():
+            return f"{who}'s snap"
+        case facts.FalseSnap():
+            return f"The mistake by {who}"
+        case facts.Tie():
+            return f"The tie between {who}"
+    return "That correction" if undone.of_a_correction else "The last verdict"
+
+
 def _what_was_corrected(fact: facts.Fact, names: Names) -> str:
     match fact:
         case facts.Undone():
-            return (
-                "That correction is undone"
-                if fact.of_a_correction
-                else "The last verdict is undone"
-            )
+            return f"{_what_was_undone(fact, names)} is undone"
         case facts.Overruled():
             return "That overrules me"
         case facts.CardCorrected():
@@ -269,13 +281,26 @@ def _what_was_corrected(fact: facts.Fact, names: Names) -> str:
     return "Play on"
 
 
-def _correction(ruling: Ruling, names: Names) -> str:
-    moves = [
+def _moves(ruling: Ruling, names: Names) -> list[str]:
+    return [
         f"{cards(move.count)} from {place_in_words(move.source, names)} "
         f"to {place_in_words(move.target, names)}"
         for move in ruling.moves
     ]
-    what = _what_was_corrected(ruling.fact, names)
+
+
+def undone_before_carrying_on(ruling: Ruling, names: Names) -> str:
+    """Nobody knows whether the table had yet moved the cards for the correction."""
+    if not ruling.moves:
+        return sentence(ruling, names)
+    return (
+        f"{_what_was_corrected(ruling.fact, names)}. Only if you had already moved the cards "
+        f"for it, move {listed(_moves(ruling, names))}."
+    )
+
+
+def _correction(ruling: Ruling, names: Names) -> str:
+    moves, what = _moves(ruling, names), _what_was_corrected(ruling.fact, names)
     if isinstance(ruling.fact, facts.Left) and not ruling.fact.counted:
         return f"{what}: deal their cards out to the others."
     if moves:

@@ -97,6 +97,8 @@ def _cost(cost: facts.Cost) -> list[str]:
 def _question(doubt: Doubt) -> list[str]:
     if doubt is Doubt.BUTTON_HELD_DOWN:
         return [Say.HELD_DOWN, Say.WHO_WAS_LAST]
+    if doubt is Doubt.HELD_DOWN_MAY_BE_FIRST:
+        return [Say.HELD_DOWN, Say.WHO]
     if doubt.asks_who:
         return [Say.WHICH if doubt is Doubt.WHICH_PILE else Say.WHO]
     return [YES_OR_NO.get(doubt, Say.WAS_IT), Say.YES_OR_NO]
@@ -108,7 +110,7 @@ def _ending(winners: Sequence[str]) -> list[str]:
     return [*_each(ToSeat.NAME, winners), Say.SHARE if winners else Say.DRAW]
 
 
-def how_it_was_decided(fact: facts.PressOrder) -> ToSeat:
+def _how_it_was_decided(fact: facts.PressOrder) -> ToSeat:
     if fact.how in (How.FIRST, How.LAST, How.SLOWEST, How.FASTEST):
         return ToSeat.WAS_LAST if fact.last else ToSeat.WAS_FIRST
     if fact.how is How.NEVER_SLAPPED:
@@ -143,7 +145,7 @@ def announcement(ruling: Ruling) -> list[str]:  # noqa: C901 - a case for each k
             return _ending(ruling.winners)
         case facts.PressOrder():
             total = [Say.THAT_MAKES, *number(ruling.points[player[0]])] if ruling.points else []
-            return _each(how_it_was_decided(fact), player) + total
+            return _each(_how_it_was_decided(fact), player) + total
         case facts.CardlessCall():
             return [fact.call.word if fact.call else Say.TURN_PASSES]
         case facts.Out():

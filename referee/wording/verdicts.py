@@ -11,6 +11,7 @@ from referee.wording.sentences import meaning, place_in_words, sentence
 
 BY_SEAT = Names({})
 UNDONE_CORRECTION, LEFT = "correction", "left"
+"""Topics by which readers of a journal tell these verdicts from others of the same outcome."""
 TOPICS: dict[Doubt | Caution | Stoppage, str] = {
     Doubt.WHO_SHOUTED_FIRST: "who-called",
     Doubt.SHOUT_WITHOUT_A_PRESS: "who-called",
@@ -21,6 +22,7 @@ TOPICS: dict[Doubt | Caution | Stoppage, str] = {
     Doubt.WHO_PICKED_UP: "who-took",
     Doubt.WHO_WON_THE_CHALLENGE: "who-took",
     Doubt.BUTTON_HELD_DOWN: "who-was-last",
+    Doubt.HELD_DOWN_MAY_BE_FIRST: "who-slapped",
     Doubt.WHICH_PILE: "which-pile",
     Doubt.COUNT: "count",
     Doubt.UNCLEAR_CARD: "card",

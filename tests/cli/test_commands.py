@@ -171,6 +171,16 @@ def test_a_mistake_gives_one_line_and_exits_2(command, message):
     assert len(done.stderr.splitlines()) == 1 + ("--camera off" in command)
 
 
+def test_a_notice_is_not_lost_while_the_sound_library_silences_stderr():
+    script = (
+        "import os; from referee import cli; from referee.cli.output import notice\n"
+        "def silenced(**_): os.dup2(os.open(os.devnull, os.O_WRONLY), 2); notice('No camera.')\n"
+        "cli.commands = silenced; cli.main()"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert done.stderr == b"No camera.\n"
+
+
 def test_a_second_copy_and_a_busy_port_are_explained(home):
     play = ("play", "--camera", "off", "--microphone", "off", "--buttons", "keys")
     with only_copy(home.folder):
@@ -207,7 +217,8 @@ def test_doctor_names_a_mend_for_each_failure_and_exits_1(home, speech_model):
     assert found["camera"] == {
         "check": "camera",
         "ok": False,
-        "detail": "I cannot open camera 57. Plug one in, name another, or use '--camera off'.",
+        "detail": "I cannot open camera 57. Plug one in, choose another on the Set-up page, "
+        "or play without one: 'referee play --camera off'.",
     }
 
 

@@ -201,3 +201,24 @@ def test_a_webcam_that_is_slow_to_open_is_given_longer_next_time(webcam, monkeyp
     opened.set()
     assert sent.get(timeout=20).trouble is None
     watcher.stop()
+
+
+def test_the_full_view_mode_of_camera_module_3_is_chosen():
+    modes = [
+        {"size": (1536, 864), "fps": 120.13, "crop_limits": (768, 432, 3072, 1728)},
+        {"size": (2304, 1296), "fps": 56.03, "crop_limits": (0, 0, 4608, 2592)},
+        {"size": (4608, 2592), "fps": 14.35, "crop_limits": (0, 0, 4608, 2592)},
+    ]
+    assert camera.full_view_mode(modes)["size"] == (2304, 1296)
+    assert camera.steady_controls(
+        Camera(height_m=0.5), {"LensPosition": (), "Sharpness": ()}, 56
+    ) == {"LensPosition": 2}
+
+
+@pytest.mark.parametrize(
+    ("settings", "frame_us"),
+    [(Camera(), 33_334), (Camera(fps=60), 17_858), (Camera(fps=60, exposure_ms=20), 22_000)],
+)
+def test_the_frame_rate_is_the_fastest_that_the_mode_and_the_exposure_allow(settings, frame_us):
+    controls = camera.steady_controls(settings, {"FrameDurationLimits": ()}, 56)
+    assert controls == {"FrameDurationLimits": (frame_us, frame_us)}

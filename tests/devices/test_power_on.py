@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import socket
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Thread
@@ -34,10 +35,10 @@ TWO_SEATS = Setup("irish", ("red", "blue"), watched=True)
 
 
 @contextmanager
-def powered_on(home):
+def powered_on(home, sources=None):
     notices = []
     box = app.new_box(home, Outputs(on_notice=notices.append), must_start=True)
-    evening = app.Evening(box, app.Sources("off", "off", "keys"))
+    evening = app.Evening(box, sources or app.Sources("off", "off", "keys"))
     thread = Thread(target=evening.play, args=(None,), kwargs={"port": 0})
     thread.start()
     try:
@@ -147,3 +148,26 @@ def test_a_pi_with_no_network_does_not_merge_two_evenings(
         with game.writer.path.open("a") as journal:
             print(json.dumps(won | {"winners": ["red"]}), file=journal)
     assert records.evening(home.games)[0].wins == games_tonight
+
+
+def test_the_watchdog_says_ready_and_a_long_press_leaves_its_request(tmp_path, monkeypatch):
+    monkeypatch.setenv("NOTIFY_SOCKET", str(tmp_path / "n"))
+    monkeypatch.setenv("RUNTIME_DIRECTORY", str(tmp_path))
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(str(tmp_path / "n"))
+        system.Watchdog().feed()
+        assert systemd.recv(100) == b"READY=1\nWATCHDOG=1"
+    system.ask_to_power_off()
+    assert (tmp_path / "shutdown").exists()
+
+
+def test_a_laptop_is_told_of_its_missing_camera_and_not_sent_for_a_pi(home, room, monkeypatch):
+    home.folder.mkdir()
+    home.settings.write_text("[camera]\ndevice = 57\nfps = 30")
+    monkeypatch.setattr(board, "pi_model", lambda: None)
+    with powered_on(home, app.Sources(microphone="off")) as (_, page):
+        until(lambda: "I have no camera" in str(page.get("state").json()["warnings"]))
+        said = page.get("state").text + home.log.read_text()
+    assert "I cannot open camera 57" in said
+    assert "Keys on the page are the buttons" in said
+    assert "Raspberry Pi" not in said

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from referee import checkup
+from referee.checkup import picture_and_sound
 from referee.devices import microphone, portaudio
 from referee.devices.speaker import Loudspeaker
 from referee.errors import RefereeError
@@ -41,12 +41,12 @@ def test_auto_tells_the_microphone_from_the_speaker_in_either_order(room, hears,
 
 
 def test_doctor_listens_for_its_own_voice(room, monkeypatch):
-    monkeypatch.setattr(checkup, "QUIET_BLOCKS", 8)
+    monkeypatch.setattr(picture_and_sound, "QUIET_BLOCKS", 8)
     room.plug_in(Card(*ARRAY, sounds=False))
     with pytest.raises(RefereeError, match=r"through 'ReSpeaker.*did not hear it"):
-        checkup._speaker(Settings(), can_hear=True)
+        picture_and_sound.check_speaker(Settings(), can_hear=True)
     room.plug_in(Card(*PLAIN_SPEAKER))
-    assert "the microphone heard it" in checkup._speaker(Settings(), can_hear=True)
+    assert "the microphone heard it" in picture_and_sound.check_speaker(Settings(), can_hear=True)
 
 
 def test_a_speakerphones_microphone_is_opened_at_its_own_rate(room):

@@ -9,8 +9,12 @@ from referee.core.house_rules import ClaimBy
 from referee.core.setup import Setup
 from referee.core.units import ms, seconds
 from referee.core.words import SEAT_COLOURS
+from referee.hearing.directions import angle_between
+from referee.hearing.roll_call import saved_shouts
+from referee.hearing.seats import LEANS, learn_seat
 from referee.notation.house_rules import house_rules
 from referee.runtime.phases.phase import GetReady
+from referee.runtime.recorder import Recorder
 from referee.wording.phrases import Say
 from tests.hearing.ears_rig import Hearing
 from tests.runtime.box_rig import Table
@@ -73,9 +77,12 @@ def test_a_turned_array_is_noticed_before_any_wrong_seat(speech_model, seats):
     assert not table.listening.seats
 
 
-def test_the_roll_is_called_again_after_the_microphone_reopens(home, speech_model):
+def test_the_roll_is_called_again_after_the_microphone_reopens_and_later_recordings_have_it(
+    home, speech_model, tmp_path
+):
     table, seats = Table(home, model=speech_model, camera=False, channels=4), ("red", "blue")
-    table.box.go(GetReady(Setup("snap", seats, house_rules(["claim voice"]))))
+    table.box.senses.recorder = Recorder(tmp_path, print, live=False)
+    table.box.go(GetReady(setup := Setup("snap", seats, house_rules(["claim voice"]))))
     table.wait(20, lambda: table.box.phase.game)
     game, world = table.box.phase.game, table.world
     world.players = None
@@ -91,3 +98,11 @@ def test_the_roll_is_called_again_after_the_microphone_reopens(home, speech_mode
     assert table.verdicts[-1].outcome is Outcome.RESUMED
     assert (table.box.phase.game, game.state.setup.rules.claim) == (game, ClaimBy.VOICE)
     assert table.box.senses.listening.seats == set(seats)
+
+    table.box.go(GetReady(setup))
+    table.box.phases.close()
+    for seat in seats:
+        before, after = (
+            learn_seat(saved_shouts(tmp_path / name, 4)[seat]) for name in ("game-1", "game-2")
+        )
+        assert angle_between(before.direction, after.direction) > LEANS

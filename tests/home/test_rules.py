@@ -71,6 +71,7 @@ def test_every_timing_can_be_played_at_both_its_limits(game, value):
     "item",
     [
         inputs.Press(ms(1400) + 7, "red", ms(16.25)),
+        inputs.Begin(ms(1)),
         inputs.Held(ms(1), "red"),
         inputs.Released(ms(1), "red"),
         inputs.Pause(ms(1), tidying=True),

@@ -11,6 +11,7 @@ from referee.errors import RefereeError
 from referee.journal import records
 from referee.journal.format import INPUT_NAMES
 from referee.journal.replay import open_journal, rejudge, ruling_of, standing
+from referee.journal.spreadsheets import races_csv
 from tests.conftest import PROJECT
 
 FROZEN = PROJECT / "tests/frozen/journal-1.jsonl"
@@ -77,7 +78,7 @@ def test_a_damaged_journal_opens_up_to_the_damage_or_is_refused(home, line, key,
         return
     assert game.damaged_lines[:1] in ([], [line + 1])
     assert rejudge(game)[0].table.ledger.total >= 0
-    assert records.races_csv(home.games)
+    assert races_csv(home.games)
 
 
 def test_undone_and_answered_races_do_not_stand():
@@ -87,13 +88,13 @@ def test_undone_and_answered_races_do_not_stand():
 
 def test_names_stay_text_in_the_spreadsheet(home):
     save(home, 1)
-    rows = list(csv.DictReader(io.StringIO(records.races_csv(home.games).removeprefix("\ufeff"))))
+    rows = list(csv.DictReader(io.StringIO(races_csv(home.games).removeprefix("\ufeff"))))
     assert (rows[0]["name"], rows[0]["reaction_ms"]) == ("'=Équipe <b>rouge</b>", "430.0")
 
 
 def test_the_spreadsheet_has_handicaps_and_whoever_picked_up_by_not_slapping(home):
     save(home, 1, FROZEN_2.read_bytes())
-    rows = list(csv.DictReader(io.StringIO(records.races_csv(home.games))))[:3]
+    rows = list(csv.DictReader(io.StringIO(races_csv(home.games))))[:3]
     assert [(row["seat"], row["place"], row["decided"], row["handicap_ms"]) for row in rows] == [
         ("blue", "1", "False", "50"),
         ("red", "2", "False", "0"),

@@ -1,5 +1,9 @@
 """What a watched game makes of pick-ups, take-backs, hidden piles and lost senses."""
 
+from dataclasses import replace
+
+import pytest
+
 from referee.core.cards import Rank
 from referee.core.inputs import (
     MIDDLE,
@@ -18,6 +22,7 @@ from referee.core.inputs import (
     SenseBack,
     SenseLost,
     Showing,
+    Slap,
     Undo,
 )
 from referee.core.setup import Setup
@@ -25,6 +30,7 @@ from referee.core.units import ms
 from referee.core.units import seconds as s
 from referee.judge import subjects
 from referee.judge.step import begin, step
+from referee.notation.house_rules import house_rules
 from tests.judge.test_properties import judged
 
 IRISH = Setup("irish", ("red", "blue"), watched=True)
@@ -189,6 +195,31 @@ def test_an_arm_catches_a_card_out_of_turn_on_a_shared_pile():
     assert verdict.reason == "It is Red's turn, so Green takes that card back."
 
 
+def test_the_arm_at_a_card_that_was_not_seen_to_come_accuses_nobody():
+    *a_round, vague = laid_by(*FOUR_SEATS.seats, "green")
+    state, verdicts = judged(FOUR_SEATS, [*a_round, replace(vague, blur_ns=ms(200))])
+    assert (verdicts, state.table.rota.due) == ([], "blue")
+
+
+def test_the_counts_are_doubted_if_a_card_stays_that_only_an_arm_put_out_of_turn():
+    *accused, next_card = laid_by(*FOUR_SEATS.seats, "green", "blue")
+    assert not judged(FOUR_SEATS, accused)[0].table.ledger.doubted
+    assert judged(FOUR_SEATS, [*accused, next_card])[0].table.ledger.doubted
+
+
+@pytest.mark.parametrize("rank", [None, Rank.TWO])
+def test_the_counts_are_doubted_if_what_stays_out_of_turn_was_never_read(rank):
+    flips = [own(1, "red", Rank.NINE), own(2, "green", rank), own(3, "red", Rank.FIVE)]
+    assert judged(SNAP, flips)[0].table.ledger.doubted is (rank is None)
+
+
+def test_the_counts_are_doubted_if_something_unread_lands_out_of_turn_during_a_race():
+    match = [own(1, "red", Rank.NINE), own(2, "blue", Rank.NINE)]
+    race = [Press(s(2.4), "red"), own(2.45, "blue", None), Press(s(2.5), "blue")]
+    state, (verdict,) = judged(SNAP, [*match, *race])
+    assert (verdict.player, state.table.ledger.doubted) == ("red", True)
+
+
 def test_people_who_do_not_sit_at_their_colours_are_never_accused():
     assert outcomes(FOUR_SEATS, *laid_by(*["blue", "green", "yellow", "red"] * 3)) == []
 
@@ -258,3 +289,105 @@ def test_a_card_from_a_stack_that_seemed_empty_is_the_spare_one():
     flips = [Flip(s(1 + n / 9), MIDDLE, list(Rank)[n], seat) for n, seat in enumerate(seats)]
     state, _ = judged(setup, flips, s(1.4))
     assert (state.table.ledger.middle, state.table.ledger.doubted) == (4, False)
+
+
+def test_a_race_that_starts_as_the_camera_comes_back_is_not_ignored():
+    gap = [SenseLost(s(2), Sense.CAMERA), SenseBack(s(5), Sense.CAMERA)]
+    race = [Showing(s(5.1), MIDDLE, Rank.NINE), Press(s(5.2), "red"), Press(s(5.3), "blue")]
+    assert outcomes(IRISH, NINE, *gap, *race) == [("unsure", None)]
+
+
+def test_a_hand_that_came_on_twice_and_plainly_slapped_neither_time_may_have_been_last():
+    setup = replace(IRISH, rules=house_rules(["claim hands"]))
+    first_try = Slap(s(1.4), "red", ms(40), plain=False)
+    race = Flip(s(1), MIDDLE, Rank.ACE), first_try, Slap(s(1.55), "blue", ms(40))
+    assert outcomes(setup, *race) == [("snap", "blue")]
+    assert outcomes(setup, *race, replace(first_try, at_ns=s(1.7))) == [("unsure", None)]
+
+
+def everyone_presses(at_s):
+    return [Press(s(at_s + 0.05 * place), seat) for place, seat in enumerate(SNAP.seats)]
+
+
+def test_the_whole_table_pressing_on_a_hidden_pile_is_answered_though_no_card_was_seen():
+    won = own(1, "red", Rank.TWO), own(2, "blue", Rank.TWO), *everyone_presses(2.4)
+    gathered = Cleared(s(3), "red"), Cleared(s(3), "blue"), Blocked(s(5), "green")
+    assert outcomes(SNAP, *won, *gathered, Press(s(6), "red")) == [("snap", "red")]
+    assert outcomes(SNAP, *won, *gathered, *everyone_presses(6))[1:] == [("unsure", None)]
+
+
+def test_a_recount_does_not_vouch_for_piles_that_were_played_on_unseen():
+    back = SenseLost(s(2), Sense.CAMERA), SenseBack(s(9), Sense.CAMERA)
+    counted = own(1, "red", Rank.TWO), *back, Recount(s(10), (("red", 9),), "red")
+    assert not judged(SNAP, counted)[0].table.ledger.doubted
+    race = own(11, "red", Rank.SIX), own(12, "blue", Rank.SIX), *everyone_presses(12.4)
+    assert judged(SNAP, [*counted, *race])[0].table.ledger.doubted
+
+
+def test_a_crowd_of_hands_that_were_badly_seen_is_asked_about_but_two_are_not():
+    seats = ("red", "blue", "green", "yellow")
+    setup = replace(IRISH, seats=seats, rules=house_rules(["claim hands"]))
+    hands = [Slap(s(2 + 0.1 * n), seat, ms(400), plain=False) for n, seat in enumerate(seats)]
+    assert outcomes(setup, NINE, *hands[:2]) == []
+    assert outcomes(setup, NINE, *hands) == [("unsure", None)]
+
+
+def test_a_card_that_was_under_the_slaps_does_not_answer_the_question_about_it():
+    race = NINE, Blocked(s(2), MIDDLE), Press(s(2.3), "red"), Press(s(2.4), "blue")
+    uncovered = Flip(s(3), MIDDLE, Rank.TWO, blur_ns=ms(260))
+    assert judged(IRISH, [*race, uncovered])[0].table.asking
+    assert not judged(IRISH, [*race, replace(uncovered, blur_ns=ms(66))])[0].table.asking
+    _, (_, verdict) = judged(IRISH, [*race, uncovered, Answer(s(5), "snap")])
+    assert (verdict.player, verdict.cards) == ("blue", {"red": 25, "blue": 27})
+
+
+@pytest.mark.parametrize(("blur_ms", "doubted"), [(66, False), (230, True)])
+def test_nobody_can_say_whose_card_turns_up_from_under_the_slaps(blur_ms, doubted):
+    race = Flip(s(1), MIDDLE, Rank.ACE), Press(s(1.4), "red"), Press(s(1.5), "blue")
+    late = Flip(s(1.8), MIDDLE, Rank.NINE, blur_ns=ms(blur_ms))
+    assert judged(IRISH, [*race, late])[0].table.ledger.doubted is doubted
+
+
+RAT_SCREW = Setup("rat-screw", ("red", "blue", "green"), watched=True)
+
+
+def in_the_middle(*ranks):
+    return [Flip(s(n + 1), MIDDLE, rank) for n, rank in enumerate(ranks)]
+
+
+def awards(*items):
+    return [each for each in outcomes(RAT_SCREW, *items) if each[0] in ("takes", "unsure")]
+
+
+@pytest.mark.parametrize("first_read", [None, Rank.NINE, Rank.ACE])
+@pytest.mark.parametrize(
+    "mend", [Showing(s(2.3), MIDDLE, Rank.JACK), CorrectCard(s(2.3), MIDDLE, Rank.JACK)]
+)
+def test_a_jack_that_is_named_late_takes_over_the_challenge(first_read, mend):
+    king, jack, two, three = in_the_middle(Rank.KING, first_read, Rank.TWO, Rank.THREE)
+    seen = [replace(king, seat="red"), replace(jack, seat="blue"), mend, two]
+    assert awards(*seen, replace(three, at_ns=s(9))) == [("takes", "blue")]
+
+
+def test_a_court_card_that_was_really_a_number_pays_the_challenge():
+    jack, misread = in_the_middle(Rank.JACK, Rank.QUEEN)
+    mend = CorrectCard(s(4), MIDDLE, Rank.TWO)
+    assert awards(jack, misread, mend) == [("takes", "red")]
+
+
+def test_a_card_that_is_taken_back_takes_its_challenge_with_it():
+    taken_back = [*in_the_middle(Rank.QUEEN, Rank.TWO, Rank.ACE), Showing(s(4), MIDDLE, Rank.TWO)]
+    assert awards(*taken_back, Flip(s(5), MIDDLE, Rank.FIVE)) == [("takes", "red")]
+
+
+def test_a_challenge_in_which_a_card_may_have_been_missed_is_asked_about():
+    queen, two, five = in_the_middle(Rank.QUEEN, Rank.TWO, Rank.FIVE)
+    assert awards(queen, two, five) == [("takes", "red")]
+    assert awards(queen, replace(two, gap=True), five) == [("unsure", None)]
+
+
+def test_a_recount_does_not_say_who_plays_on_after_an_unread_card():
+    recount = Recount(s(1.5), tuple(dict.fromkeys(RAT_SCREW.seats, 17).items()))
+    unread, two = in_the_middle(None, Rank.TWO)
+    assert not judged(RAT_SCREW, [unread, recount])[0].table.ledger.doubted
+    assert judged(RAT_SCREW, [unread, recount, two])[0].table.ledger.doubted

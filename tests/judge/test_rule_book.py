@@ -130,3 +130,32 @@ def test_the_reason_is_one_plain_sentence():
         "red\n2.944 press blue"
     )
     assert verdict.reason == "Blue slapped last, by 14 ms, and picks up 2 cards: a two on Two."
+
+
+@pytest.mark.parametrize(
+    ("game", "play", "undone"),
+    [
+        ("slapjack", "1 flip red J; 1.3 press blue", ["Blue's snap"]),
+        ("irish", "1 flip red A; 1.3 press blue", ["Red's pick-up"]),
+        ("irish", "1 flip red ?; 1.3 press blue; 5 answer yes", ["Red's pick-up"]),
+        ("irish", "1 flip red ?; 1.3 press blue", ["The last verdict"]),
+        ("rat-screw", "1 flip red J; 2 flip blue 4", ["Red's pick-up"]),
+        ("snap", "camera off; 1 press blue", ["Blue's snap"]),
+        ("snap", "1 flip red 4; 1.3 press blue; 1.4 press red", ["The mistake by Blue and Red"]),
+        (
+            "slapjack",
+            "1 flip red J; 1.3 press red; 1.3 press blue; 3 cue; 3.3 press blue",
+            ["Blue's snap", "The tie between Red and Blue"],
+        ),
+        (
+            "slapjack",
+            "1 flip red J; 1.3 press red; 3 overrule blue",
+            ["That correction", "Red's snap"],
+        ),
+    ],
+)
+def test_each_undo_names_what_it_takes_back(game, play, undone):
+    undos = (f"{9 + place} undo" for place in range(len(undone)))
+    script = "\n".join([f"game {game}", "players red blue", *play.split("; "), *undos])
+    reasons = [each.reason for each in judge_script(script) if each.outcome == "undo"]
+    assert [reason.partition(" is undone")[0] for reason in reasons] == undone

@@ -125,3 +125,9 @@ def test_a_tied_final_is_played_off_and_a_tie_that_lasts_is_shared():
         [1, 1, 3, 4],
         [],
     )
+
+
+def test_someone_who_is_let_back_in_is_level_with_the_rest():
+    party = replace(party_of(3, 30, 3), played=(Played(Fixture(Stage.HEAT, (0, 1, 2), 60)),))
+    back = party.with_change(0, here=False).letting_in(0)
+    assert [back.turns_of(who) for who in back.present] == [1, 1, 1]

@@ -2,8 +2,9 @@
 
 from referee import app
 from referee.announce.clips import CLIPS
-from referee.core.inputs import Sense
+from referee.core.inputs import MIDDLE, Flip, Sense
 from referee.core.units import seconds
+from referee.home.remembered import Choices, Memory
 from referee.runtime.ports import Outputs
 from referee.sim.world import World
 from referee.wording.phrases import clip_name
@@ -34,12 +35,14 @@ class Table:
         self.said, self.box.storage.memory.talk = self.speaker.said, talk
         self.box.clock.now_ns, self.box.storage.keeps_calibration = seconds(now_s), True
         self.box.phases.rng.seed(seed)
-        app.give_eyes(self.box, home.calibration) if camera else app.go_without(
-            self.box, Sense.CAMERA, "No camera."
-        )
-        app.give_ears(self.box, None) if model else app.go_without(
-            self.box, Sense.MICROPHONE, "No microphone."
-        )
+        if camera:
+            app.give_eyes(self.box, home.calibration)
+        else:
+            app.go_without(self.box, Sense.CAMERA, "No camera.")
+        if model:
+            app.give_ears(self.box, None)
+        else:
+            app.go_without(self.box, Sense.MICROPHONE, "No microphone.")
         self.world = World(self.box, seed, self.box.clock.now_ns, **world)
         self.box.wake()
 
@@ -101,3 +104,21 @@ class Table:
 
         self.wait(120, found)
         return found()
+
+
+def remember(home, game, *rules):
+    Memory(last=Choices(game=game, rules=list(rules))).save(home.memory)
+
+
+def by_hand(home, game="irish", *rules):
+    """A game in which the test, not the simulated players, does the playing."""
+    remember(home, game, *rules)
+    table = Table(home)
+    table.start("red", "blue")
+    table.take_over()
+    return table
+
+
+def lay(table, rank):
+    table.box.handle(Flip(table.world.now_ns, MIDDLE, rank), table.world.now_ns)
+    table.wait(0.4)

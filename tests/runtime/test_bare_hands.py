@@ -6,9 +6,15 @@ from referee.core.cards import Rank
 from referee.core.facts import Outcome
 from referee.core.house_rules import ClaimBy
 from referee.core.inputs import MIDDLE, Sense
-from referee.core.units import ms
+from referee.core.setup import Setup
+from referee.core.units import ms, seconds
 from referee.home.remembered import Choices
+from referee.notation.house_rules import house_rules
+from referee.runtime.box import TOO_SLOW
+from referee.runtime.phases.phase import Start
 from referee.sim.motions import RealCard
+from referee.vision import watch
+from referee.vision.layout import Frame
 from referee.wording.phrases import Say, ToSeat
 from tests.runtime.box_rig import Table
 
@@ -59,6 +65,13 @@ def test_a_race_in_which_frames_were_lost_is_left_to_the_table(home):
     table.wait(0.12)
     table.world.unplugged.clear()
     assert table.until_a_verdict(*Outcome).outcome is Outcome.UNSURE
+
+
+def test_a_seat_whose_hand_never_came_picks_up(home):
+    table = seated(home)
+    slap(table, lay(table, Rank.ACE) + ms(900), "white", "red", "green")
+    verdict = table.until_a_verdict(*Outcome)
+    assert (verdict.outcome, verdict.player) == (Outcome.SNAP, "purple")
 
 
 def test_laying_squaring_and_gathering_are_not_slaps_but_a_lone_hand_is(home):
@@ -113,3 +126,24 @@ def test_with_no_mat_each_player_reaches_in(home, give_up):
         red, green = (places[seat] - places[MIDDLE] for seat in ("red", "green"))
         assert red.imag > 4 * abs(red.real)
         assert -green.real > 4 * abs(green.imag)
+
+
+@pytest.mark.parametrize("claim", ["hands", "button"])
+def test_too_few_frames_for_bare_hands_are_spoken_of_once_and_shown_until_there_are_plenty(
+    home, monkeypatch, claim
+):
+    monkeypatch.setattr(watch, "PACE_FRAMES", 6)
+    table = Table(home)
+    table.box.go(Start(Setup("irish", SEATS, house_rules([f"claim {claim}"]), watched=True)))
+    box, still = table.box, table.world.tabletop.frame(table.world.now_ns)
+
+    def is_shown_at(fps):
+        for _ in range(watch.PACE_FRAMES + 1):
+            now_ns = box.clock.now_ns + seconds(1 / fps)
+            for sight in box.senses.see(Frame(now_ns, still)):
+                box.handle(sight, now_ns)
+        return TOO_SLOW in box.announcer.warnings.values()
+
+    by_hands = claim == "hands"
+    assert [is_shown_at(fps) for fps in (24, 20, 24, 30)] == [False, by_hands, by_hands, False]
+    assert table.said.count(Say.TOO_SLOW) == by_hands

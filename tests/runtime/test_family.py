@@ -18,8 +18,7 @@ from referee.wording.lessons import LESSONS, Guide
 from referee.wording.menus import Item
 from referee.wording.phrases import Say, clip_name
 from tests.conftest import PROJECT
-from tests.runtime.box_rig import Table
-from tests.runtime.test_screenless import by_hand, lay, remember
+from tests.runtime.box_rig import Table, by_hand, lay, remember
 
 
 def with_buttons_alone(home, game, *rules, seats=("red", "blue", "green"), **options):

@@ -27,8 +27,7 @@ from referee.runtime.phases.phase import Start, ToLobby, ToWarmUp
 from referee.runtime.ports import Edge, Outputs
 from referee.vision.layout import Frame
 from referee.wording.phrases import Say
-from tests.runtime.box_rig import Table
-from tests.runtime.test_screenless import by_hand, lay
+from tests.runtime.box_rig import Table, by_hand, lay
 
 
 def race(table):
@@ -60,7 +59,7 @@ def test_after_a_power_cut_the_game_resumes_on_a_new_clock_and_the_open_race_is_
         journal.write(damage)
     table = Table(home, now_s=2)
     table.hold("red")
-    table.world.players.done, table.world.players.hear = True, lambda *_: None
+    table.take_over()
     assert [(v.outcome, v.cards, v.middle) for v in table.verdicts] == [
         ("paused", {"red": 25, "blue": 26}, 1)
     ]
@@ -288,7 +287,7 @@ def test_written_verdicts_use_the_typed_names_and_the_voice_uses_colours(home):
     table = Table(home)
     table.box.go(Start(Setup("irish", ("red", "blue"), watched=True)))
     table.wait(0.1)
-    table.world.players.done, table.world.players.hear = True, lambda *_: None
+    table.take_over()
     race(table)
     verdict = table.verdicts[-1]
     assert verdict.reason.startswith("Sample B slapped last")

@@ -10,8 +10,7 @@ from referee.devices.panel import Panel
 from referee.runtime.ports import DownFromTheStart
 from referee.sim.pins import Switches
 from referee.wording.phrases import Say
-from tests.runtime.box_rig import Table
-from tests.runtime.test_screenless import by_hand, lay, remember
+from tests.runtime.box_rig import Table, by_hand, lay, remember
 
 
 def jam(table, button, for_s):
@@ -35,7 +34,7 @@ def test_a_button_that_jams_just_as_the_game_starts_does_not_pick_up(home):
     table.press("red", then_s=0.1)
     jam(table, "blue", 9)
     table.wait(1.1)
-    table.world.players.done, table.world.players.hear = True, lambda *_: None
+    table.take_over()
     lay(table, Rank.ACE)
     table.press("red", then_s=1.3)
     assert [(each.outcome, each.seats) for each in table.verdicts] == [("unsure", ("blue",))]

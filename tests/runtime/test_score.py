@@ -6,7 +6,8 @@ from itertools import count
 import pytest
 
 from referee.core.cards import Rank
-from referee.core.inputs import Flip
+from referee.core.facts import Outcome
+from referee.core.inputs import Flip, Stuck
 from referee.core.setup import Setup
 from referee.core.table.ledger import Ledger
 from referee.runtime.phases.phase import Start
@@ -59,3 +60,22 @@ def test_a_sabotaged_tracker_is_caught(home, monkeypatch, sabotage):
     score = table.world.players.score
     table.wait(90, lambda: score.wrong or score.unsure or score.recounts)
     assert score.wrong or score.unsure or score.recounts
+
+
+def test_the_players_remember_a_challenge_that_was_won_as_play_stopped(home):
+    table = Table(home)
+    table.box.go(Start(replace(SETUP, game="rat-screw")))
+    table.wait(0.1)
+    players = table.world.players
+    table.wait(60, lambda: players.real.challenge_won_by and not players.real.matching_piles())
+    winner = players.real.challenge_won_by
+    table.wait(0.6)  # The last card lands, and Grace has yet to end.
+    table.box.handle(Stuck(table.world.now_ns, "red"), table.world.now_ns)
+    award = table.until_a_verdict(Outcome.TAKES)
+    assert [verdict.outcome for verdict in table.verdicts[-3:-1]] == [
+        Outcome.PAUSED,
+        Outcome.RESUMED,
+    ]
+    table.wait(2)
+    assert award.player == winner
+    assert (players.score.wrong, players.score.recounts) == (0, 0)

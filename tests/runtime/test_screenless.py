@@ -9,7 +9,7 @@ from referee.core.cards import Rank
 from referee.core.inputs import MIDDLE, Call, Flip, Press
 from referee.core.setup import Setup
 from referee.core.units import in_ms, seconds
-from referee.home.remembered import Choices, Memory
+from referee.home.remembered import Memory
 from referee.notation.house_rules import house_rules
 from referee.runtime import handicaps
 from referee.runtime.phases.phase import GetReady, ToLobby
@@ -18,11 +18,7 @@ from referee.sim.players import reaction_ns
 from referee.wording.every_phrase import every_phrase
 from referee.wording.phrases import Say, clip_name, longest_clip_s
 from tests.judge.test_properties import judged
-from tests.runtime.box_rig import Table
-
-
-def remember(home, game, *rules):
-    Memory(last=Choices(game=game, rules=list(rules))).save(home.memory)
+from tests.runtime.box_rig import Table, by_hand, lay, remember
 
 
 def test_from_power_on_to_a_winner_and_a_second_game_by_pins_alone(home):
@@ -60,20 +56,6 @@ def test_from_power_on_to_a_winner_and_a_second_game_by_pins_alone(home):
     assert table.until_a_verdict("snap").player
     assert Table(home).said[-1] == Say.UNFINISHED
     assert Memory.load(home.memory, print).last.game == "irish"
-
-
-def by_hand(home, game="irish", *rules):
-    """A game in which the test, not the simulated players, does the playing."""
-    remember(home, game, *rules)
-    table = Table(home)
-    table.start("red", "blue")
-    table.take_over()
-    return table
-
-
-def lay(table, rank):
-    table.box.handle(Flip(table.world.now_ns, MIDDLE, rank), table.world.now_ns)
-    table.wait(0.4)
 
 
 def test_an_unsure_is_answered_undone_and_paused_from_the_buttons(home):

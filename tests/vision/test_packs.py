@@ -11,12 +11,13 @@ import pytest
 
 from referee.core.cards import Picture, Rank
 from referee.core.facts import Outcome
-from referee.core.inputs import MIDDLE, CorrectCard, Flip, Press
+from referee.core.inputs import MIDDLE, CorrectCard, Flip, Press, Sense
 from referee.core.setup import Setup
 from referee.core.units import ms, seconds
 from referee.home.packs import Card, Shelf, TaughtCards
 from referee.home.remembered import Choices
 from referee.notation.house_rules import house_rules
+from referee.runtime.ports import SenseStatus
 from referee.sim.motions import RealCard
 from referee.sim.pictures import picture
 from referee.vision.album import Album, Entry
@@ -90,7 +91,7 @@ def test_near_twins_stay_alike_until_the_table_parts_them():
     )
     album = Album()
     kinds = [
-        album.learnt(Entry("", Rank.JOKER, crop), may_be_new=True)
+        album.learnt(Entry("", Rank.JOKER, crop), may_be_new=True, may_be_a_near_twin=True)
         for crop in (
             bear,
             twin,
@@ -101,7 +102,7 @@ def test_near_twins_stay_alike_until_the_table_parts_them():
     assert kinds == ["#1", "#2", "#3", "#1"]
     assert (album.like(kinds[0]), album.like(kinds[2])) == (("#2",), ())
     album.settle(kinds[0], kinds[1], same=False)
-    album.learnt(Entry("", Rank.JOKER, twin), may_be_new=True)
+    album.learnt(Entry("", Rank.JOKER, twin), may_be_new=True, may_be_a_near_twin=True)
     assert album.like(kinds[0]) == ()
 
 
@@ -187,6 +188,20 @@ def test_a_corrected_card_is_read_right_from_then_on(home):
             Rank.KING,
             Rank.JACK,
         ]
+
+
+def test_a_correction_teaches_nothing_if_cards_may_have_been_laid_unseen(home):
+    table = Table(home)
+    table.box.storage.memory.last = Choices(game="snap")
+    table.start("red", "blue")
+    table.take_over()
+    table.world.tabletop.flip(RealCard(Rank.TWO, 0), "red", "red", table.world.now_ns + ms(300))
+    table.wait(1.2)
+    for trouble in ("It has stopped answering.", None):
+        table.world.step([SenseStatus(Sense.CAMERA, trouble)])
+    table.box.handle(CorrectCard(table.world.now_ns, "red", Rank.KING), table.world.now_ns)
+    table.until_a_verdict(Outcome.CORRECTION)
+    assert table.box.storage.packs.french.album.entries == []
 
 
 @pytest.mark.long

@@ -12,7 +12,8 @@ from referee.core.cards import Rank
 from referee.core.inputs import MIDDLE, Blocked, Flip, InView
 from referee.core.units import ms, seconds
 from referee.core.words import SEAT_COLOURS
-from referee.runtime.eyes import Eyes, View
+from referee.runtime.eyes import Eyes
+from referee.runtime.places import View
 from referee.sim import motions
 from referee.sim.film import Film
 from referee.sim.motions import RealCard
@@ -137,6 +138,13 @@ def test_a_card_that_is_taken_back_shows_the_one_beneath(watched):
     watched.flip(KING)
     watched.table.take_back(MIDDLE, "red", watched.now_ns + ms(200))
     assert watched.wait(2) == [("Showing", "7")]
+
+
+def test_a_glimpse_of_a_card_like_the_one_beneath_is_no_take_back(watched):
+    with_a_seven_on_top = watched.table.frame(watched.now_ns).copy()
+    watched.flip(KING, for_s=2, squarely=True)
+    watched.light = lambda _: with_a_seven_on_top
+    assert watched.wait(0.3) == []
 
 
 def test_the_mat_with_only_its_first_eight_markers_is_found(monkeypatch):

@@ -106,3 +106,24 @@ def test_the_winner_is_not_hidden_by_what_else_was_said(umpire):
     umpire.start()
     umpire.click("Player leaves", "Red")
     expect(umpire.banner).to_contain_text(re.compile("Red.*(left|leaves).*Blue is the last one in"))
+
+
+def test_an_overruling_explains_later_cards_and_its_undoing_takes_its_moves_away(raced):
+    raced.lay(Rank.NINE, clear_first=True)
+    expect(raced.banner).to_contain_text("I am watching")
+    raced.click("Overrule", "Sample picks up")
+    expect(raced.banner).to_contain_text("includes the cards played since")
+    raced.click("Undo")
+    lines = [re.compile("undone. Only if you had already moved"), re.compile("Paused")]
+    expect(raced.banner.get_by_role("listitem")).to_have_text(lines)
+
+
+def test_a_question_and_its_answer_are_one_race(umpire, page):
+    umpire.start()
+    umpire.lay(None, "blue", "red")
+    umpire.click("It was a snap")
+    expect(umpire.banner).to_contain_text("Red slapped last")
+    umpire.visit("Photo finish")
+    races = page.get_by_label("Races", exact=True).get_by_role("listitem")
+    expect(races).to_have_text([re.compile("Snap.*Red.*Answered by the table$")])
+    expect(page.get_by_role("region", name="Photo finish")).to_contain_text("was asked")

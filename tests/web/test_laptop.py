@@ -39,3 +39,11 @@ def test_set_up_lists_keys_and_trying_one_seats_nobody(laptop, page):
     expect(blue).to_contain_text("✔ 1")
     expect(page.get_by_role("main")).not_to_contain_text("GPIO")
     assert not laptop.rig.box.joined.seats
+
+
+def test_a_seats_letter_can_be_typed_in_a_partys_names(laptop, page):
+    laptop.visit("Party")
+    names = page.get_by_role("textbox", name="Names")
+    names.press_sequentially("Sample Q")
+    assert names.input_value() == "Sample Q"
+    assert not laptop.rig.box.joined.seats

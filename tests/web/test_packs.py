@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from referee import app
+from referee.core.cards import COUNT
 from referee.home.packs import Card, Shelf, TaughtCards
 from referee.sim.pictures import picture
 
@@ -32,3 +34,14 @@ def test_a_parent_merges_splits_names_renames_and_deletes(umpire, page, home):
     expect(page.get_by_role("heading", name="my tiles: 3 cards")).to_be_visible()
     umpire.click("Delete the pack", "Delete for good")
     expect(page.get_by_text("None yet.")).to_be_visible()
+
+
+def test_dealing_rank_by_rank_offers_next_until_the_last_rank(umpire):
+    umpire.rig.order(lambda box: app.give_eyes(box, None))
+    umpire.visit("Packs")
+    umpire.page.get_by_label("The pack's name").fill("sample")
+    umpire.click("Deal it rank by rank", "Next")
+    expect(umpire.page.locator(".hint")).to_contain_text("two", ignore_case=True)
+    for _ in COUNT[2:]:
+        umpire.rig.order(lambda box: box.phase.on_umpire_tap())
+    expect(umpire.button("Finished")).to_be_visible()

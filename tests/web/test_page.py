@@ -76,6 +76,11 @@ def test_a_visitor_is_told_when_to_slap_and_a_suspended_demo_is_noticed(page, sp
         expect(camera).to_have_js_property("naturalWidth", 960)
         for needed in (camera, page.get_by_role("button", name="Slap for Blue")):
             expect(needed).to_be_in_viewport(ratio=1)
+        page.set_viewport_size({"width": 1366, "height": 768})
+        race = page.locator(".side > .panel > div")
+        race.evaluate("race => race.style.minHeight = '900px'")
+        for needed in (camera, umpire.button("Undo")):
+            expect(needed).to_be_in_viewport(ratio=1)
         page.keyboard.press("Space")
         umpire.visit("Set-up")
         expect(page.get_by_text("The mat is in view.")).to_be_visible()

@@ -28,7 +28,7 @@ def test_a_leader_runs_a_party_to_its_podium(umpire, page, browser, monkeypatch)
     expect(screen.get_by_role("heading")).to_have_text("Irish Snap party: 3 in")
     assert "Sample guest" not in guest.request.get(f"{umpire.rig.address}api/state").text()
     umpire.click(f"Let {NAME} in", "Start the party")
-    expect(guest.get_by_text("You play in about 2 minutes, at Blue")).to_be_visible()
+    expect(guest.get_by_role("main")).to_have_text(f"{NAME}You play in about 2 minutes, at Blue")
     expect(screen.get_by_text(f"Next: Sample C, {NAME}")).to_be_visible()
 
     def name_the_winner(seat):

@@ -8,8 +8,7 @@ from playwright.sync_api import expect
 
 from referee.core.cards import Rank
 from referee.core.units import FRAME_NS
-from referee.vision.layout import Frame
-from referee.vision.watch import Footage
+from referee.vision.reel import Footage, Snapshot
 from tests.conftest import PROJECT
 
 
@@ -24,7 +23,12 @@ def test_a_replay_steps_scrubs_and_outlasts_its_game_only_if_kept(umpire, page, 
         )
         evidence = umpire.verdicts[-1].evidence
         frames = tuple(
-            Frame(evidence.reveal_ns + n * FRAME_NS, np.full((352, 352, 3), 10 * n, np.uint8))
+            Snapshot(
+                evidence.reveal_ns + n * FRAME_NS,
+                np.full((352, 352, 3), 10 * n, np.uint8),
+                np.eye(3),
+                (352, 352),
+            )
             for n in range(20)
         )
         umpire.rig.inbox.send(
@@ -61,3 +65,9 @@ def test_a_replay_of_version_1_opens(umpire, home):
     shutil.copy(PROJECT / "tests/frozen/replay-1.json", path)
     replay = httpx.get(f"{umpire.rig.address}api/games/1/replays/{10**9}").json()["replay"]
     assert (replay["times_ms"], replay["arms"][1][0]["seat"]) == ([0, 33.3], "red")
+
+
+def test_a_replay_is_black_beyond_the_cameras_reach():
+    snapshot = Snapshot(0, np.full((10, 20, 3), 200, np.uint8), np.eye(3), (20, 20))
+    assert snapshot.picture()[[5, 15], 5, 0].tolist() == [200, 0]
+    assert snapshot.in_view()[[5, 15], 5, 0].tolist() == [255, 0]

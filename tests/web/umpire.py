@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from referee.bench.rig import running_box
 from referee.core.inputs import MIDDLE, Cleared, Flip
-from referee.runtime.eyes import View
+from referee.runtime.places import View
 from referee.runtime.ports import Outputs
 from referee.vision.layout import Layout
 from referee.vision.pile import Report

@@ -16,11 +16,12 @@ method of ``Table``. A test holds everything outside this package to that. The j
 its own copy of a table, so undo is a matter of going back to an earlier one.
 """
 
+from referee.core.table.challenge import Challenge
 from referee.core.table.history import Turn
 from referee.core.table.ledger import Card
 from referee.core.table.loose_ends import PickUp
 from referee.core.table.modes import Asking, Over, Paused, Playing, SlapOff
-from referee.core.table.whole import Challenge, Table
+from referee.core.table.whole import Table
 
 __all__ = [
     "Asking", "Card", "Challenge", "Over", "Paused", "PickUp", "Playing", "SlapOff", "Table", "Turn",

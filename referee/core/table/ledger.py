@@ -11,6 +11,7 @@ from itertools import permutations
 from referee.core.cards import Kind
 from referee.core.facts import Move, Place, Spot
 from referee.core.inputs import MIDDLE
+from referee.core.table.challenge import Challenge
 from referee.core.table.part import Part
 
 
@@ -23,6 +24,8 @@ class Card:
     """What the camera made of it before the umpire corrected it, which it may well say again."""
     like: tuple[Kind, ...] = ()
     """The pictures that it may be the same as."""
+    laid_during: Challenge | None = None
+    """Kept so that the challenge can be worked out again if this card was misread."""
 
     def may_be(self, other: "Card") -> bool:
         return self.rank in other.like or other.rank in self.like
@@ -39,6 +42,8 @@ class Ledger(Part):
     doubted: bool = False
     spare: tuple[str, ...] = ()
     """Those who are taken to have the spare cards of an uneven deal, which nobody saw."""
+    unmeasured: frozenset[str] = frozenset()
+    """Piles whose depth may be wrong. A recount mends only the stacks, so moving one renews the doubt."""
     turned_over_ns: dict[str, int] = field(default_factory=dict)
 
     def held(self, seat: str) -> int:
@@ -59,6 +64,9 @@ class Ledger(Part):
     def doubt(self) -> None:
         self.doubted = True
 
+    def doubt_the_depth(self, pile: str) -> None:
+        self.unmeasured |= {pile}
+
     def lay(self, card: Card, pile: str, *, under: int = 0) -> None:
         """From its player's stack onto a pile, or beneath so many of that pile's cards."""
         cards = self.piles[pile]
@@ -74,7 +82,8 @@ class Ledger(Part):
     def change_top(self, pile: str, card: Card) -> None:
         self.piles[pile] = (*self.piles[pile][:-1], card)
 
-    def forget_the_faces(self) -> None:
+    def lose_track_of_the_piles(self) -> None:
+        self.doubted, self.unmeasured = True, frozenset(self.piles)
         for pile, cards in self.piles.items():
             self.piles[pile] = tuple(replace(card, rank=None) for card in cards)
 
@@ -101,6 +110,8 @@ class Ledger(Part):
 
     def _lift(self, pile: str) -> int:
         count, self.piles[pile] = len(self.piles[pile]), ()
+        self.doubted |= pile in self.unmeasured
+        self.unmeasured -= {pile}
         if pile == MIDDLE:
             count, self.buried = count + self.buried, 0
         return count
@@ -123,13 +134,18 @@ class Ledger(Part):
         tops = {self.piles[pile][-1].rank for pile in piles}
         for pile in piles:
             self.piles[MIDDLE], self.piles[pile] = self.piles[MIDDLE] + self.piles[pile], ()
+        if self.unmeasured & set(piles):
+            self.doubted, self.unmeasured = True, (self.unmeasured - set(piles)) | {MIDDLE}
         if len(tops) > 1:  # Nobody can say which pile the players will put on last.
             self.change_top(MIDDLE, replace(self.piles[MIDDLE][-1], rank=None))
 
     def turn_over(self, seat: str, at_ns: int) -> None:
-        if not self.stacks[seat]:
-            self.turned_over_ns[seat] = at_ns
+        was_due = not self.stacks[seat]
         self.give(seat, seat)
+        if was_due:
+            self.turned_over_ns[seat] = at_ns
+        else:  # The pile may only have seemed to go.
+            self.doubt_the_depth(seat)
 
     def turn_back(self, seat: str, like: Card) -> None:
         """Undo a turn-over. Only the number of cards matters, since they are about to be won."""

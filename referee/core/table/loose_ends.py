@@ -28,6 +28,8 @@ class LooseEnds(Part):
     """Piles that went with no verdict."""
     unaccounted: frozenset[str] = frozenset()
     """Piles that show a card which the ledger does not have."""
+    out_of_touch: bool = False
+    """The camera has come back, and has yet to see a card played. A match may be lying there."""
     arms_agreed: int = 0
     """Cards running that were laid by the arm of the seat that was due."""
 
@@ -54,6 +56,14 @@ class LooseEnds(Part):
 
     def set_unaccounted(self, pile: str, *, unaccounted: bool) -> None:
         self.unaccounted = self.unaccounted | {pile} if unaccounted else self.unaccounted - {pile}
+
+    def set_out_of_touch(self, *, out_of_touch: bool) -> None:
+        self.out_of_touch = out_of_touch
+
+    @property
+    def may_show_a_match(self) -> bool:
+        """One that the ledger knows nothing of."""
+        return bool(self.unaccounted) or self.out_of_touch
 
     def note_an_arm(self, *, agreed: bool) -> None:
         self.arms_agreed = self.arms_agreed + 1 if agreed else 0

@@ -23,11 +23,17 @@ class Rota(Part):
     def after(self, seat: str) -> str:
         return next((other for other in self.round_from(seat) if other != seat), seat)
 
+    def is_most_of_the_table(self, seats: Collection[str]) -> bool:
+        return 2 * len(seats) > len(self.seats)
+
     def pass_to(self, seat: str) -> None:
         self.due = seat
 
     def pass_on_from(self, seat: str) -> None:
         self.due = self.after(seat)
+
+    def pass_over_those_who_are_out(self) -> None:
+        self.due = self.round_from(self.due)[0]
 
     def reverse(self) -> None:
         self.direction *= -1

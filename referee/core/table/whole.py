@@ -9,6 +9,7 @@ from referee.core.cards import Kind
 from referee.core.facts import Move, Result, Stoppage
 from referee.core.inputs import MIDDLE
 from referee.core.setup import Setup
+from referee.core.table.challenge import Challenge
 from referee.core.table.count import Count
 from referee.core.table.history import History, Turn
 from referee.core.table.last_cards import LastCards
@@ -16,19 +17,10 @@ from referee.core.table.ledger import Card, Ledger
 from referee.core.table.loose_ends import LooseEnds, PickUp
 from referee.core.table.modes import Activity, Asking, Mode, Over, Paused, Playing, SlapOff
 from referee.core.table.part import Part
-from referee.core.table.present import Clock, Deadline, Present, Senses
+from referee.core.table.present import Clock, Present, Senses
 from referee.core.table.rota import Rota
 from referee.core.table.tally import Tally
 from referee.core.units import ms
-
-
-@dataclass(frozen=True, slots=True)
-class Challenge:
-    by: str
-    flips_left: int
-    won_at: Deadline | None = None
-    """The middle pile goes to the challenger then, unless a slap comes first."""
-    sure: bool = True
 
 
 @dataclass
@@ -106,6 +98,11 @@ class Table(Part):
     def by_buttons_alone(self) -> bool:
         """No card of this game has been seen, so it is played for points."""
         return self.senses.blind and not self.history.turn_number
+
+    @property
+    def challenge_is_won(self) -> bool:
+        """The middle pile has yet to be given to the challenger."""
+        return self.challenge is not None and self.challenge.won_at is not None
 
     def first_with_cards(self, seat: str) -> str | None:
         return next((other for other in self.rota.round_from(seat) if self.held(other)), None)
@@ -242,7 +239,7 @@ class Table(Part):
     def finish(self, seat: str) -> None:
         self.put_out(seat)
         self.tally.finish(seat)
-        self.rota.pass_to(self.rota.round_from(self.rota.due)[0])
+        self.rota.pass_over_those_who_are_out()
 
     def put_out(self, seat: str) -> None:
         """Any cards that it holds are dealt round, and whatever it was about to win lapses."""

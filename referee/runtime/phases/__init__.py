@@ -1,1 +1,1 @@
-"""The parts of an evening: the lobby, getting ready, and a game."""
+"""The parts of an evening: the lobby, getting ready, a game, and what lies between."""

@@ -26,6 +26,10 @@ class Dealing(Phase):
         """By the picture that the camera takes each for."""
         self._retaken = False
 
+    @property
+    def has_more_ranks(self) -> bool:
+        return len(self._ranks) > 1
+
     def _ask(self, *first: str) -> None:
         self._announcer.say(*first, Say.EVERY, self._ranks[0].word, at_once=True)
 
@@ -67,7 +71,7 @@ class Dealing(Phase):
         return ToLobby() if self._retaken else None
 
     def on_umpire_tap(self) -> Request | None:
-        if self._ranks[1:]:
+        if self.has_more_ranks:
             del self._ranks[0]
             self._ask()
             return None

@@ -30,7 +30,7 @@ class _GettingReady(Phase):
         return ToLobby()
 
 
-class Teaching(Phase):
+class LearningThePlaces(Phase):
     """With no mat, one card laid at each place in turn shows the camera where the piles go."""
 
     name = "teaching"
@@ -130,8 +130,7 @@ class RollCall(_GettingReady):
             self._senses.ears.listen_for(())
 
     def on_placed(self, placed: Placed) -> Request | None:
-        if self._roll.takes(placed) and self._senses.recorder:
-            self._senses.recorder.keep_shout(placed.seat, placed.shout)
+        self._roll.on_placed(placed)
         return GetReady(self._setup) if self._roll.done else None
 
     def on_umpire_tap(self) -> Request:

@@ -27,12 +27,8 @@ class Lobby(Phase):
     def __init__(
         self, clock: Clock, announcer: Announcer, joined: Joined, storage: Storage
     ) -> None:
-        self._clock, self._announcer, self._joined, self._storage = (
-            clock,
-            announcer,
-            joined,
-            storage,
-        )
+        self._clock, self._announcer = clock, announcer
+        self._joined, self._storage = joined, storage
         self._dealer = ""
         self._joined_ns = clock.now_ns
 

@@ -79,6 +79,15 @@ class Phase:
     game: LiveGame | None = None
     handicaps_on_offer: dict[str, int] | None = None
 
+    @property
+    def has_more_ranks(self) -> bool:
+        """Whether a pack is being dealt rank by rank, and this rank is not the last."""
+        return False
+
+    @property
+    def unfinished_game(self) -> LiveGame | None:
+        return self.game if self.game and not self.game.table.over else None
+
     def enter(self) -> None:
         pass
 

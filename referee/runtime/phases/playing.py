@@ -13,6 +13,7 @@ from referee.core.rulings import NO, YES
 from referee.core.units import ms, seconds
 from referee.core.words import SNAP
 from referee.judge.corrections import just_ruled_on
+from referee.judge.foresight import Foresight, look_ahead
 from referee.runtime import replays
 from referee.runtime.announcer import Announcer
 from referee.runtime.buttons import Debouncer
@@ -26,7 +27,7 @@ from referee.runtime.phases.phase import GetReady, Phase, Request, ToLobby
 from referee.runtime.ports import Clock
 from referee.runtime.senses import Senses
 from referee.runtime.setups import piles_of
-from referee.runtime.starter import Starter
+from referee.runtime.slap_off_cues import SlapOffCues
 from referee.runtime.table_talk import TableTalk
 from referee.vision.framing import Image
 from referee.wording import speech
@@ -68,9 +69,10 @@ class Playing(Phase):
         self._buttons, self._joined, self._talk = buttons, joined, talk
         self._started_ns = clock.now_ns
         self._learner, self._replayed_ns = learner, 0
-        self._starter = Starter(game, clock, announcer, cue_rng) if cue_rng else None
+        self._cues = SlapOffCues(game, clock, announcer, cue_rng) if cue_rng else None
+        self._foresight = Foresight()
         self._offer: Say | None = None
-        self._offer_ends_ns = 0
+        self._offer_ends_ns = self._saw_again_ns = 0
         self._muted_call_ns: int | None = None
         self._earshot = Earshot(game, clock, announcer, senses, live=cue_rng is not None)
 
@@ -95,7 +97,7 @@ class Playing(Phase):
             elif sense in self.game.state.absent:
                 self._judge(inputs.SenseBack(now_ns, sense))
         if not self._first:
-            self._judge(inputs.Begin(now_ns + BRIEFING_NS))
+            self._record_and_judge(inputs.Begin(now_ns + BRIEFING_NS))
         for seat in setup.seats:
             if seat in self._buttons.held:
                 self.on_input(inputs.Held(now_ns, seat))
@@ -116,7 +118,11 @@ class Playing(Phase):
     def _look_afresh(self) -> None:
         if self._senses.eyes:
             aside = self.game.table.senses.aside
-            piles = replace(piles_of(self.game.state.setup), pack=self._learner.pack)
+            piles = replace(
+                piles_of(self.game.state.setup),
+                pack=self._learner.pack,
+                just_dealt=not (self._first or self.game.table.history.turn_number),
+            )
             self._senses.eyes.watch(None if aside else piles)
 
     def _judge(self, item: Input) -> None:
@@ -133,6 +139,7 @@ class Playing(Phase):
             rulings = game.feed(inputs.JudgeFailed(self._clock.now_ns))
         if game.table.senses.aside != before.senses.aside:
             self._look_afresh()
+        self._look_ahead(item)
         if not rulings:
             self._talk.on_a_change(before)
             return
@@ -157,6 +164,11 @@ class Playing(Phase):
                 self._announcer.warn("damage", None)
                 if self._senses.eyes and pause and pause.why.moves_cards:
                     self._senses.eyes.report_tops()
+
+    def _look_ahead(self, item: Input) -> None:
+        last, self._foresight = self._foresight, look_ahead(self._foresight, self.game.state, item)
+        if self._foresight.ruling and not last.ruling:
+            self._announcer.foretell(self.game.written(self._foresight.ruling))
 
     def _ask_for_its_replay(self, verdict: Verdict) -> None:
         evidence, eyes = verdict.evidence, self._senses.eyes
@@ -208,10 +220,9 @@ class Playing(Phase):
                 self._announcer.say(ToSeat.STUCK.of(jammed[0]), at_once=True)
                 return
             case inputs.CorrectCard():
-                race = just_ruled_on(self.game.state.cases, table)
-                for card in (race.at_close if race else table).piles.get(item.pile, ())[-1:]:
-                    self._learner.correct(card.at_ns, item.rank)
+                self._learn_from(item)
             case inputs.SenseBack(sense=Sense.CAMERA):
+                self._saw_again_ns = item.at_ns + self.game.shift_ns
                 self._look_afresh()
             case inputs.Flip():
                 self._announcer.hush()
@@ -219,8 +230,21 @@ class Playing(Phase):
                     self._make_an_offer(Say.STRANGE_PACK)
                     self._announcer.warn("pack", STRANGE_PACK, Say.STRANGE_PACK)
                 self._expect_its_call(item)
+        self._record_and_judge(item)
+
+    def _learn_from(self, correction: inputs.CorrectCard) -> None:
+        """Not if another card may lie on the one that was seen: that one's picture would be misnamed."""
+        race = just_ruled_on(self.game.state.cases, self.game.table)
+        table, pile = race.at_close if race else self.game.table, correction.pile
+        if pile in table.senses.blocked or pile in table.loose_ends.unaccounted:
+            return
+        for card in table.piles.get(pile, ())[-1:]:
+            if card.at_ns > self._saw_again_ns:
+                self._learner.correct(card.at_ns, correction.rank)
+
+    def _record_and_judge(self, item: Input) -> None:
         if self._senses.recorder:
-            self._senses.recorder.note(item, table.stacks)
+            self._senses.recorder.note(item, self.game.table.stacks)
         self._judge(item)
 
     def on_crop(self, seen: inputs.Seen, crop: Image) -> None:
@@ -306,5 +330,5 @@ class Playing(Phase):
     def on_tick(self) -> None:
         self._earshot.check(self.on_input)
         self._talk.on_tick(self._clock.now_ns)
-        if self._starter and (cue := self._starter.cue_if_due()):
+        if self._cues and (cue := self._cues.cue_if_due()):
             self.on_input(cue)

@@ -7,7 +7,6 @@ from referee.core.inputs import MIDDLE, Input, Sense
 from referee.core.setup import Setup
 from referee.core.words import SEAT_COLOURS
 from referee.errors import RefereeError
-from referee.rules import GAMES
 from referee.runtime.announcer import Announcer
 from referee.runtime.buttons import Debouncer
 from referee.runtime.card_packs import PackLearner
@@ -18,10 +17,10 @@ from referee.runtime.live_game import LiveGame
 from referee.runtime.phases.between_games import CheckIn, Podium
 from referee.runtime.phases.dealing import Dealing
 from referee.runtime.phases.getting_ready import (
+    LearningThePlaces,
     OpeningTheMicrophone,
     ReachingIn,
     RollCall,
-    Teaching,
 )
 from referee.runtime.phases.lesson import Lesson
 from referee.runtime.phases.lobby import Lobby, Unfinished
@@ -42,7 +41,7 @@ from referee.runtime.phases.playing import Playing
 from referee.runtime.phases.warm_up import WarmUp
 from referee.runtime.ports import Clock
 from referee.runtime.senses import Senses
-from referee.runtime.setups import by_buttons, piles_of
+from referee.runtime.setups import by_buttons, piles_of, voices_claim
 from referee.runtime.storage import Storage
 from referee.runtime.table_talk import TableTalk
 from referee.wording.grammar import named, names
@@ -131,7 +130,7 @@ class Phases:
                 "Teaching a pack needs the camera. Plug it in, or use 'referee learn'."
             )
         if self._senses.places_to_learn([MIDDLE]):
-            self._switch_to(Teaching([MIDDLE], request, *uses))
+            self._switch_to(LearningThePlaces([MIDDLE], request, *uses))
         else:
             self._switch_to(Dealing(request, self._storage, *uses[1:]))
 
@@ -146,7 +145,7 @@ class Phases:
     def _get_ready(self, setup: Setup) -> None:
         senses, announcer, listening = self._senses, self._announcer, self._senses.listening
         uses = (setup, self._clock, announcer, senses)
-        by_voice = GAMES[setup.game].claim_by(setup.rules) is ClaimBy.VOICE
+        by_voice = voices_claim(setup)
         by_hands = setup.rules.claim is ClaimBy.HANDS
         can_hear = senses.ears is not None and senses.works(Sense.MICROPHONE)
         if jammed := [seat for seat in self._buttons.jammed if seat in setup.seats]:
@@ -154,7 +153,7 @@ class Phases:
         elif not setup.rules.camera:
             self._play(self._storage.new_game(by_buttons(setup)), [])
         elif senses.places_to_learn(piles_of(setup).names):
-            self._switch_to(Teaching(piles_of(setup).names, GetReady(setup), *uses[1:]))
+            self._switch_to(LearningThePlaces(piles_of(setup).names, GetReady(setup), *uses[1:]))
         elif by_hands and senses.places_to_learn(setup.seats):
             self._switch_to(ReachingIn(*uses))
         elif by_voice and can_hear and not listening.channels:

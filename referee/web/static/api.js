@@ -2,6 +2,8 @@ import { toast } from "./dom.js";
 
 const PATIENCE_MS = 8000;
 
+export const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
+
 /** Resolves to the reply, or to undefined once the box's refusal has been shown. */
 export async function api(
   path,

@@ -28,6 +28,10 @@ export function button(label, act, attributes) {
 }
 
 export const panel = (title, ...children) => h("section", { class: "panel" }, h("h2", {}, title), children);
+export const labelled = (label, control) => h("label", { class: "field" }, label, control);
+/** A select's options, from a map of their values to their labels. */
+export const options = (labels, chosen) =>
+  Object.entries(labels).map(([value, label]) => h("option", { value, selected: value === chosen }, label));
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
 /** A place that is redrawn only when its data changes, and that keeps the keyboard's focus. */

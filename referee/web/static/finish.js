@@ -102,17 +102,26 @@ function shownCard(card, place, all) {
   return h("figure", {}, cardPicture(card), h("figcaption", {}, caption));
 }
 
-export function photoFinish(race, { brief = false, controls = true } = {}) {
+/** A question that has been answered is settled, and not overturned. */
+const hasFallen = ({ stands, answer }) => stands === false && !answer;
+
+function questionNote({ asked, answer }) {
+  const words = (answer && `The table answered. ${answer}`) || (asked && `The table was asked: “${asked}”`);
+  return words && h("p", { class: "asked quiet" }, words);
+}
+
+export function photoFinish(race, { brief = false } = {}) {
   if (!race) return h("p", { class: "quiet" }, "No race yet. The first slap will show here.");
   const fact = (label, value) => h("p", { class: "fact" }, h("small", {}, label), h("strong", {}, value));
   return h(
     "div",
-    { class: race.stands === false ? "finish fallen" : "finish" },
+    { class: hasFallen(race) ? "finish fallen" : "finish" },
     !brief &&
       h("div", { class: "ruling" }, outcomeMark(race.outcome), h("p", { class: "words" }, race.reason)),
-    race.stands === false &&
+    questionNote(race),
+    hasFallen(race) &&
       h("p", { class: "trouble" }, "This does not stand: the table undid it, or settled it another way."),
-    session.umpire && race.replay && replay(race, { controls }),
+    session.umpire && race.replay && replay(race),
     h(
       "div",
       { class: "exhibits" },
@@ -128,7 +137,7 @@ function raceList({ number, races, place }) {
   const entry = (race, n) =>
     h(
       "li",
-      { class: race.stands ? null : "fallen" },
+      { class: hasFallen(race) ? "fallen" : null },
       h(
         "a",
         { href: `#finish/${number}/${n + 1}`, "aria-current": n === place ? "true" : null, "data-keep": n },
@@ -141,7 +150,8 @@ function raceList({ number, races, place }) {
             seatMark(race.player),
             race.presses.find((p) => p.seat === race.player).name,
           ),
-        !race.stands && h("small", { class: "trouble" }, "Does not stand"),
+        (race.asked || race.answer) && h("small", { class: "quiet" }, "Answered by the table"),
+        hasFallen(race) && h("small", { class: "trouble" }, "Does not stand"),
       ),
     );
   return races.map(entry).reverse();
@@ -160,8 +170,13 @@ export function finishScreen([wantedGame, wantedRace]) {
   const shown = slot(h("section", { class: "panel stage", "aria-label": "Photo finish" }), photoFinish);
   const list = slot(h("ol", { class: "races", "aria-label": "Races" }), raceList);
   const others = slot(h("ul", { class: "others", "aria-label": "Flinches and questions" }), (all) =>
-    all.map(({ reason, stands }) =>
-      h("li", { class: stands ? null : "fallen" }, h("span", { class: "words" }, reason)),
+    all.map((each) =>
+      h(
+        "li",
+        { class: hasFallen(each) ? "fallen" : null },
+        h("span", { class: "words" }, each.reason),
+        questionNote(each),
+      ),
     ),
   );
   let [number, place, loaded] = [wantedGame, wantedRace && wantedRace - 1];
@@ -172,7 +187,8 @@ export function finishScreen([wantedGame, wantedRace]) {
     loaded = key;
     const saved = (number && (await api(`games/${number}`))) || { races: [] };
     if (key !== loaded) return;
-    const races = saved.races.filter((race) => race.is_a_race);
+    const listed = saved.races.filter((race) => !race.folded);
+    const races = listed.filter((race) => race.is_a_race);
     if (races.length)
       place ??= Math.max(
         0,
@@ -181,7 +197,7 @@ export function finishScreen([wantedGame, wantedRace]) {
     heading.show(saved.summary);
     shown.show(races[place]);
     list.show({ number, races, place });
-    others.show(saved.races.filter((race) => !race.is_a_race));
+    others.show(listed.filter((race) => !race.is_a_race));
   }
   return {
     update,

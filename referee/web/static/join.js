@@ -51,7 +51,7 @@ function draw() {
   return main.show({
     name,
     when: whenIPlay(party),
-    place: games && `You are number ${party.standings[place].place} of ${party.standings.length}.`,
+    place: games > 0 && `You are number ${party.standings[place].place} of ${party.standings.length}.`,
   });
 }
 

@@ -32,7 +32,7 @@ export function watchKeys(tester) {
   const usable = () => session.state?.keys && session.umpire;
   addEventListener("keydown", (event) => {
     if (!usable() || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target.closest("input, select, dialog")) return;
+    if (event.target.closest("input, select, textarea, dialog")) return;
     if (event.code === "Space" && event.target.closest("button:not(.pad)")) return;
     const seat = seatOfKey(event);
     if (!seat) return;

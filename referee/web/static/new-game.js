@@ -1,5 +1,5 @@
 import { api, session } from "./api.js";
-import { button, capital, confirmed, h, panel, slot } from "./dom.js";
+import { button, capital, confirmed, h, labelled, options, panel, slot } from "./dom.js";
 import { forgetDraft, openDraft } from "./draft.js";
 import { seatColour, seatMark } from "./marks.js";
 
@@ -76,7 +76,7 @@ function form(draft) {
   }
   function showInForce() {
     for (const show of fields) show();
-    inForce.show({ words: draft.inForce.words, values: draft.inForce.values });
+    inForce.show(draft.inForce.words);
     const found = draft.inForce.odds;
     odds.textContent = found
       ? `About ${Math.round(found.later_card * 100)}% of cards snap, and a round lasts about ${Math.round(found.mean_round)} cards.`
@@ -88,19 +88,14 @@ function form(draft) {
     if (await draft.check(onRefusal)) showInForce();
   }
 
-  const menu = (name, options, attributes) =>
+  const menu = (name, labels, attributes) =>
     field(
       name,
-      h(
-        "select",
-        { onchange: (event) => set(name, event.target.value), ...attributes },
-        Object.entries(options).map(([value, label]) => h("option", { value }, label)),
-      ),
+      h("select", { onchange: (event) => set(name, event.target.value), ...attributes }, options(labels)),
       (select) => {
         select.value = draft.value(name);
       },
     );
-  const labelled = (label, control) => h("label", { class: "field" }, label, control);
 
   function timeLimit() {
     function oninput({ target }) {
@@ -220,7 +215,7 @@ function form(draft) {
   }
 
   const odds = h("p", { class: "odds", "aria-live": "polite" });
-  const inForce = slot(h("ul", { class: "rules", "aria-label": "Rules in force" }), ({ words }) =>
+  const inForce = slot(h("ul", { class: "rules", "aria-label": "Rules in force" }), (words) =>
     Object.entries(words).map(([name, text]) =>
       h(
         "li",

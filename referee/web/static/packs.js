@@ -87,11 +87,11 @@ const deleteButton = (name, reload) =>
     if (sure && (await api(path(name), undefined, { method: "DELETE" }))) reload();
   });
 
-function teacher({ dealing, prompt }) {
+function teacher({ dealing, prompt, moreRanks }) {
   if (dealing)
     return [
       h("p", { class: "hint" }, prompt),
-      button(prompt.includes("Every") ? "Next" : "Finished", () => api("reply", { answer: "no" }), {
+      button(moreRanks ? "Next" : "Finished", () => api("reply", { answer: "no" }), {
         class: "primary",
       }),
       cameraView(200),
@@ -135,9 +135,9 @@ export function packsScreen() {
   }
 
   let wasDealing = true;
-  function update({ phase, prompt }) {
+  function update({ phase, prompt, more_ranks: moreRanks }) {
     const dealing = ["dealing", "teaching"].includes(phase);
-    teach.show({ dealing, prompt: dealing && prompt });
+    teach.show({ dealing, prompt: dealing && prompt, moreRanks });
     if (dealing || wasDealing) load();
     wasDealing = dealing;
   }

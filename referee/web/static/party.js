@@ -1,21 +1,13 @@
 // The leader's screen: setting a party up, and running it.
 import { api, session } from "./api.js";
-import { ask, button, confirmed, h, panel, slot, typed } from "./dom.js";
+import { ask, button, confirmed, h, labelled, options, panel, slot, typed } from "./dom.js";
 import { inMinutes, seatMark } from "./marks.js";
 
 const STYLES = { heats: "Heats and a final", teams: "Teams", "winner-stays": "Winner stays on" };
 
-const field = (label, control) => h("label", { class: "field" }, label, control);
 const link = (href, words) => h("a", { class: "button", href, target: "_blank" }, words);
 const csvLink = () => h("a", { class: "button", href: "/api/party/results.csv" }, "Export results");
-const select = (options, chosen) =>
-  h(
-    "select",
-    {},
-    Object.entries(options).map(([value, label]) =>
-      h("option", { value, selected: value === chosen }, label),
-    ),
-  );
+const select = (labels, chosen) => h("select", {}, options(labels, chosen));
 
 function setUpForm({ people: { roster, last }, choices }, reload) {
   const names = h(
@@ -75,11 +67,11 @@ function setUpForm({ people: { roster, last }, choices }, reload) {
     ),
     panel(
       "The party",
-      field("Minutes", minutes),
-      field("Seats", seats),
-      field("Style", style),
-      field("Game", game),
-      field("Forfeits", forfeits),
+      labelled("Minutes", minutes),
+      labelled("Seats", seats),
+      labelled("Style", style),
+      labelled("Game", game),
+      labelled("Forfeits", forfeits),
       h(
         "div",
         { class: "choices" },

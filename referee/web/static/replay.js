@@ -1,5 +1,5 @@
 // A race in slow motion. Its frames come side by side in one picture, and are drawn on a canvas.
-import { api } from "./api.js";
+import { api, sleep } from "./api.js";
 import { button, h } from "./dom.js";
 import { seatColour, seatMark } from "./marks.js";
 
@@ -8,8 +8,6 @@ const LINGERS_MS = 250;
 /** The camera cuts a replay just after its verdict, so the first askings may be too soon. */
 const ASKINGS = [0, 300, 400, 600, 1200];
 const SHARPNESS = 2;
-
-const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
 
 async function fetchClip(path, wanted) {
   for (const waitMs of ASKINGS) {

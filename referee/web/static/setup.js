@@ -1,6 +1,6 @@
 import { api, session } from "./api.js";
 import { cameraView } from "./camera.js";
-import { button, capital, h, panel, slot, svg } from "./dom.js";
+import { button, capital, h, labelled, options, panel, slot, svg } from "./dom.js";
 import { KEYS, SEATS, seatColour, seatMark } from "./marks.js";
 import { devicesPanel, reportPanel } from "./upkeep.js";
 
@@ -38,13 +38,7 @@ const TALK = { lively: "Lively", plain: "Plain", quiet: "Quiet: only the verdict
 
 function voiceControls(voice) {
   const send = () => api("voice", { talk: talk.value, volume: Number(volume.value) });
-  const talk = h(
-    "select",
-    { onchange: send, "data-keep": "talk" },
-    Object.entries(TALK).map(([value, label]) =>
-      h("option", { value, selected: value === voice.talk }, label),
-    ),
-  );
+  const talk = h("select", { onchange: send, "data-keep": "talk" }, options(TALK, voice.talk));
   const volume = h("input", {
     type: "range",
     min: 0,
@@ -54,7 +48,7 @@ function voiceControls(voice) {
     onchange: send,
     "data-keep": "volume",
   });
-  return [h("label", { class: "field" }, "Talk", talk), h("label", { class: "field" }, "Volume", volume)];
+  return [labelled("Talk", talk), labelled("Volume", volume)];
 }
 
 export function setupScreen() {

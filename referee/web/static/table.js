@@ -20,6 +20,22 @@ const WHEN_TO_SLAP = {
   slapjack: "a jack comes. The first hand takes the pile",
   "rat-screw": "a card is the same rank as either of the two before. The first hand takes the pile",
 };
+/** For the games that can be played with picture cards. */
+const WHEN_TO_SLAP_PICTURES = {
+  snap: "two top pictures match. The first hand takes them",
+  menagerie: "two top pictures match. The first hand takes them",
+  "middle-pile": "a picture matches the one before. The first hand takes the pile",
+  "rat-screw": "a picture matches either of the two before. The first hand takes the pile",
+};
+const NO_SEAT =
+  "This demo is for watching: the camera judges bare hands, and cannot see yours. To take a seat, start a new game with buttons.";
+
+function hintFor({ game, simulated }) {
+  if (!game) return null;
+  if (game.by_hands) return simulated ? NO_SEAT : null;
+  const when = (!game.by_rank && WHEN_TO_SLAP_PICTURES[game.name]) || WHEN_TO_SLAP[game.name];
+  return `Watch the table, and slap when ${when}.`;
+}
 
 function seatTile(seat, place, { seats, due, lit, point, own_piles: ownPiles }) {
   const colour = seat.name.toLowerCase() !== seat.seat && capital(seat.seat);
@@ -124,10 +140,7 @@ export function tableScreen() {
     h("p", { class: "next-call" }),
     (word) => word && ["Next call ", h("strong", {}, capital(word))],
   );
-  const hint = slot(
-    h("p", { class: "hint" }),
-    (name) => name && `Watch the table, and slap when ${WHEN_TO_SLAP[name]}.`,
-  );
+  const hint = slot(h("p", { class: "hint" }), (words) => words);
 
   function update(state) {
     const { game, simulated } = state;
@@ -146,7 +159,7 @@ export function tableScreen() {
     warnings.show(state.warnings);
     bar.show(controls(state));
     call.show(game && !game.over && game.next_call);
-    hint.show(!game?.by_hands && game?.name);
+    hint.show(hintFor(state));
   }
 
   const cloth = h(

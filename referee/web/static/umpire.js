@@ -1,5 +1,5 @@
 // The umpire's controls. Each correction names what it is about, so the box refuses one that is stale.
-import { api, session } from "./api.js";
+import { api, session, sleep } from "./api.js";
 import { ask, button, confirmed, h } from "./dom.js";
 import { cardPicture } from "./finish.js";
 import { cardCount, seatMark, withColour } from "./marks.js";
@@ -8,7 +8,6 @@ const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K",
 /** A card that was on its way when play stopped can take this long to be counted. */
 const SETTLING_MS = 600;
 const PAUSE_TAKES_MS = 4000;
-const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
 
 export async function correct(input, details) {
   const done = await api("correct", { input, ...details });
@@ -49,7 +48,7 @@ const seatName = ({ seat, name }) => [seatMark(seat), withColour(seat, name)];
 
 const whichVerdict = ({ overrule, overrules, about }) =>
   ask("What should the verdict be?", (answer) => [
-    overrules && h("p", { class: "subject" }, overrules),
+    overrules && h("p", { class: "quiet" }, overrules),
     choiceButtons(overrule, (choice) => answer({ choice, about: about.verdict })),
   ]);
 

@@ -1,7 +1,7 @@
 // The Set-up page's two panels for looking after the box: its devices, and a report of a fault.
 
 import { api, session } from "./api.js";
-import { button, capital, confirmed, h, panel, slot, toast } from "./dom.js";
+import { button, capital, confirmed, h, labelled, options, panel, slot, toast } from "./dom.js";
 
 const SHUTTING_OUT =
   "Shut phones out? Only the box's own screen, or its installer with --phones, can let them in again.";
@@ -9,14 +9,7 @@ const SHUTTING_OUT =
 function deviceForm({ chosen, offers, phones, addresses }) {
   const selects = Object.entries(offers).map(([kind, names]) => [
     kind,
-    h(
-      "select",
-      {},
-      h("option", { value: "" }, "As in the settings"),
-      Object.entries(names).map(([value, label]) =>
-        h("option", { value, selected: value === chosen[kind] }, label),
-      ),
-    ),
+    h("select", {}, h("option", { value: "" }, "As in the settings"), options(names, chosen[kind])),
   ]);
   const phonesBox = h("input", { type: "checkbox", checked: phones });
   async function save() {
@@ -27,7 +20,7 @@ function deviceForm({ chosen, offers, phones, addresses }) {
       toast("Saved. The box is starting again, and a phone must then ask to be the umpire again.");
   }
   return [
-    selects.map(([kind, select]) => h("label", { class: "field" }, capital(kind), select)),
+    selects.map(([kind, select]) => labelled(capital(kind), select)),
     h("div", { class: "switches" }, h("label", {}, phonesBox, "Phones on this network may connect")),
     phones && h("p", { class: "quiet" }, `On a phone, open ${addresses.join(" or ")}`),
     button("Save and start again", save),

@@ -9,7 +9,7 @@ from referee.runtime.live_game import LiveGame
 from referee.runtime.ports import Clock
 
 
-class Starter:
+class SlapOffCues:
     def __init__(self, game: LiveGame, clock: Clock, announcer: Announcer, rng: Random) -> None:
         self._game, self._clock, self._announcer, self._rng = game, clock, announcer, rng
         self._cue_ns: int | None = None

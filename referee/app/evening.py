@@ -1,40 +1,30 @@
-"""The one place where settings, devices, the box and the page are wired together."""
+"""``referee play``: runs a box on real devices, recordings, or a mixture."""
 
-import gc
 import time
-from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Generator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event as Flag
 from typing import Any
-from urllib.parse import urlsplit
 
-import cv2
-
+from referee.app.sources import AUTO, GPIO, OFF, Sources
+from referee.app.wiring import give_ears, give_eyes, give_voice, go_without, table_display
 from referee.core.inputs import Press, Sense
 from referee.core.setup import Setup
 from referee.devices import camera, microphone, system
 from referee.devices.panel import Panel, pi_factory
-from referee.devices.speaker import Loudspeaker
 from referee.errors import RefereeError
-from referee.files import read_text
-from referee.hearing import model
 from referee.hearing.model import Download
 from referee.hearing.roll_call import saved_shouts
 from referee.hearing.sound import open_recording, read_blocks
-from referee.home import Home, log_file
-from referee.home.chosen_devices import ChosenDevices
-from referee.home.remembered import Calibration
-from referee.home.settings import Settings, load_settings
-from referee.notation.script import Script, parse_script
+from referee.home import board, log_file
+from referee.notation.script import Script
 from referee.runtime import playback
+from referee.runtime.backlog import with_a_backlog
 from referee.runtime.box import Box, LoopTask
-from referee.runtime.ears import Ears
-from referee.runtime.eyes import Eyes
 from referee.runtime.loop import Inbox, run_live
 from referee.runtime.phases.phase import GetReady
-from referee.runtime.ports import Outputs, SenseStatus
 from referee.runtime.recorder import Recorder
 from referee.runtime.supervisor import Supervisor
 from referee.vision.recogniser import Recogniser
@@ -42,124 +32,13 @@ from referee.vision.watch import has_time_for_a_fast_camera
 from referee.wording.grammar import names
 from referee.wording.phrases import Say
 
-OFF, AUTO, KEYS, GPIO = "off", "auto", "keys", "gpio"
-LIVE_BUTTONS = (None, AUTO, OFF, KEYS, GPIO)
-SOUND_FILES = (".wav", ".flac", ".ogg", ".oga", ".aiff", ".mp3")
+Capture = Callable[[], Generator[Any, None, None]]
 
 
-def new_box(home: Home, out: Outputs, *, simulated: bool = False, must_start: bool = False) -> Box:
-    """One that ``must_start`` may have no screen to show an error on, so bad settings only warn."""
-    cv2.setNumThreads(1)
-    if simulated:
-        return Box(home.for_demos, Settings(), out, time.monotonic_ns(), simulated=True)
-    settings, mistake = Settings(), None
-    try:
-        settings = load_settings(home.settings)
-    except RefereeError as error:
-        if not must_start:
-            raise
-        mistake = f"{error} Until then, I am using the usual settings."
-    settings = ChosenDevices.load(home.devices, out.on_notice).over(settings)
-    box = Box(home, settings, out, time.monotonic_ns(), simulated=False)
-    box.announcer.warn("settings", mistake)
-    return box
-
-
-def give_eyes(box: Box, calibration: Path | None) -> None:
-    remembered = (
-        Calibration.load(calibration, box.announcer.out.on_notice).layout if calibration else None
-    )
-    box.senses.eyes = Eyes(Recogniser(), remembered)
-    gc.freeze()  # Or a full collection walks every library's objects, and takes frames on a Pi.
-
-
-def go_without(box: Box, sense: Sense, why: str) -> None:
-    box.handle(SenseStatus(sense, why), box.clock.now_ns)
-
-
-def give_ears(box: Box, download: Download | None) -> None:
-    try:
-        box.senses.ears = Ears(
-            model.find(
-                box.storage.settings.sound.speech_model, box.storage.home.speech_model, download
-            )
-        )
-    except RefereeError as error:
-        go_without(box, Sense.MICROPHONE, f"Playing without voice. {error}")
-
-
-def give_voice(box: Box, inbox: Inbox, closing_down: ExitStack) -> None:
-    sound = box.storage.settings.sound
-    if sound.speaker != OFF:
-        speaker = Loudspeaker(
-            sound.speaker,
-            box.storage.volume,
-            lambda why: inbox.send(LoopTask(lambda b: b.announcer.warn("speaker", why))),
-        )
-        box.announcer.out.speaker = speaker
-        closing_down.callback(speaker.finish, 2)
-
-
-@contextmanager
-def table_display(box: Box, inbox: Inbox, port: int | None, keys: Any = None) -> Iterator[Any]:
-    """Serves the page, and yields the display.
-
-    ``keys`` is the set of seats played from browsers.
-    """
-    from referee.web.server import serve
-
-    web = box.storage.settings.web
-    with serve(
-        box,
-        inbox.send,
-        lan=web.listen == "lan",
-        port=web.port if port is None else port,
-        key_seats=keys,
-    ) as display:
-        box.announcer.out.on_notice(f"The table display is at {display.address}")
-        port = urlsplit(display.address).port or 0
-        system.tell_the_screen(port)
-        for number in system.own_addresses() if web.listen == "lan" else ():
-            box.announcer.out.on_notice(f"If a phone cannot find that, try http://{number}:{port}/")
-        yield display
-
-
-@dataclass(frozen=True)
-class Sources:
-    """Each is a device, a recording or ``off``. None leaves it to the settings."""
-
-    camera: str | None = None
-    microphone: str | None = None
-    buttons: str | None = None
-
-    @property
-    def video(self) -> Path | None:
-        name = self.camera or AUTO
-        is_device = name in (AUTO, OFF, "pi") or name.isdecimal() or name.startswith("/dev/")
-        return None if is_device else Path(name)
-
-    @property
-    def sound(self) -> Path | None:
-        name = self.microphone or AUTO
-        return Path(name) if name.lower().endswith(SOUND_FILES) or Path(name).is_file() else None
-
-    @property
-    def are_live(self) -> bool:
-        return not (self.video or self.sound) and self.buttons in LIVE_BUTTONS
-
-    def logged_setup(self) -> Setup | None:
-        log = self.press_log()
-        return replace(log.setup, watched=True) if log else None
-
-    def press_log(self) -> Script | None:
-        if self.buttons is None or self.buttons in LIVE_BUTTONS:
-            return None
-        if not Path(self.buttons).exists():
-            raise RefereeError(
-                f"{self.buttons}: No such file. For --buttons, give a press log, "
-                f"or one of {AUTO}, {GPIO}, {KEYS} and {OFF}."
-            )
-        return parse_script(read_text(Path(self.buttons)), self.buttons)
+def _must_open(capture: Capture) -> None:
+    """A device that was asked for by name on the command line has to be there."""
+    with closing(capture()) as stream:
+        next(stream, None)
 
 
 def _check_seats(log: Script, setup: Setup) -> None:
@@ -173,8 +52,6 @@ def _check_seats(log: Script, setup: Setup) -> None:
 
 @dataclass
 class Evening:
-    """``referee play``: real devices, recordings, or a mixture."""
-
     box: Box
     sources: Sources
     download: Download | None = None
@@ -185,11 +62,6 @@ class Evening:
     def _on_glare(self, too_bright: bool) -> None:
         message = camera.GLARE if too_bright else None
         self.inbox.send(LoopTask(lambda box: box.announcer.warn("glare", message, Say.TOO_BRIGHT)))
-
-    def _must_open(self, capture: Callable[[], Generator[Any, None, None]]) -> None:
-        """A device that was asked for by name on the command line has to be there."""
-        with closing(capture()) as stream:
-            next(stream, None)
 
     def _camera(self) -> Callable[[], camera.Frames] | None:
         storage, video = self.box.storage, self.sources.video
@@ -210,12 +82,12 @@ class Evening:
             else lambda: camera.live_frames(device, settings, self._on_glare)
         )
         if self.sources.camera not in (None, AUTO):
-            self._must_open(capture)
+            _must_open(capture)
         give_eyes(self.box, video.with_suffix(".places") if video else storage.home.calibration)
         storage.keeps_calibration = video is None
         return capture
 
-    def _microphone(self) -> Callable[[], Generator[Any, None, None]] | None:
+    def _microphone(self) -> Capture | None:
         settings, sound = self.box.storage.settings.sound, self.sources.sound
         device = self.sources.microphone or settings.microphone
         if device == OFF:
@@ -227,7 +99,7 @@ class Evening:
             else lambda: microphone.live_blocks(device, settings.channels)
         )
         if self.sources.microphone not in (None, AUTO):
-            self._must_open(capture)
+            _must_open(capture)
         give_ears(self.box, self.download)
         if sound and self.box.senses.ears:
             with open_recording(sound) as recording:
@@ -244,9 +116,12 @@ class Evening:
         except RefereeError as error:
             if self.sources.buttons == GPIO:
                 raise
-            self.box.announcer.warn(
-                "buttons", f"{error} Meanwhile, keys on the page are the buttons."
-            )
+            if board.pi_model():
+                self.box.announcer.warn(
+                    "buttons", f"{error} Meanwhile, keys on the page are the buttons."
+                )
+            else:  # A laptop is not meant to have pins.
+                self.box.announcer.notice("Keys on the page are the buttons.")
             return None
         closing_down.callback(panel.close)
         self.box.announcer.out.light = panel.light
@@ -277,11 +152,11 @@ class Evening:
             if self.sources.are_live:
                 self._keep_a_log(closing_down)
             frames, blocks = self._camera(), self._microphone()
-            recordings = [
-                self.sources.video or not frames,
-                self.sources.sound or not blocks,
-                log or self.sources.buttons == OFF,
-            ]
+            nothing_is_live = (
+                (self.sources.video or not frames)
+                and (self.sources.sound or not blocks)
+                and (log or self.sources.buttons == OFF)
+            )
             recorded = not self.sources.are_live
             if recorded and setup is None:
                 raise RefereeError(
@@ -293,7 +168,7 @@ class Evening:
             box.phases.gives_cues = log is None
             if record_into:
                 box.senses.recorder = Recorder(record_into, box.announcer.out.on_notice, live=True)
-            if setup and recorded and all(recordings):
+            if setup and recorded and nothing_is_live:
                 playback.play_back(
                     box,
                     setup,
@@ -304,19 +179,7 @@ class Evening:
                 return
             chores = self._open_the_box(port, closing_down, has_log=log is not None)
             box.clock.now_ns = start_ns = time.monotonic_ns()
-            senses: list[Supervisor[Any]] = [
-                Supervisor(
-                    sense,
-                    playback.paced(capture, start_ns) if recording else capture,
-                    digest,
-                    self.inbox.send,
-                )
-                for sense, capture, recording, digest in (
-                    (Sense.CAMERA, frames, self.sources.video, box.senses.see),
-                    (Sense.MICROPHONE, blocks, self.sources.sound, box.senses.hear),
-                )
-                if capture
-            ]
+            senses = self._supervised(frames, blocks, start_ns)
             if log:
                 chores.append(
                     playback.LoggedPresses(log.inputs, start_ns, self.inbox.send).send_those_due
@@ -328,6 +191,19 @@ class Evening:
             else:
                 box.wake()
             run_live(box, self.inbox, senses, self.stop, chores)
+
+    def _supervised(
+        self, frames: Capture | None, blocks: Capture | None, start_ns: int
+    ) -> list[Supervisor[Any]]:
+        senses, send = self.box.senses, self.inbox.send
+        supervisors: list[Supervisor[Any]] = []
+        if frames:
+            frames = playback.paced(frames, start_ns) if self.sources.video else frames
+            supervisors.append(Supervisor(Sense.CAMERA, with_a_backlog(frames), senses.see, send))
+        if blocks:
+            blocks = playback.paced(blocks, start_ns) if self.sources.sound else blocks
+            supervisors.append(Supervisor(Sense.MICROPHONE, blocks, senses.hear, send))
+        return supervisors
 
     def _open_the_box(
         self, port: int | None, closing_down: ExitStack, *, has_log: bool
