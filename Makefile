@@ -6,6 +6,8 @@ DRIVER_PACKAGES := qemu-system-x86 cpio mmdebstrap gcc make xz-utils libelf1
 TEST_MODEL := .cache/speech-model
 BIOME_VERSION := 2.6.11
 BIOME := .cache/biome-$(BIOME_VERSION)/node_modules/.bin/biome
+# Training and the voices load ONNX Runtime too, which would report on its use to its makers.
+export ORT_DISABLE_TELEMETRY := 1
 
 .PHONY: demo test test-packages test-long test-drivers test-arm64 hardware train voices
 

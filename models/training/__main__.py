@@ -12,9 +12,10 @@ import numpy as np
 import torch
 
 from models.training import heaps
-from models.training.networks import HandFinder, Locator, Reader, export, start_from
+from models.training.networks import HandFinder, Locator, Reader, export
 from models.training.optimiser import Optimiser
 from models.training.piles import Play
+from models.training.quantise import quantise
 from models.training.scenes import Dealer, quarter_turned
 from referee.vision import framing
 from referee.vision.framing import Floats, Image
@@ -30,6 +31,10 @@ PICTURES_A_STEP = {"table": 28, "locator": 28, "reader": 48, "hands": 16, "pictu
 FRESH_A_STEP = {"table": 7, "locator": 4, "reader": 14, "hands": 4, "picture-table": 7}
 """Drawing costs more than learning, so each picture is shown a few times."""
 PLANES = {"table": (6, 17), "picture-table": (6, 17), "locator": (3, 7)}
+FROM_THE_TABLE = ("locator", "picture-table")
+"""These start from the table's network, less any planes that they lack."""
+IN_INTEGERS = ("table", "picture-table", "hands")
+"""These run on nearly every frame."""
 PEAK_RATE = 3e-3
 CHECKPOINT_STEPS = 500
 Example = tuple[torch.Tensor, Floats]
@@ -72,7 +77,7 @@ def train(name: str, steps: int, folder: Path, checkpoint: Path) -> None:
     if checkpoint.exists():
         first_step, weights = torch.load(checkpoint)
         network.load_state_dict(weights)
-    elif name == "locator":  # It starts from the table's network, less the further planes.
+    elif name in FROM_THE_TABLE:
         weights = torch.load(checkpoint.with_stem("table"))[1]
         planes_in, planes_out = PLANES[name]
         weights["fine.0.0.weight"] = weights["fine.0.0.weight"][:, :planes_in]
@@ -92,11 +97,7 @@ def train(name: str, steps: int, folder: Path, checkpoint: Path) -> None:
     pool = deque(
         (_prepared(name, *deal()) for _ in range(1000)), maxlen=8000 if name == "hands" else 16_000
     )
-    peak_rate = PEAK_RATE
-    if name == "picture-table":  # It is the table's network, taught further.
-        peak_rate /= 3
-        if not first_step:
-            start_from(network, "models/table.onnx", _batch(name, rng.choices(pool, k=128), 0)[0])
+    peak_rate = PEAK_RATE / 3 if name == "picture-table" else PEAK_RATE
     recent: list[list[float]] = []
     started_s = time.monotonic()
     for step in range(first_step + 1, steps + 1):
@@ -112,13 +113,17 @@ def train(name: str, steps: int, folder: Path, checkpoint: Path) -> None:
         recent.append([loss.item() for loss in losses])
         if step % CHECKPOINT_STEPS == 0 or step == steps:
             torch.save((step, network.state_dict()), checkpoint)
-            export(network, inputs[:2], str(folder / f"{name}.onnx"))
             took_s = time.monotonic() - started_s
             print(
                 f"{name} step {step}, {took_s:.0f} s, losses {np.mean(recent, axis=0).round(3)}",
                 flush=True,
             )
             recent.clear()
+    typical = [_batch(name, rng.choices(pool, k=50), turns % 4)[0] for turns in range(8)]
+    shipped, in_floats = folder / f"{name}.onnx", checkpoint.with_suffix(".onnx")
+    export(network, typical[0][:2], str(in_floats if name in IN_INTEGERS else shipped))
+    if name in IN_INTEGERS:
+        quantise(in_floats, shipped, (batch.contiguous().numpy() for batch in typical))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,5 @@
 """The networks, and what each is penalised for."""
 
-from functools import partial
-
-import onnx
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -14,8 +11,6 @@ from referee.vision.framing import ARM_WAYS
 
 RANKS = len(Rank) + 1
 """The last stands for any card of another pack."""
-USUAL_WEIGHT = 0.06
-"""The size that training leaves weights at, which the optimiser's steps are suited to."""
 CLEAN = RANKS + len(SUITS)
 
 
@@ -160,34 +155,6 @@ class Reader(nn.Module):
         ]
 
 
-def start_from(network: Locator, path: str, example: Tensor) -> None:
-    """Take the weights of an exported network, whose batch norms were folded into its convolutions."""
-    graph = onnx.load(path).graph
-    stored = {
-        each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer
-    }
-    folded = [
-        [stored[name] for name in node.input[1:]] for node in graph.node if node.op_type == "Conv"
-    ]
-    convolutions = [each for each in network.modules() if isinstance(each, nn.Conv2d)]
-    norms = [each for each in network.modules() if isinstance(each, nn.BatchNorm2d)]
-
-    def undo_it(bias: Tensor, scale: Tensor, norm: nn.BatchNorm2d, planes: tuple[Tensor]) -> None:
-        norm.weight.copy_((planes[0].var((0, 2, 3)) + norm.eps).sqrt() * scale)
-        norm.bias.copy_(planes[0].mean((0, 2, 3)) * scale + bias)
-
-    with torch.no_grad():
-        convolutions[-1].load_state_dict(dict(zip(("weight", "bias"), folded[-1], strict=True)))
-        hooks = []
-        for convolution, norm, (weight, bias) in zip(convolutions, norms, folded, strict=False):
-            scale = weight.flatten(1).square().mean(1).sqrt() / USUAL_WEIGHT + 1e-9
-            convolution.weight.copy_(weight / scale[:, None, None, None])
-            hooks.append(norm.register_forward_pre_hook(partial(undo_it, bias, scale)))
-        network(example)
-        for hook in hooks:
-            hook.remove()
-
-
 def export(network: nn.Module, example: Tensor, path: str) -> None:
     axes = (
         {0: "pictures", 2: "rows", 3: "columns"} if isinstance(network, Locator) else {0: "halves"}
@@ -196,4 +163,3 @@ def export(network: nn.Module, example: Tensor, path: str) -> None:
         network.eval(), (example,), path, input_names=["pixels"], output_names=["found"],
         dynamic_axes={"pixels": axes}, opset_version=13, dynamo=False,
     )  # fmt: skip
-    network.train()

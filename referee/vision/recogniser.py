@@ -10,10 +10,9 @@ import cv2
 import numpy as np
 
 from referee.core.cards import SUITS, Kind, Rank
-from referee.errors import RefereeError
-from referee.shipped import shipped
 from referee.vision import framing
 from referee.vision.framing import CARD_IN_CROP, Corners, Floats, Image, Points, as_floats, as_image
+from referee.vision.network import Network
 
 LEAST_RANK_CHANCE = 0.97
 LEAST_CLEAN_CHANCE = 0.8
@@ -120,14 +119,6 @@ class Reading:
         return self.rank_chance * self.clean_chance
 
 
-def _load(name: str) -> cv2.dnn.Net:
-    path = shipped(f"models/{name}.onnx")
-    try:
-        return cv2.dnn.readNetFromONNX(np.fromfile(path, np.uint8))
-    except cv2.error as error:
-        raise RefereeError(f"{path} is damaged. Install snap-referee again.") from error
-
-
 def _chances(scores: Floats) -> Floats:
     weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return as_floats(weights / weights.sum(axis=-1, keepdims=True))
@@ -152,12 +143,11 @@ def _half_axis(doubled: Floats) -> Floats:
     return as_floats(16 * np.hypot(*doubled) * np.array([np.cos(turn), np.sin(turn)]))
 
 
-def _answer(network: cv2.dnn.Net, planes: Floats) -> Floats:
+def _answer(network: Network, planes: Floats) -> Floats:
     short_y, short_x = (-side % 16 for side in planes.shape[1:])
     if short_y or short_x:
         planes = np.pad(planes, ((0, 0), (0, short_y), (0, short_x)), mode="edge")
-    network.setInput(planes[None])
-    return as_floats(network.forward()[0])
+    return as_floats(network.answer(planes[None])[0])
 
 
 def _sightings(planes: Floats, least_heat: float) -> list[Sighting]:
@@ -193,12 +183,12 @@ class Recogniser:
     """One thread's copy of the networks."""
 
     def __init__(self) -> None:
-        self._locator, self._table = _load("locator"), _load("table")
-        self._reader = _load("reader")
+        self._locator, self._table = Network("locator"), Network("table")
+        self._reader = Network("reader")
 
     @cached_property
-    def _hands(self) -> cv2.dnn.Net:
-        return _load("hands")
+    def _hands(self) -> Network:
+        return Network("hands")
 
     def find_arms(self, view: Image, remembered: Image, just_before: Image) -> ArmCells:
         """For a view from overhead, the table as it was without hands, and the frame before."""
@@ -215,8 +205,8 @@ class Recogniser:
         return _sightings(_answer(self._locator, framing.locator_input(picture)), least_heat)
 
     @cached_property
-    def _picture_table(self) -> cv2.dnn.Net:
-        return _load("picture-table")
+    def _picture_table(self) -> Network:
+        return Network("picture-table")
 
     def survey(
         self, view: Image, remembered: Image, least_heat: float, *, pictures: bool = False
@@ -240,8 +230,7 @@ class Recogniser:
 
     def _read_once(self, picture: Image, corners: Corners) -> tuple[Reading, float]:
         crop = straightened(picture, corners)
-        self._reader.setInput(framing.reader_input(crop))
-        ends = as_floats(self._reader.forward())
+        ends = self._reader.answer(framing.reader_input(crop))
         ranks = _chances(ends[:, :_SUITS])
         winner, rank_chance = vote(ranks)
         nudges = ends[:, _CLEAN + 2 :].reshape(4, 2) * framing.NUDGE_UNIT_PX

@@ -40,7 +40,8 @@ mkdir "$root/opt/source"
 git ls-files -z --cached --others --exclude-standard | xargs -0 cp --parents -t "$root/opt/source"
 cp -r .cache/speech-model "$root/opt/source/.speech-model"
 
-inside() { chroot "$root" env -i PATH=/usr/sbin:/usr/bin PIP_CERT=/opt/host.crt PIP_NO_COMPILE=1 DEBIAN_FRONTEND=noninteractive "$@"; }
+# The emulator has only a Pi 4's instructions, since some Arm wheels are built for later ones.
+inside() { chroot "$root" env -i PATH=/usr/sbin:/usr/bin PIP_CERT=/opt/host.crt PIP_NO_COMPILE=1 QEMU_CPU=cortex-a72 DEBIAN_FRONTEND=noninteractive "$@"; }
 referee=(runuser -u snap-referee -- env REFEREE_HOME=/var/lib/snap-referee /opt/snap-referee/venv/bin/referee)
 inside /opt/source/systemd/install.sh --phones --speech-model /opt/source/.speech-model
 inside "${referee[@]}" demo --headless --races 1 --json | tee /dev/stderr | grep '"wrong": 0' >/dev/null
