@@ -40,6 +40,8 @@ CAMERA_BLUR_NS = ms(70)
 """How far past Lead to look for a card whose reveal was timed a little late: two frames."""
 GATHERED_NS = seconds(1)
 """From a hand coming down on the pile until the cards have been drawn away."""
+CARRIED_NS = ms(400)
+"""How long before its card shows a hand can have come over the pile with it."""
 FEWEST_FOR_A_CROWD = 4
 """Seats. Most of a smaller table is only two hands."""
 DART_ALONE_NS = ms(500)
@@ -149,6 +151,15 @@ def decide(
             verdicts.false_snaps(judging, race.order, race, mistake)
 
 
+def _brings_a_card(judging: Judging, first: Press, claim: Claim) -> bool:
+    """A race on a match is held up for this only if the hand is that of the player who is due."""
+    due = first.seat == judging.table.rota.due
+    if not isinstance(first, Slap) or (claim.best and not due):
+        return False
+    flip = judging.timeline.first(Flip, first.at_ns + CARRIED_NS)
+    return flip is not None and (due or (flip.seat or flip.arm) in (None, first.seat))
+
+
 def _is_no_slap(judging: Judging, first: Press, claim: Claim) -> bool:
     """On no match, a hand may only be tidying the pile, or coming to take it."""
     if claim.best or not isinstance(first, Slap):
@@ -200,6 +211,10 @@ def on_claim(judging: Judging, first: Press, shouted: str | None = None) -> None
     ):
         turns.let_extras_stand(judging)
     claim = claims.claim_at(judging, first.at_ns, first.seat)
+    if _brings_a_card(judging, first, claim):
+        if not claim.best:
+            return
+        first = Slap(first.at_ns, first.seat, first.resolution_ns, plain=False)
     if not claim.sure or (judging.counting_aloud and claim.sure.turn.heard_ns is None):
         _catch_up(judging, first)
         claim = claims.claim_at(judging, first.at_ns, first.seat)

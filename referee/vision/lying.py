@@ -41,6 +41,8 @@ class LyingCard:
     moved_ns: int = 0
     guess: Kind | None = None
     """What an unread card read as, too seldom to be named."""
+    laid_by: str | None = None
+    """The seat, if its arm was plainly the one."""
     sliding_until_ns: int = 0
     """A card is often read before it has quite stopped."""
 

@@ -265,14 +265,14 @@ class TableModel:
         elif self._watched.own and pile.name == MIDDLE:  # Nobody plays onto the pool.
             seen = Showing(now_ns, MIDDLE, card.rank)
         else:
-            seat, arm = pile.name if self._watched.own else None, self._laid_by(flight)
+            seat, card.laid_by = pile.name if self._watched.own else None, self._laid_by(flight)
             seen = Flip(
                 card.played_ns,
                 pile.name,
                 card.rank,
                 seat,
                 flight.blur_ns,
-                arm,
+                card.laid_by,
                 pile.may_lack_a_card_before(card.played_ns),
                 self._watched.pack.album.like(card.rank),
             )
