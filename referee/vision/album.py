@@ -79,10 +79,12 @@ class Album:
         ]
         return sorted(fits, key=lambda fit: fit[0])
 
+    def may_have(self, face: Face) -> bool:
+        """A glance, at a small part of the cost of ``fits``."""
+        return bool(self.entries) and face.best_glance(self.prepare()) >= WORTH_A_LOOK
+
     def has(self, face: Face) -> bool:
-        if not self.entries or face.best_glance(self.prepare()) < WORTH_A_LOOK:
-            return False
-        return self.fits(face)[0][0] < FITS
+        return self.may_have(face) and self.fits(face)[0][0] < FITS
 
     @staticmethod
     def named(fits: Fits, *, by_kind: bool) -> Entry | None:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee.vision.framing import Corners, Image, as_floats, transformed
+from referee.vision.framing import Corners, Floats, Image, as_floats, transformed
 
 SIDE_PX, REACH_PX = 128, 15
 """The card is straightened to a square of the first, and each edge is sought within the second."""
@@ -18,6 +18,21 @@ _ACROSS_PX = (
     (_OFFSETS_PX[:, None, None] * (1 - _ALONG) + _OFFSETS_PX[:, None] * _ALONG).round().astype(int)
 )
 """For each offset of a line's two ends, how far off the side it is at each point along it."""
+_MEAN_ALONG = as_floats(_ACROSS_PX[:, :, None] == _OFFSETS_PX[:, None]).reshape(
+    len(_OFFSETS_PX) ** 2, -1
+) / len(_ALONG)
+"""Times a strip of offsets by points, it gives the mean along every line at once."""
+_COLUMNS = (REACH_PX + 2 + _ALONG * SIDE_PX).astype(int)
+_NEARNESS = 1 - 0.4 * (abs(_OFFSETS_PX[:, None]) + abs(_OFFSETS_PX)) / (2 * REACH_PX)
+
+
+def _slopes_across(square: Floats) -> Floats:
+    """For each side and each line near it, how steeply each colour rises inwards."""
+    strips = np.stack(
+        [np.rot90(square, side)[1 : 2 * REACH_PX + 4, _COLUMNS] for side in range(4)], axis=2
+    )
+    slopes = _MEAN_ALONG @ ((strips[2:] - strips[:-2]) / 2).reshape(-1, 4 * 3)
+    return as_floats(np.moveaxis(slopes.reshape(*_NEARNESS.shape, 4, 3), 2, 0))
 
 
 def snapped(picture: Image, corners: Corners) -> tuple[Corners, float]:
@@ -28,18 +43,13 @@ def snapped(picture: Image, corners: Corners) -> tuple[Corners, float]:
         cv2.warpPerspective(picture, to_square, size_px, borderMode=cv2.BORDER_REPLICATE)
     )
     square = as_floats(cv2.GaussianBlur(square, (0, 0), 1))
-    lines, plainness, start_px = [], [], REACH_PX + 2
-    for side in range(4):
-        turned = np.rot90(square, side)  # This side is now at the top.
-        slopes = (turned[2:] - turned[:-2]) / 2
-        columns = (start_px + _ALONG * SIDE_PX).astype(int)
-        slope = slopes[start_px - 1 + _ACROSS_PX, columns].mean(axis=2)
+    lines, plainness = [], []
+    for side, slope in enumerate(_slopes_across(square)):
         # Most cards are paler than the table, and the next card's edge slopes the other way.
         steepness = np.linalg.norm(slope, axis=-1) * np.where(
             slope.sum(axis=-1) > 0, 1, DARK_INSIDE
         )
-        nearness = 1 - 0.4 * (abs(_OFFSETS_PX[:, None]) + abs(_OFFSETS_PX)) / (2 * REACH_PX)
-        ends = np.unravel_index((steepness * nearness).argmax(), steepness.shape)
+        ends = np.unravel_index((steepness * _NEARNESS).argmax(), steepness.shape)
         plainness.append(
             min(1.0 if slope[ends].sum() > 0 else 0.75, float(steepness[ends]) / PLAIN_EDGE)
         )

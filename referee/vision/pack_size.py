@@ -15,7 +15,7 @@ from referee.vision.overhead import Overhead
 from referee.vision.pose import SQUARE, Pose
 
 ENOUGH_SIZES = 21
-"""About seven cards' readings. Each costs as much as three looks."""
+"""About seven cards' readings."""
 
 
 class PackSize:

@@ -114,7 +114,8 @@ class TaughtPack(Pack):
         return [self._backs.has(entry.face) for entry in faces]
 
     def _kind_of(self, entry: Entry, reading: Reading, rested_ns: int) -> Kind | None:
-        named = Album.named(self.album.fits(entry.face), by_kind=True)
+        fits = self.album.fits(entry.face) if self.album.may_have(entry.face) else []
+        named = Album.named(fits, by_kind=True)
         return named.kind if named else None
 
     def read(self, recogniser: Recogniser, pixels: Image, lie: Lie, size: PackSize) -> Reading:
