@@ -3,13 +3,14 @@
 There are three cores: the tracker's, the microphone's, and one for the game loop and for copying frames
 out of the camera's four buffers. A thread's work is really done, and timed; its results then arrive
 when a slower core would have finished. A frame is lost if it finds no buffer free, or is pushed out of
-the backlog. Frames count from the first card.
+the backlog. One that the tracker chooses not to look at is skipped. Frames count from the first card.
 """
 
 import heapq
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from typing import Any, TypeVar
@@ -78,7 +79,7 @@ class SlowWorld(World):
         self._inbox: list[tuple[int, int, Event]] = []
         self._tickets = count()
         self._woke_ns = self.now_ns
-        self.frames = self.frames_lost = 0
+        self.frames = self.frames_lost = self.frames_skipped = 0
         self.lamps_ms: list[float] = []
         self.words_ms: list[float] = []
         self.lamps_overturned = 0
@@ -119,7 +120,10 @@ class SlowWorld(World):
         """As far as the tracker would have got before the next frame."""
         while self._backlog and self.camera.free_ns < self.now_ns + FRAME_NS:
             ready_ns, frame = self._backlog.popleft()
-            sights = self.camera.run(ready_ns, partial(self.box.senses.see, frame))
+            waiting = sum(copied_ns <= self.camera.free_ns for copied_ns, _ in self._backlog)
+            senses = self.box.senses
+            sights = self.camera.run(ready_ns, partial(senses.see, replace(frame, waiting=waiting)))
+            self.frames_skipped += bool(senses.eyes and senses.eyes.skipped_the_last_frame)
             self._send(self.camera.free_ns, sights)
 
     def _go_round_the_loop(self) -> None:
@@ -175,6 +179,7 @@ def measure(races: int, first_seed: int = 0, games: Games = GAMES) -> Figures:
                 frames=world.frames,
                 overturned=world.lamps_overturned,
                 lost=world.frames_lost,
+                skipped=world.frames_skipped,
                 played_ns=world.now_ns - started_ns,
                 camera=world.camera.busy_ns,
                 microphone=world.microphone.busy_ns,
@@ -182,6 +187,7 @@ def measure(races: int, first_seed: int = 0, games: Games = GAMES) -> Figures:
             )
     return {
         "frames_lost": round(tally["lost"] / tally["frames"], 4),
+        "frames_skipped": round(tally["skipped"] / tally["frames"], 4),
         "verdict_p95_ms": percentile([each for game in games for each in verdicts_ms[game]], 0.95),
         **{f"{game}_p95_ms": percentile(verdicts_ms[game], 0.95) for game in games},
         "words_p95_ms": percentile(words_ms, 0.95),

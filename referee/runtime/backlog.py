@@ -7,28 +7,30 @@ A camera has only four buffers, so a thread of its own keeps emptying them.
 from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import closing
+from dataclasses import replace
 from threading import Condition, Thread
-from typing import Generic, TypeVar
 
-Captured = TypeVar("Captured")
+from referee.vision.layout import Frame
+
+Frames = Generator[Frame, None, None]
 MOST_WAITING = 12
 """About 50 MB, and 400 ms at 30 a second. Then the oldest is lost, so that verdicts stay prompt."""
 
 
-class _Backlog(Generic[Captured]):
+class _Backlog:
     def __init__(self) -> None:
         self.wanted = True
         self._changed = Condition()
-        self._waiting: deque[Captured] = deque(maxlen=MOST_WAITING)
+        self._waiting: deque[Frame] = deque(maxlen=MOST_WAITING)
         self._ended = False
         self._failure: Exception | None = None
 
-    def fill(self, capture: Callable[[], Generator[Captured, None, None]]) -> None:
+    def fill(self, capture: Callable[[], Frames]) -> None:
         try:
             with closing(capture()) as stream:
-                for captured in stream:
+                for frame in stream:
                     with self._changed:
-                        self._waiting.append(captured)
+                        self._waiting.append(frame)
                         self._changed.notify()
                     if not self.wanted:
                         break
@@ -38,25 +40,23 @@ class _Backlog(Generic[Captured]):
             self._ended = True
             self._changed.notify()
 
-    def drain(self) -> Generator[Captured, None, None]:
+    def drain(self) -> Frames:
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._waiting or self._ended)
                 if not self._waiting:
                     break
-                captured = self._waiting.popleft()
-            yield captured
+                frame = replace(self._waiting.popleft(), waiting=len(self._waiting))
+            yield frame
         if self._failure:
             raise self._failure
 
 
-def with_a_backlog(
-    capture: Callable[[], Generator[Captured, None, None]],
-) -> Callable[[], Generator[Captured, None, None]]:
+def with_a_backlog(capture: Callable[[], Frames]) -> Callable[[], Frames]:
     """It fails, hangs and ends as ``capture`` does, and has let go of the device once it is closed."""
 
-    def queued() -> Generator[Captured, None, None]:
-        backlog = _Backlog[Captured]()
+    def queued() -> Frames:
+        backlog = _Backlog()
         filler = Thread(target=backlog.fill, args=(capture,), name="capture", daemon=True)
         filler.start()
         try:

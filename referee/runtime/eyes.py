@@ -61,6 +61,11 @@ class Eyes:
         self._arms_in: set[str] | None = None
         self._pace = Pace()
 
+    @property
+    def skipped_the_last_frame(self) -> bool:
+        """For benchmarks, which run on the camera's thread."""
+        return self._watching is not None and self._watching.tracker.skipped_the_last_frame
+
     def watch(self, piles: Piles | None, *, for_arms: bool = False) -> None:
         """Follow these piles from the next frame on, taking whatever lies there as already played."""
         self._requests.put(partial(self._watch, piles, for_arms))

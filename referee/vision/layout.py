@@ -31,6 +31,8 @@ class Frame:
     at_ns: int
     """The middle of the exposure."""
     pixels: Image
+    waiting: int = 0
+    """How many later frames are already queued behind it."""
 
     @property
     def size_px(self) -> tuple[int, int]:

@@ -4,9 +4,6 @@ For each frame: the scene is brought up to date where it changed; the cards that
 checked off; each face that is left over joins a trail; the most pressing trail is read; the table's
 model explains what it can; and each pile says whether the camera can vouch for it.
 
-The work is rationed, so that a Pi keeps up when every hand is moving. A frame that the ration
-cannot pay for is skipped, and what changed in it is seen in the next.
-
 Thresholds that give no other source were set by tracing simulated and photographic films, and are
 untried at a real table.
 """
@@ -22,6 +19,7 @@ from referee.vision.pack_size import PackSize
 from referee.vision.packs import Lie
 from referee.vision.pile import Report
 from referee.vision.pose import Pose
+from referee.vision.ration import Ration
 from referee.vision.recogniser import CLEAR_VIEW, Recogniser
 from referee.vision.scene import CONTEXT_PX, UNMISTAKABLE_HEAT, Glimpse, Scene
 from referee.vision.table_model import Piles, TableModel
@@ -29,10 +27,6 @@ from referee.vision.trail import LANDED_BY_NS, SLOW_PX, TURNING_NS, Trail
 
 LONGEST_GAP_NS = ms(400)
 """Between frames. In a longer one, a card could come and be covered."""
-READING_PX, CHEAPEST_LOOK_PX = 14_000, 17_000
-"""Work is counted in the pixels that the table's network gets through in the same time."""
-RATION_PX, MOST_SAVED_PX = 24_000, 90_000
-"""For each thirtieth of a second. ``bench slow`` keeps up with this."""
 EAGER_READINGS, REREAD_NS = 6, ms(130)
 """A face is read in every frame at first. If that fails, hands must move before it can succeed."""
 CHECKED_CARDS = 2
@@ -48,13 +42,17 @@ class Tracker:
         self._recogniser, self.overhead = recogniser, Overhead(layout, piles.names)
         self.scene = Scene(self.overhead, recogniser, pictures=piles.pack.any_shape)
         self.model = TableModel(self.scene, piles)
-        self._pack, self._saved_px = piles.pack, MOST_SAVED_PX
+        self._pack, self._ration = piles.pack, Ration()
         self._just_dealt, self._size = piles.just_dealt, PackSize(self.overhead)
         self._last_ns: int | None = None
         self._looked_ns: int | None = None
         self.reported_ns = -1
         self.saw_no_change = False
         """In the last frame."""
+
+    @property
+    def skipped_the_last_frame(self) -> bool:
+        return self._looked_ns != self._last_ns
 
     def on_show(self, at_ns: int) -> list[Seen]:
         """What is on top of every pile now, for checking the ledger after a pause."""
@@ -66,14 +64,16 @@ class Tracker:
         if self._last_ns is not None and gap_ns <= 0:
             return []
         self._last_ns = now_ns
-        self._saved_px = min(MOST_SAVED_PX, self._saved_px + RATION_PX * gap_ns // FRAME_NS)
         if gap_ns > LONGEST_GAP_NS:
             self.scene.look_at_everything_again()
             reports += [
                 report for pile in model.piles.values() for report in pile.lose_sight(now_ns)
             ]
         self.saw_no_change = False
-        if self._saved_px > 0:
+        coming = any(
+            trail.is_on_its_way(now_ns) and self._may_be_a_flip(trail) for trail in model.trails
+        )
+        if self._ration.allows_a_look(frame, gap_ns, card_coming=coming):
             boxes = self._look(frame)
             self.saw_no_change = not boxes
             self._read(frame)
@@ -125,7 +125,7 @@ class Tracker:
         )
         glimpses: list[Glimpse] = []
         for box in boxes:
-            self._saved_px -= max(CHEAPEST_LOOK_PX, box.area_px)
+            self._ration.pay_for_a_look(box)
             for glimpse in scene.look(frame, box):
                 if all(glimpse.pose.distance_px(other.pose) > CARD_PX / 4 for other in glimpses):
                     glimpses.append(glimpse._replace(pose=self._size.shaped(glimpse.pose)))
@@ -228,7 +228,8 @@ class Tracker:
         let_go = last.hidden >= CLEAR_VIEW and not trail.last.hidden
         return last.sure or let_go or (trail.any_shape and last.in_clear_view)
 
-    def _can_be_read(self, trail: Trail, now_ns: int) -> bool:
+    def _can_be_read(self, trail: Trail, frame: Frame) -> bool:
+        now_ns = frame.at_ns
         if trail.last.at_ns < now_ns:  # The network can lose a card that the reader would know.
             lost_ns = now_ns - trail.last.at_ns
             in_view = lost_ns < LANDED_BY_NS and self.scene.shows_a_face_at(trail.last.pose)
@@ -236,13 +237,15 @@ class Tracker:
             return in_view and trail.plain_glimpses > 1 and is_new
         if trail.may_be_scenery or (not trail.plain_glimpses and len(trail.glimpses) % 3):
             return False
-        return trail.speed_px < 2.5 * SLOW_PX or (trail.from_a_card and len(trail.glimpses) == 1)
+        # A picture is dear to read, so with frames waiting it is not tried until it has stopped.
+        slow_px = SLOW_PX if trail.any_shape and frame.waiting else 2.5 * SLOW_PX
+        return trail.speed_px < slow_px or (trail.from_a_card and len(trail.glimpses) == 1)
 
     def _read(self, frame: Frame) -> None:
         readable = [
             trail
             for trail in self.model.trails
-            if self._is_due(trail, frame.at_ns) and self._can_be_read(trail, frame.at_ns)
+            if self._is_due(trail, frame.at_ns) and self._can_be_read(trail, frame)
         ]
         if not readable:
             return
@@ -254,7 +257,7 @@ class Tracker:
         pile = self.model.pile_of(trail)
         lie = Lie(corners, trail.rested_ns, trail.last.hidden, alone=not (pile and pile.cards))
         reading = self._pack.read(self._recogniser, frame.pixels, lie, self._size)
-        self._saved_px -= READING_PX
+        self._ration.pay_for_a_reading()
         pose = Pose.of(self.overhead.from_frame(reading.corners))
         trail.add_reading(reading, pose, frame.at_ns)
 

@@ -34,7 +34,7 @@ class Watched:
         self.table = Tabletop(Film((1280, 720), "english", Random(1)), seats, Random(1))
         self.eyes, self.now_ns, self.views = Eyes(recogniser, None), 0, []
         self.eyes.watch(Piles(piles, twins=twins, seats=seats))
-        self.vouched = True
+        self.vouched, self.frames_waiting, self.skipped = True, 0, []
         self.light = lambda pixels: pixels
         assert self.wait(0.6) == []
 
@@ -42,7 +42,9 @@ class Watched:
         end_ns, seen = self.now_ns + seconds(for_s), []
         while self.now_ns < end_ns:
             self.now_ns += vision.FRAME_NS
-            sights = self.eyes.see(Frame(self.now_ns, self.light(self.table.frame(self.now_ns))))
+            pixels = self.light(self.table.frame(self.now_ns))
+            sights = self.eyes.see(Frame(self.now_ns, pixels, self.frames_waiting))
+            self.skipped.append(self.eyes.skipped_the_last_frame)
             seen += [sight.seen for sight in sights if isinstance(sight, Report)]
             self.views += [sight for sight in sights if isinstance(sight, View)]
         for each in seen:
@@ -69,6 +71,15 @@ def test_a_card_is_reported_once_with_its_reveal_time(watched):
     assert isinstance(watched.last, Flip)
     assert abs(watched.last.at_ns - watched.turned_ns) <= 3 * vision.FRAME_NS
     assert watched.wait(2) == []
+
+
+@pytest.mark.parametrize(("waiting", "skipped"), [(0, 0), (1, 0), (2, 6), (11, 8)])
+def test_a_queue_of_frames_thins_the_looks_and_loses_no_card(watched, waiting, skipped):
+    watched.frames_waiting = waiting
+    assert watched.flip(KING) == [("Flip", "K")]
+    assert abs(watched.last.at_ns - watched.turned_ns) <= watched.last.blur_ns
+    watched.wait(1)
+    assert sum(watched.skipped[-12:]) == skipped
 
 
 @pytest.mark.parametrize("suit", [0, 2, 3])

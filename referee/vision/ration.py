@@ -1,0 +1,38 @@
+"""Decides which frames the tracker looks at. What changed in one that it skips is seen in the next.
+
+Two things can put a look off: a flurry of hands, which would cost any computer too much, and a queue
+of frames, which shows that this one is not keeping up.
+"""
+
+from referee.core.units import FRAME_NS
+from referee.vision.layout import Frame
+from referee.vision.overhead import Box
+
+READING_PX, CHEAPEST_LOOK_PX = 14_000, 17_000
+"""Work is counted in the pixels that the table's network gets through in the same time."""
+RATION_PX, MOST_SAVED_PX = 24_000, 90_000
+"""For each thirtieth of a second. Much less loses cards in rapid play."""
+WAITING_FOR_A_SKIP, WITH_A_CARD_COMING = 2, 5
+"""For every so many frames in the queue, one more is skipped between looks."""
+MOST_SKIPPED = 2
+"""A flight lasts about seven frames, and must be seen in two."""
+
+
+class Ration:
+    def __init__(self) -> None:
+        self._saved_px, self._skipped = MOST_SAVED_PX, MOST_SKIPPED
+
+    def allows_a_look(self, frame: Frame, gap_ns: int, *, card_coming: bool) -> bool:
+        """``gap_ns`` is the time since the frame before."""
+        self._saved_px = min(MOST_SAVED_PX, self._saved_px + RATION_PX * gap_ns // FRAME_NS)
+        to_skip = frame.waiting // (WITH_A_CARD_COMING if card_coming else WAITING_FOR_A_SKIP)
+        self._skipped += max(0, round(gap_ns / FRAME_NS) - 1)
+        allowed = self._saved_px > 0 and self._skipped >= min(to_skip, MOST_SKIPPED)
+        self._skipped = 0 if allowed else self._skipped + 1
+        return allowed
+
+    def pay_for_a_look(self, box: Box) -> None:
+        self._saved_px -= max(CHEAPEST_LOOK_PX, box.area_px)
+
+    def pay_for_a_reading(self) -> None:
+        self._saved_px -= READING_PX
