@@ -197,6 +197,19 @@ def _false_race(judging: Judging, first: Press, *, spoken: bool) -> tuple[Race, 
     return races.ordered(judging, mistaken, race.closed_ns, spoken=spoken), later
 
 
+def _on_a_false_claim(judging: Judging, first: Press, claim: Claim, shouted: str | None) -> None:
+    table = judging.table
+    race, later = _false_race(judging, first, spoken=shouted is not None)
+    decide(judging, race, claim, shouted)
+    somebody_paid = any(isinstance(ruling.fact, FalseSnap) for ruling in judging.rulings)
+    for flip in later:
+        if not somebody_paid:
+            judging.timeline.put_back(replace(flip, at_ns=table.now_ns))
+        elif not table.over:
+            turns.send_back(judging, flip, LateCard(TooLate.AFTER_A_FALSE_SNAP))
+            table.loose_ends.drop_extras(*table.loose_ends.pick_ups)
+
+
 def on_claim(judging: Judging, first: Press, shouted: str | None = None) -> None:
     """A press, or a shout where voices claim, with no race open."""
     table, spoken = judging.table, shouted is not None
@@ -242,15 +255,7 @@ def on_claim(judging: Judging, first: Press, shouted: str | None = None) -> None
         claim = count.settled_by_the_slaps(judging, race, claim)
         decide(judging, race, claim, shouted, unseen=unseen)
         return
-    race, later = _false_race(judging, first, spoken=spoken)
-    decide(judging, race, claim, shouted)
-    somebody_paid = any(isinstance(ruling.fact, FalseSnap) for ruling in judging.rulings)
-    for flip in later:
-        if not somebody_paid:
-            judging.timeline.put_back(replace(flip, at_ns=table.now_ns))
-        elif not table.over:
-            turns.send_back(judging, flip, LateCard(TooLate.AFTER_A_FALSE_SNAP))
-            table.loose_ends.drop_extras(*table.loose_ends.pick_ups)
+    _on_a_false_claim(judging, first, claim, shouted)
 
 
 def on_shout_without_a_press(judging: Judging, shout: Call) -> None:
