@@ -8,16 +8,20 @@ import math
 from dataclasses import dataclass
 
 from referee.core.cards import Kind, Rank
+from referee.core.units import ms
 from referee.vision.framing import Floats, Image
 from referee.vision.pose import Pose
 from referee.vision.prints import Print
-from referee.vision.scene import Scene
-from referee.vision.trail import FLIGHT_PX, HALF_HELD, Trail
+from referee.vision.recogniser import CLEAR_VIEW
+from referee.vision.scene import PLAIN_NEWNESS, Scene
+from referee.vision.trail import FLIGHT_PX, HALF_HELD, TURNED_BY_PX, Trail
 
 SAME_PRINT, OTHER_PRINT = 0.12, 0.3
 """Shares of the ink that differ. A card against itself gives under 0.05, and another rank over 0.3."""
 FAIR_VIEW = 0.3
 """The share of a print that must show for it to be compared."""
+LONGEST_HELD_NS = ms(700)
+"""From its reveal. A hand that is over it after this may be another, with the next card."""
 
 SUREST_SUIT = 4.0
 """In log odds. The reader does confuse suits, however sure it is."""
@@ -41,6 +45,8 @@ class LyingCard:
     moved_ns: int = 0
     guess: Kind | None = None
     """What an unread card read as, too seldom to be named."""
+    let_go_ns: int | None = None
+    """When it was first seen with no hand on it."""
     laid_by: str | None = None
     """The seat, if its arm was plainly the one."""
     sliding_until_ns: int = 0
@@ -54,6 +60,8 @@ class LyingCard:
         now = Print.at(scene, self.pose)
         shared, differing = self.print.against(now)
         self.in_view = differing < SAME_PRINT and shared > (FAIR_VIEW / 2 if sighted else FAIR_VIEW)
+        if self.let_go_ns is None and now.share_showing > 1 - CLEAR_VIEW:
+            self.let_go_ns = now_ns
         well_seen = shared > FAIR_VIEW and now.share_showing > 0.8
         self._note_if_missing(now_ns, missing=well_seen and differing > OTHER_PRINT)
         if self.in_view:
@@ -76,6 +84,13 @@ class LyingCard:
             self.print = Print.at(scene, self.pose)
             scene.remember_card(self.pose.corners)
 
+    def _is_being_let_go(self, trail: Trail) -> bool:
+        """A face that comes out from under the hand that laid it grows, as one being turned does."""
+        held_until_ns = min(self.let_go_ns or trail.first.at_ns, self.played_ns + LONGEST_HELD_NS)
+        return trail.first.at_ns <= held_until_ns and all(
+            self.pose.distance_px(each.pose) < TURNED_BY_PX / 2 for each in trail.glimpses
+        )
+
     def odds_against(self, trail: Trail, *, twins: bool) -> float:
         """The log odds that a face which reads as this card's rank is another card."""
         if (
@@ -84,20 +99,27 @@ class LyingCard:
             and not self.pose.is_near(trail.pose, 3)
         ):
             return math.inf
-        if not trail.plain_glimpses and self.pose.is_near(trail.pose, slack=2):
+        too_faint = not trail.plain_glimpses and self.pose.is_near(trail.pose, slack=2)
+        if too_faint or self._is_being_let_go(trail):
             return -math.inf
-        by_suit = 0.0
-        if self.suit_chances is not None and self.rank is not Rank.JOKER:
-            same = float(self.suit_chances @ trail.suit_chances)
-            by_suit = math.log(
-                (1 - same + math.exp(-SUREST_SUIT)) / (same + math.exp(-2 * SUREST_SUIT))
-            )
         if twins:
-            by_suit = max(by_suit, -1)
-        # A card that is pushed leaves its spot. One that lands on it comes towards it.
+            return max(self._by_suit(trail), -1) + self._by_movement(trail)
+        # A passing hand can look like a flight, but only a twin leaves the spot as it was.
+        as_it_was = trail.last.new < PLAIN_NEWNESS and trail.last.hidden < CLEAR_VIEW
+        stayed = as_it_was and self.pose.is_near(trail.pose)
+        return self._by_suit(trail) + (BY_STAYING if stayed else self._by_movement(trail))
+
+    def _by_suit(self, trail: Trail) -> float:
+        if self.suit_chances is None or self.rank is Rank.JOKER:
+            return 0
+        same = float(self.suit_chances @ trail.suit_chances)
+        return math.log((1 - same + math.exp(-SUREST_SUIT)) / (same + math.exp(-2 * SUREST_SUIT)))
+
+    def _by_movement(self, trail: Trail) -> float:
+        """A card that is pushed leaves its spot. One that lands on it comes towards it."""
         to_px = self.pose.distance_px(trail.last.pose)
         if to_px > FLIGHT_PX and trail.set_off_from(self.pose):
-            return by_suit + BY_STAYING
+            return BY_STAYING
         from_px = [
             self.pose.distance_px(each.pose) - to_px
             for each in trail.glimpses
@@ -107,7 +129,7 @@ class LyingCard:
         if max(from_px, default=0) > FLIGHT_PX * 3 / 4 and not trail.drawn_in:
             plainly = sum(each > FLIGHT_PX / 2 for each in from_px) > 1 and from_px[0] > FLIGHT_PX
             landed = turned_over or (plainly and trail.seen_in_the_air)
-            return by_suit + (BY_TURNING if landed else BY_FLIGHT)
+            return BY_TURNING if landed else BY_FLIGHT
         if self.pose.is_near(trail.first.pose, slack=2):
-            return by_suit + BY_STAYING
-        return by_suit + (BY_TURNING if turned_over else BY_FLIGHT * trail.flew)
+            return BY_STAYING
+        return BY_TURNING if turned_over else BY_FLIGHT * trail.flew

@@ -36,3 +36,6 @@ class Ration:
 
     def pay_for_a_reading(self) -> None:
         self._saved_px -= READING_PX
+
+    def pay_for_a_closer_look(self) -> None:
+        self._saved_px -= CHEAPEST_LOOK_PX + READING_PX

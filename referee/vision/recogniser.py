@@ -26,6 +26,11 @@ CLEAR_VIEW = 0.15
 MOST_HIDDEN = 0.6
 """Training says nothing of whether an end is clean once more than this is under a hand."""
 
+MOST_HIDDEN_COURT = 0.3
+"""Fingers on a plain card can pass for a court's picture."""
+_COURTS = (Rank.JACK, Rank.QUEEN, Rank.KING)
+
+CLOSE_CARD_PX, CLOSE_VIEW_PX, CLOSE_HEAT = 62, 112, 0.15
 SETTLED_NUDGE_PX = 5.0
 _RANKS = list(Rank)
 _SUITS = len(Rank) + 1
@@ -111,6 +116,7 @@ class Reading:
         return (
             self.clean_chance >= LEAST_CHANCE_OF_A_CARD
             and self.rank_chance >= LEAST_RANK_CHANCE
+            and not (self.rank in _COURTS and self.hidden > MOST_HIDDEN_COURT)
             and self.softness <= MOST_SOFTNESS
         )
 
@@ -203,6 +209,24 @@ class Recogniser:
     def locate(self, picture: Image, least_heat: float = 0.25) -> list[Sighting]:
         """Faces 36 to 68 px long, likeliest first."""
         return _sightings(_answer(self._locator, framing.locator_input(picture)), least_heat)
+
+    def look_closer(self, picture: Image, corners: Corners) -> Corners:
+        """Where the locator and then the reader put the card that is about here, if they find one.
+
+        The table's network sees a tight pile too coarsely to be sure which edges are the top card's.
+        """
+        scale, middle_px = CLOSE_CARD_PX / framing.length_of(corners), CLOSE_VIEW_PX / 2
+        shift_px = middle_px - scale * corners.mean(axis=0)
+        warp = np.column_stack([np.eye(2) * scale, shift_px])
+        doubled = cv2.warpAffine(
+            picture, 2 * warp, (2 * CLOSE_VIEW_PX,) * 2, borderMode=cv2.BORDER_REPLICATE
+        )
+        view = as_image(cv2.resize(doubled, (CLOSE_VIEW_PX,) * 2, interpolation=cv2.INTER_AREA))
+        for sighting in self.locate(view, CLOSE_HEAT):
+            if np.hypot(*(sighting.corners.mean(axis=0) - middle_px)) < 0.4 * CLOSE_CARD_PX:
+                found = as_floats((sighting.corners - shift_px) / scale)
+                return self._read_once(picture, found)[0].corners
+        return corners
 
     @cached_property
     def _picture_table(self) -> Network:

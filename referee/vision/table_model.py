@@ -23,7 +23,7 @@ from referee.vision.pile import DRAGGED_AWAY_NS, Pile, Report
 from referee.vision.prints import NO_PRINT, Print
 from referee.vision.recogniser import CLEAR_VIEW, Reading
 from referee.vision.scene import Scene
-from referee.vision.trail import LANDED_BY_NS, LOST_AFTER_NS, Trail
+from referee.vision.trail import FLIGHT_PX, LANDED_BY_NS, LOST_AFTER_NS, Trail
 
 SOONEST_NEXT_CARD_NS = ms(200)
 """Two trails that begin closer together than this are pieces of one flight."""
@@ -35,6 +35,8 @@ SLIDES_ON_NS, STOPPED_PX = ms(140), 1
 """How long a card may go on, if it was moving by more than the second in a frame when it was read."""
 BY_ITS_BACK = 5.0
 """Log odds for a new card, in a pack where it may be the twin of one that lies there."""
+TELLING_FLIGHT_PX, OWN_ARM = 0.3 * CARD_PX, 0.7
+"""With less of the flight seen, or a smaller share of the arms at it, a neighbour can get the blame."""
 HALF_HIDDEN = 0.5
 """A pale sleeve passes for a face, but the network calls most of it an arm as well."""
 
@@ -241,7 +243,8 @@ class TableModel:
         for other in reversed(earlier):
             if self._same_flight(other, flight) or self._same_flight(other, trail):
                 self.trails.remove(other)
-                if other.plain_glimpses and (other.flew or (other.looks_new and not flight.flew)):
+                in_place = other.looks_new and other.last.pose.distance_px(trail.pose) < FLIGHT_PX
+                if other.plain_glimpses and (other.flew or (in_place and not flight.flew)):
                     flight = flight.after(other)
         for other in (each for each in earlier if each in self.trails):
             just_before = trail.first.at_ns - other.first.at_ns < BACK_SHOWS_NS
@@ -288,11 +291,12 @@ class TableModel:
         return reframed or top.rank is None or card.rank in (None, top.rank)
 
     def _laid_by(self, flight: Trail) -> str | None:
-        """The seat that a card flew in from, if that seat's arm was the one at it."""
-        if self.seating is None or not flight.moved or not flight.holders:
+        """The seat that a card flew in from, if that seat's arm was plainly the one at it."""
+        if self.seating is None or abs(flight.way_in) < TELLING_FLIGHT_PX:
             return None
         seat = self.seating.seat_along(flight.pose.centre, flight.way_in)
-        return seat if seat == flight.holders.most_common(1)[0][0] else None
+        plainly = seat and flight.holders[seat] > OWN_ARM * flight.holders.total()
+        return seat if plainly else None
 
     def _give_up_on(self, trail: Trail, now_ns: int) -> list[Report]:
         pile, sure = self.pile_of(trail), trail.sure_readings

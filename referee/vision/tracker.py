@@ -226,15 +226,21 @@ class Tracker:
             return True
         last = trail.readings[-1]
         let_go = last.hidden >= CLEAR_VIEW and not trail.last.hidden
-        return last.sure or let_go or (trail.any_shape and last.in_clear_view)
+        return (
+            last.sure
+            or (last.names_a_card and not trail.last.hidden)
+            or let_go
+            or (trail.any_shape and last.in_clear_view)
+        )
 
     def _can_be_read(self, trail: Trail, frame: Frame) -> bool:
         now_ns = frame.at_ns
         if trail.last.at_ns < now_ns:  # The network can lose a card that the reader would know.
             lost_ns = now_ns - trail.last.at_ns
             in_view = lost_ns < LANDED_BY_NS and self.scene.shows_a_face_at(trail.last.pose)
-            is_new = self.model.came_in(trail) or (trail.any_shape and trail.looks_new)
-            return in_view and trail.plain_glimpses > 1 and is_new
+            if self.model.came_in(trail):
+                return in_view and trail.plain_glimpses > 0
+            return in_view and trail.plain_glimpses > 1 and trail.any_shape and trail.looks_new
         if trail.may_be_scenery or (not trail.plain_glimpses and len(trail.glimpses) % 3):
             return False
         # A picture is dear to read, so with frames waiting it is not tried until it has stopped.
@@ -254,6 +260,9 @@ class Tracker:
             key=lambda trail: (trail.last.at_ns, trail.last.heat + trail.last.new + trail.flew / 2),
         )
         corners = self.overhead.in_frame(trail.pose.corners)
+        if trail.is_badly_framed(frame.at_ns):
+            corners = self._recogniser.look_closer(frame.pixels, corners)
+            self._ration.pay_for_a_closer_look()
         pile = self.model.pile_of(trail)
         lie = Lie(corners, trail.rested_ns, trail.last.hidden, alone=not (pile and pile.cards))
         reading = self._pack.read(self._recogniser, frame.pixels, lie, self._size)

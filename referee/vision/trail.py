@@ -17,7 +17,7 @@ from referee.core.units import FRAME_NS, ms
 from referee.vision.framing import Floats, as_floats
 from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
-from referee.vision.recogniser import Reading
+from referee.vision.recogniser import CLEAR_VIEW, Reading
 from referee.vision.scene import PLAIN_HEAT, UNMISTAKABLE_HEAT, Glimpse
 
 FASTEST_PX, SLOW_PX = 0.42 * CARD_PX, 0.1 * CARD_PX
@@ -80,11 +80,19 @@ class Trail:
         self.readings.append(reading)
         self.read_ns = at_ns
         card_sized = abs(pose.flatness - 1) < (0.7 if self.any_shape else 0.4)
-        believable = pose.is_near(self.last.pose, slack=2.5) and card_sized
+        # The network can be wrong by a quarter turn, and a clean reading cannot.
+        only_turned = reading.sure and pose.distance_px(self.last.pose) < TURNED_BY_PX / 2
+        believable = (pose.is_near(self.last.pose, slack=2.5) or only_turned) and card_sized
         if believable and reading.in_clear_view and self.last.at_ns < at_ns:
             self.glimpses.append(self.last._replace(at_ns=at_ns, pose=pose, hidden=reading.hidden))
         wandering = len(self.readings) % 3 == 0 and not reading.maybe_a_card
         self._read_at = (self.last.pose, pose) if believable and not wandering else None
+
+    def is_badly_framed(self, now_ns: int) -> bool:
+        """It has stopped, with no hand in the way, and yet the reader finds no one card there."""
+        stopped = self.at_rest or self.last.at_ns < now_ns
+        unclean = len(self.readings) > 1 and not self.readings[-1].maybe_a_card
+        return stopped and unclean and self.last.hidden < CLEAR_VIEW and not self.any_shape
 
     @property
     def speed_px(self) -> float:

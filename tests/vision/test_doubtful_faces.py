@@ -1,0 +1,99 @@
+"""Faces that the networks get wrong: under fingers, or on a tight pile."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from referee.core.cards import Rank
+from referee.core.units import FRAME_NS, ms
+from referee.vision import framing
+from referee.vision.lying import LyingCard
+from referee.vision.pose import Pose
+from referee.vision.prints import NO_PRINT
+from referee.vision.recogniser import Reading, Recogniser
+from referee.vision.scene import Glimpse
+from referee.vision.trail import Trail
+from tests.vision.test_tracker import KING, SEVEN, Watched
+
+HEARTS = np.eye(4, dtype=np.float32)[1]
+
+
+def pose_at(x_px, flatness=1.0):
+    return Pose.of(framing.rectangle((x_px, 80), 28 * flatness, 40, 0))
+
+
+def reading_of(rank, hidden=0.0):
+    sharp = np.zeros((128, 96, 3), np.uint8)
+    return Reading(rank, 1, True, HEARTS, 1, hidden, pose_at(80).corners, sharp)
+
+
+def turning_from(x_px, at_ns):
+    """A narrow face that grows, and ends on the card at 80 px."""
+    poses = (pose_at(x_px, 0.4), pose_at((x_px + 80) / 2, 0.6), pose_at(80))
+    glimpses = [
+        Glimpse(at_ns + step * FRAME_NS, pose, 0.7, 0, 0.6, 1, 0j)
+        for step, pose in enumerate(poses)
+    ]
+    return Trail(glimpses, FRAME_NS, from_a_card=False, readings=[reading_of(Rank.NINE)])
+
+
+NINE = LyingCard(Rank.NINE, HEARTS, None, 0, pose_at(80), NO_PRINT, 0)
+
+
+@pytest.mark.parametrize(
+    ("rank", "hidden", "named"),
+    [(Rank.QUEEN, 0.36, False), (Rank.QUEEN, 0.2, True), (Rank.SIX, 0.36, True)],
+)
+def test_fingers_are_not_taken_for_a_court(rank, hidden, named):
+    assert reading_of(rank, hidden).names_a_card is named
+
+
+@pytest.mark.parametrize(
+    ("let_go_ns", "trail", "is_another"),
+    [
+        (None, turning_from(70, ms(330)), False),
+        (ms(400), turning_from(70, ms(330)), False),
+        (ms(200), turning_from(70, ms(330)), True),
+        (None, turning_from(70, ms(900)), True),
+        (None, turning_from(55, ms(330)), True),
+    ],
+)
+def test_a_card_is_not_counted_again_as_its_hand_leaves(let_go_ns, trail, is_another):
+    card = replace(NINE, let_go_ns=let_go_ns)
+    assert (card.odds_against(trail, twins=False) > 0) is is_another
+
+
+@pytest.mark.parametrize("twins", [False, True])
+def test_only_a_twin_can_land_and_leave_the_spot_as_it_was(twins):
+    trail = turning_from(55, ms(900))
+    trail.glimpses[-1] = trail.last._replace(new=0.1)
+    assert (NINE.odds_against(trail, twins=twins) > 0) is twins
+
+
+def test_a_card_is_read_though_the_tables_network_has_it_a_quarter_turn_out(
+    recogniser, monkeypatch
+):
+    watched, survey = Watched(recogniser), Recogniser.survey
+    watched.flip(KING)
+
+    def crosswise(*arguments, **options):
+        found = survey(*arguments, **options)
+        for each in found.sightings:
+            turn_rad = framing.turn_of(each.corners) + np.pi / 2
+            each.corners[:] = framing.rectangle(each.corners.mean(axis=0), 28, 40, turn_rad)
+        return found
+
+    monkeypatch.setattr(Recogniser, "survey", crosswise)
+    assert watched.flip(SEVEN, for_s=1.5) == [("Flip", "7")]
+
+
+@pytest.mark.parametrize(("neighbour_cells", "arm"), [(0, "red"), (4, None)])
+def test_no_seat_is_named_if_a_neighbours_arm_was_at_the_card_too(
+    recogniser, monkeypatch, neighbour_cells, arm
+):
+    watched = Watched(recogniser)
+    holders = Counter(red=8, blue=neighbour_cells)
+    monkeypatch.setattr("referee.vision.arms.Seating.arms_at", lambda *_: holders)
+    assert (watched.flip(SEVEN), watched.last.arm) == ([("Flip", "7")], arm)
