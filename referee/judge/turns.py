@@ -15,6 +15,8 @@ PICK_UP_NS = seconds(2.5)
 as the verdict takes to say and to act on.
 """
 HANDS_LIFT_NS = seconds(1.5)
+SHIFTED_BY_SLAPS = 3
+"""Cards, from the top."""
 UNSEEN_FLIGHT_BLUR_NS = ms(180)
 """The camera times a card better than this if it saw it come."""
 
@@ -215,6 +217,17 @@ def _was_under_the_slaps(table: Table, flip: Flip) -> bool:
     return just_ruled and flip.blur_ns > UNSEEN_FLIGHT_BLUR_NS
 
 
+def _played_into_the_race(judging: Judging, flip: Flip) -> str | None:
+    """Who laid a card that was under the slaps, unless it may be one that has been counted."""
+    if flip.seat or MIDDLE not in judging.table.loose_ends.pick_ups or not judging.cases:
+        return None
+    at_close = judging.cases[-1].at_close
+    counted = {card.rank for card in at_close.piles[MIDDLE][-SHIFTED_BY_SLAPS:]}
+    is_new = flip.rank is not None and not counted & {None, flip.rank}
+    seat = at_close.next_player
+    return seat if is_new and seat in judging.table.seats and judging.table.stacks[seat] else None
+
+
 def on_flip(judging: Judging, flip: Flip) -> None:
     table = judging.table
     if table.clock.is_up(flip.at_ns):
@@ -241,7 +254,9 @@ def on_flip(judging: Judging, flip: Flip) -> None:
         question = None
         if _was_under_the_slaps(table, flip):
             question = table.asking
-            if flip.seat is None:  # It may be an earlier player's, or one that was counted unread.
+            too_quick = _played_into_the_race(judging, flip)
+            seat = too_quick or seat
+            if not (flip.seat or too_quick):
                 table.ledger.doubt()
         _imply_cardless_calls(judging, flip.at_ns)
         lay(judging, flip, seat)

@@ -341,11 +341,20 @@ def test_a_card_that_was_under_the_slaps_does_not_answer_the_question_about_it()
     assert (verdict.player, verdict.cards) == ("blue", {"red": 25, "blue": 27})
 
 
-@pytest.mark.parametrize(("blur_ms", "doubted"), [(66, False), (230, True)])
-def test_nobody_can_say_whose_card_turns_up_from_under_the_slaps(blur_ms, doubted):
-    race = Flip(s(1), MIDDLE, Rank.ACE), Press(s(1.4), "red"), Press(s(1.5), "blue")
-    late = Flip(s(1.8), MIDDLE, Rank.NINE, blur_ns=ms(blur_ms))
-    assert judged(IRISH, [*race, late])[0].table.ledger.doubted is doubted
+RED_IS_LAST = Flip(s(1), MIDDLE, Rank.ACE), Press(s(1.4), "blue"), Press(s(1.5), "red")
+
+
+def test_a_new_card_from_under_the_slaps_was_the_next_players_and_goes_with_the_pile():
+    late = Flip(s(1.8), MIDDLE, Rank.NINE, blur_ns=ms(230))
+    table = judged(IRISH, [*RED_IS_LAST, late, Cleared(s(3), MIDDLE)])[0].table
+    assert (table.stacks, table.ledger.doubted) == ({"red": 27, "blue": 25}, False)
+    assert (table.next_player, table.count.due()) == ("red", Rank.ACE)
+
+
+@pytest.mark.parametrize("rank", [None, Rank.ACE])
+def test_a_card_from_under_the_slaps_that_may_have_been_counted_is_doubted(rank):
+    late = Flip(s(1.8), MIDDLE, rank, blur_ns=ms(230))
+    assert judged(IRISH, [*RED_IS_LAST, late])[0].table.ledger.doubted
 
 
 RAT_SCREW = Setup("rat-screw", ("red", "blue", "green"), watched=True)
