@@ -18,7 +18,7 @@ from referee.vision.framing import Image
 from referee.vision.lying import LyingCard
 from referee.vision.overhead import CARD_PX, CELL_PX, Cells, widened, without_specks
 from referee.vision.pose import FLAT_AREA_PX, Pose
-from referee.vision.scene import Scene
+from referee.vision.scene import Glimpse, Scene
 
 CARD_CELLS = FLAT_AREA_PX / CELL_PX**2
 BLOCKED_AFTER_NS = ms(200)
@@ -52,6 +52,8 @@ class Pile:
         """Its last cards. They are still face up as they are dragged away."""
         self.may_lack_a_card = False
         """Something that may have been a card came since the top one, and was lost from view."""
+        self.lost_face: Glimpse | None = None
+        """How the last such thing was first seen, at the spot where it stopped."""
         self._scenery: Cells = np.zeros_like(self._zone)
         """What passed for faces when the pile was empty, such as a stack or a pattern in the cloth."""
         self._accounted_for: Cells = np.zeros_like(self._zone)
@@ -82,6 +84,13 @@ class Pile:
         """A top card that was covered well before the next one came was covered by another."""
         covered_ns = self.top and self.top.missing_ns
         return self.may_lack_a_card or bool(covered_ns and covered_ns < played_ns - A_TURN_NS)
+
+    def lost_a_face_before_the_top(self, pose: Pose) -> bool:
+        """At this spot. A hand can hide one card until after the next has come."""
+        lost, top = self.lost_face, self.top
+        if lost is None or top is None or not top.in_view:
+            return False
+        return lost.at_ns < top.played_ns and lost.pose.is_near(pose, slack=2)
 
     def may_have_gone_to(self, pose: Pose, now_ns: int) -> bool:
         """Whether a face there, in another pile's part of the table, could be one of these cards."""
@@ -161,7 +170,7 @@ class Pile:
             return []
         self.picked_up, self.cards, self.may_lack_a_card = self.cards, [], False
         self._blocked, self._doubted_ns, self._bare_ns = False, None, None
-        self._accounted_for = self._scenery.copy()
+        self._accounted_for, self.lost_face = self._scenery.copy(), None
         return [Report(Cleared(now_ns, self.name))]
 
     def _take_back_if_gone(self, now_ns: int, top: LyingCard) -> list[Report]:

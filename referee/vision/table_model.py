@@ -253,10 +253,11 @@ class TableModel:
             else:
                 reports += self._give_up_on(other, now_ns)
         card, top = self._lay(trail, reading, flight.reveal_ns, now_ns), pile.top
-        if top and top.rank and top.in_view and not (flight.flew or flight.plain_glimpses):
-            pile.cards.insert(
-                0, card
-            )  # It has lain there unnoticed, as after a spell of blindness.
+        # It has lain there unnoticed, under a hand or through a spell of blindness.
+        unnoticed = top and top.rank and top.in_view and not flight.plain_glimpses
+        if not flight.flew and (unnoticed or pile.lost_a_face_before_the_top(trail.pose)):
+            pile.cards.insert(0, card)
+            pile.lost_face = None
             return reports
         if top and self._is_a_better_look_at(top, card, flight):
             if card.rank is None:
@@ -323,5 +324,6 @@ class TableModel:
         self.trails.remove(trail)
         covered_the_top = trail.looks_new and unheld > 2 and not (pile.top and pile.top.in_view)
         glimpsed = self.came_in(trail) and trail.plain_glimpses > 0 and not trail.is_no_card
-        pile.may_lack_a_card |= covered_the_top or glimpsed
+        if covered_the_top or glimpsed:
+            pile.may_lack_a_card, pile.lost_face = True, trail.first._replace(pose=trail.last.pose)
         return []

@@ -7,7 +7,10 @@ import numpy as np
 import pytest
 
 from referee.core.cards import Rank
+from referee.core.inputs import MIDDLE
 from referee.core.units import FRAME_NS, ms
+from referee.sim import motions
+from referee.sim.motions import RealCard
 from referee.vision import framing
 from referee.vision.lying import LyingCard
 from referee.vision.pose import Pose
@@ -97,3 +100,22 @@ def test_no_seat_is_named_if_a_neighbours_arm_was_at_the_card_too(
     holders = Counter(red=8, blue=neighbour_cells)
     monkeypatch.setattr("referee.vision.arms.Seating.arms_at", lambda *_: holders)
     assert (watched.flip(SEVEN), watched.last.arm) == ([("Flip", "7")], arm)
+
+
+def test_a_card_that_a_hand_hid_until_after_the_next_is_not_taken_for_the_top(
+    recogniser, monkeypatch
+):
+    watched = Watched(recogniser)
+    watched.flip(SEVEN)
+    first = watched.table.piles[MIDDLE][-1]
+    spots_mm = iter(motions.place_mm(MIDDLE) + off_mm for off_mm in (-70, 70))
+    monkeypatch.setattr(
+        motions, "landing", lambda card, *_: replace(first, card=card, at_mm=next(spots_mm))
+    )
+    monkeypatch.setattr("referee.vision.table_model.HALF_HIDDEN", 0)
+    with monkeypatch.context() as unreadable:
+        unreadable.setattr(Reading, "names_a_card", False)
+        unreadable.setattr(Reading, "maybe_a_card", False)
+        assert watched.flip(KING, for_s=1.3, covered_until_ns=watched.now_ns + ms(2200)) == []
+    assert watched.flip(RealCard(Rank.TWO, 2), seat="blue", for_s=2.5) == [("Flip", "2")]
+    assert watched.last.gap
