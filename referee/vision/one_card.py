@@ -1,6 +1,7 @@
 """Finds cards of any pack in a photo, by their outline alone."""
 
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 
 import cv2
@@ -8,7 +9,7 @@ import numpy as np
 
 from referee.errors import RefereeError
 from referee.vision.edges import snapped
-from referee.vision.framing import Corners, Image, apart_px, as_floats, length_of, rectangle
+from referee.vision.framing import Corners, Floats, Image, apart_px, as_floats, length_of, rectangle
 from referee.vision.photos import open_photo
 from referee.vision.recogniser import Reading, Recogniser, straightened
 from referee.vision.stills import TOUCHING, candidates_in, overlap, shrunk
@@ -17,10 +18,18 @@ SEARCH_SIDE_PX = 900
 MOST_TRIED, LEAST_CLEAN_CHANCE = 16, 0.03
 SMALLEST_SHARE = 0.03
 """Of a teaching photo. Anything smaller is part of a picture."""
+HALF = (0.35, 0.62)
+"""The share of a card that the framing of one end covers."""
 SOFTEST = 2.0
 """Sharp photos give 1.0 to 1.4."""
 CARD_SHAPED, BUSY = 1.52, 45
 """A scan is longer than a camera's picture, and has more contrast than a table."""
+
+
+def _rectangle_around(points: Floats) -> Corners:
+    centre, (across, along), turn_deg = cv2.minAreaRect(points)
+    turn_rad = np.radians(turn_deg + 90 * (across > along))
+    return rectangle(centre, min(across, along), max(across, along), turn_rad)
 
 
 def _four_sided_shapes(picture: Image) -> list[Corners]:
@@ -31,15 +40,22 @@ def _four_sided_shapes(picture: Image) -> list[Corners]:
     )
     shapes = []
     for contour in cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        centre, (across, along), turn_deg = cv2.minAreaRect(contour)
-        if cv2.contourArea(contour) > max(0.85 * across * along, SMALLEST_SHARE * edges.size):
-            turn_rad = np.radians(turn_deg + 90 * (across > along))
-            shapes.append(
-                as_floats(
-                    rectangle(centre, min(across, along), max(across, along), turn_rad) / scale
-                )
-            )
+        around = _rectangle_around(as_floats(contour))
+        least_px = max(0.85 * cv2.contourArea(around), SMALLEST_SHARE * edges.size)
+        if cv2.contourArea(contour) > least_px:
+            shapes.append(as_floats(around / scale))
     return shapes
+
+
+def halves_joined(framings: list[Corners]) -> list[Corners]:
+    """The line across a double-ended card can make each end pass for a card."""
+    wholes = []
+    for pair in combinations(framings, 2):
+        whole = _rectangle_around(np.concatenate(pair))
+        shares = [cv2.contourArea(half) / max(1.0, cv2.contourArea(whole)) for half in pair]
+        if all(HALF[0] < share < HALF[1] for share in shares):
+            wholes.append(whole)
+    return wholes[:MOST_TRIED]
 
 
 def _the_whole_of(picture: Image) -> Corners:
@@ -58,16 +74,22 @@ def possible_cards(recogniser: Recogniser, picture: Image) -> list[Reading]:
         _the_whole_of(picture),
     ]
     readings: list[Reading] = []
-    for pose in poses:
+
+    def try_framing(pose: Corners) -> None:
         rough = recogniser.read(picture, pose, tries=3)
         if rough.clean_chance < LEAST_CLEAN_CHANCE or not cv2.isContourConvex(rough.corners):
-            continue
+            return
         corners, _ = snapped(picture, rough.corners)
         corners, plainness = snapped(picture, corners)
         if all(apart_px(corners, other.corners) > 0.04 * length_of(corners) for other in readings):
             card = recogniser.read(picture, corners, tries=1)
             likelihood = max(card.clean_chance, rough.clean_chance / 2) * (0.4 + 0.6 * plainness**2)
             readings.append(replace(card, corners=corners, clean_chance=likelihood))
+
+    for pose in poses:
+        try_framing(pose)
+    for pose in halves_joined([card.corners for card in readings]):
+        try_framing(pose)
     frame = rectangle((width / 2, height / 2), width, height, 0)
     whole_cards = (
         card

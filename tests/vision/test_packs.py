@@ -21,7 +21,8 @@ from referee.runtime.ports import SenseStatus
 from referee.sim.motions import RealCard
 from referee.sim.pictures import picture
 from referee.vision.album import Album, Entry
-from referee.vision.framing import with_margin
+from referee.vision.framing import apart_px, rectangle, with_margin
+from referee.vision.one_card import halves_joined
 from referee.wording.menus import Item
 from referee.wording.phrases import Say
 from tests.conftest import PROJECT, referee, shared
@@ -204,6 +205,13 @@ def test_a_correction_teaches_nothing_if_cards_may_have_been_laid_unseen(home):
     assert table.box.storage.packs.french.album.entries == []
 
 
+def test_the_two_ends_of_a_card_are_also_framed_as_one():
+    whole, apart = rectangle((100, 100), 60, 100, 0), rectangle((300, 100), 50, 60, 0)
+    ends = [rectangle((100, y_px), 50, 60, np.pi / 2) for y_px in (75, 125)]
+    (joined,) = halves_joined([*ends, apart])
+    assert apart_px(joined, whole) < 1
+
+
 @pytest.mark.long
 @pytest.mark.parametrize(
     ("pack", "share"),
@@ -226,8 +234,6 @@ def test_real_photos_of_other_packs(pack, share):
             wrong=len(set(names) - {row["name"]}),
         )
     assert tally["wrong"] == 0
-    if pack == "german-suited" and tally["right"] == tally["taught"] - 2:
-        pytest.xfail("One card is framed by its halves, and one was taught in glare.")
     assert tally["right"] >= share * tally["taught"]
 
 
