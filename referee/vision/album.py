@@ -83,8 +83,8 @@ class Album:
         """A glance, at a small part of the cost of ``fits``."""
         return bool(self.entries) and face.best_glance(self.prepare()) >= WORTH_A_LOOK
 
-    def has(self, face: Face) -> bool:
-        return self.may_have(face) and self.fits(face)[0][0] < FITS
+    def has(self, face: Face, within: float = FITS) -> bool:
+        return self.may_have(face) and self.fits(face)[0][0] < within
 
     @staticmethod
     def named(fits: Fits, *, by_kind: bool) -> Entry | None:

@@ -1,12 +1,13 @@
 """Reads a card from whichever pack is in play. The French reader always finds its corners."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from referee.core.cards import Kind, Rank
 from referee.core.units import ms
-from referee.vision.album import Album, Entry
+from referee.vision.album import PLAINLY_SAME, Album, Entry
+from referee.vision.edges import snapped
 from referee.vision.framing import Corners, Image, apart_px, as_floats, length_of
 from referee.vision.likeness import Face
 from referee.vision.one_card import possible_cards, search_size
@@ -26,6 +27,8 @@ UNHANDLED = 0.04
 """The share under fingers at which a picture is still fit to be learnt."""
 NEAR_TWIN_AFTER_NS = ms(250)
 """A known picture that is badly seen looks like a near twin too, so it is given time to be seen well."""
+HAND_STAYS_NS = ms(550)
+"""A hand that is still beside a card after this is hovering, and is not waited for."""
 THAT_VERY_CARD = 0.1
 """Ordinary cards can differ by one pip, so a correction needs a closer fit than a picture does."""
 BADLY_FRAMED = 0.08
@@ -46,6 +49,8 @@ class Lie(NamedTuple):
     hidden: float
     alone: bool
     """No card is beneath it."""
+    hand_by: bool
+    """On it, or within a finger's width."""
 
 
 def _as(reading: Reading, kind: Kind | None) -> Reading:
@@ -61,6 +66,10 @@ def _as(reading: Reading, kind: Kind | None) -> Reading:
         suit_chances=_ONE_SUIT,
         clean_chance=clean_chance,
     )
+
+
+def _crop_at(pixels: Image, corners: Corners) -> Image:
+    return straightened(pixels, as_floats(corners + (corners.mean(axis=0) - corners) * TRIM))
 
 
 def _is_clear(reading: Reading) -> bool:
@@ -113,7 +122,9 @@ class TaughtPack(Pack):
                 self._backs.add(entry)
         return [self._backs.has(entry.face) for entry in faces]
 
-    def _kind_of(self, entry: Entry, reading: Reading, rested_ns: int) -> Kind | None:
+    def _kind_of(
+        self, entry: Entry, reading: Reading, lie: Lie, by_its_edges: Callable[[], Image]
+    ) -> Kind | None:
         fits = self.album.fits(entry.face) if self.album.may_have(entry.face) else []
         named = Album.named(fits, by_kind=True)
         return named.kind if named else None
@@ -129,25 +140,34 @@ class TaughtPack(Pack):
         off = apart_px(better, corners) / length_of(corners)
         if off > BADLY_FRAMED:
             return _as(reading, None)  # The next frame is read from the better corners.
-        trimmed = as_floats(better + (better.mean(axis=0) - better) * TRIM)
-        reading = replace(reading, corners=better, crop=straightened(pixels, trimmed))
+        reading = replace(reading, corners=better, crop=_crop_at(pixels, better))
         if reading.clean_chance < WORTH_COMPARING or reading.softness > MOST_SOFTNESS:
             return _as(reading, None)
         entry = Entry("", reading.rank, reading.crop, flaws=off + reading.hidden)
         if self._backs.has(entry.face):
             return replace(reading, clean_chance=0)
-        return _as(reading, self._kind_of(entry, reading, lie.rested_ns))
+
+        def by_its_edges() -> Image:
+            return _crop_at(pixels, size.fitted(snapped(pixels, better)[0]))
+
+        return _as(reading, self._kind_of(entry, reading, lie, by_its_edges))
 
 
 class OpenPack(TaughtPack):
     """It learns each picture as it turns up, once that lies still and clear."""
 
-    def _kind_of(self, entry: Entry, reading: Reading, rested_ns: int) -> Kind | None:
-        clear = _is_clear(reading)
+    def _kind_of(
+        self, entry: Entry, reading: Reading, lie: Lie, by_its_edges: Callable[[], Image]
+    ) -> Kind | None:
+        """A known picture that is learnt again matches nothing, so a new one is hard to get in."""
+        may_be_new = _is_clear(reading) and lie.rested_ns > HAND_STAYS_NS * lie.hand_by
+        if may_be_new and not self.album.has(entry.face, PLAINLY_SAME):
+            reframed = replace(entry, crop=by_its_edges())
+            entry = reframed if self.album.has(reframed.face) else entry
         return self.album.learnt(
             entry,
-            may_be_new=clear and rested_ns > 0,
-            may_be_a_near_twin=clear and rested_ns > NEAR_TWIN_AFTER_NS,
+            may_be_new=may_be_new,
+            may_be_a_near_twin=may_be_new and lie.rested_ns > NEAR_TWIN_AFTER_NS,
         )
 
 

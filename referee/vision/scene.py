@@ -176,6 +176,11 @@ class Scene:
         under = self.overhead.cells_under(pose.corners)
         return bool(under.any() and self.faces[under].mean() > 2 * LEAST_FACE)
 
+    def has_a_hand_by(self, pose: Pose) -> bool:
+        """The network often misses fingertips on a picture, but seldom the rest of their hand."""
+        around = widened(widened(self.overhead.cells_under(pose.corners)))
+        return int(np.count_nonzero(self.arms & around)) >= FEWEST_CHANGED_CELLS
+
     def has_gone(self, pose: Pose) -> bool:
         """Whether a spot is in view, and has no face on it."""
         under = self.overhead.cells_under(pose.corners)
