@@ -143,17 +143,16 @@ class TableModel:
         return likeliest if odds[likeliest] + BY_ITS_BACK * self._led_by_a_back(trail) < 0 else None
 
     def _led_by_a_back(self, trail: Trail) -> bool:
-        """Something unread flew in just before this new-looking face, and was lost as if it turned."""
-        return (
-            self._watched.twins
-            and trail.looks_new
-            and any(
-                0 < trail.last.at_ns - other.last.at_ns < LANDED_BY_NS
-                and not other.sure_readings
-                and self.pile_of(other) is self.pile_of(trail)
-                and self.came_in(other)
-                for other in self.trails
-            )
+        """Something unread was brought in just before this new face, and was lost as if it turned."""
+        if not (self._watched.twins and trail.looks_new):
+            return False
+        shown_ns = next((each for each in trail.glimpses if each.plain), trail.last).at_ns
+        return any(
+            shown_ns - LANDED_BY_NS < other.last.at_ns < trail.last.at_ns
+            and not other.sure_readings
+            and self.pile_of(other) is self.pile_of(trail)
+            and (self.came_in(other) or other.is_on_the_way_to(trail.pose))
+            for other in self.trails
         )
 
     def _is_read(self, trail: Trail, pile: Pile, *, last_chance: bool) -> bool:

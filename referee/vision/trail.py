@@ -137,6 +137,12 @@ class Trail:
         turned = last.pose.flatness > TILTED and last.pose.twist_deg(glimpse.pose) > 40
         return not turned and last.pose.distance_px(glimpse.pose) < FASTEST_PX * (frames + 0.3)
 
+    def is_on_the_way_to(self, pose: Pose) -> bool:
+        """A back is often found only as it leaves its stack, before it has gone far enough to fly."""
+        short_of_it = self.last.pose.distance_px(pose) > TURNED_BY_PX
+        drawing_back = self.first.pose.distance_px(pose) < self.last.pose.distance_px(pose)
+        return self.looks_new and short_of_it and not (self.from_a_card or drawing_back)
+
     def set_off_from(self, pose: Pose) -> bool:
         """A card that was already plainly on its way has only passed over that spot."""
         before = list(takewhile(lambda each: not pose.is_near(each.pose), self.glimpses))
