@@ -29,6 +29,8 @@ LONGEST_GAP_NS = ms(400)
 """Between frames. In a longer one, a card could come and be covered."""
 EAGER_READINGS, REREAD_NS = 6, ms(130)
 """A face is read in every frame at first. If that fails, hands must move before it can succeed."""
+UNREAD_TOP_EVERY_NS = ms(2000)
+"""One that lies on the pool puts every race in doubt, and nothing there changes to prompt a look."""
 CHECKED_CARDS = 2
 """The top one, and the one that would show if it were taken back."""
 LEAST_NEW = 0.12
@@ -46,7 +48,7 @@ class Tracker:
         self._just_dealt, self._size = piles.just_dealt, PackSize(self.overhead)
         self._last_ns: int | None = None
         self._looked_ns: int | None = None
-        self.reported_ns = -1
+        self._unread_due_ns, self.reported_ns = 0, -1
         self.saw_no_change = False
         """In the last frame."""
 
@@ -110,9 +112,12 @@ class Tracker:
             report, seen=replace(seen, at_ns=seen.at_ns + late_ns, blur_ns=seen.blur_ns + late_ns)
         )
 
+    def _tops(self) -> list[LyingCard]:
+        return [pile.top for pile in self.model.piles.values() if pile.top]
+
     def _look(self, frame: Frame) -> list[Box]:
         model, scene, now_ns = self.model, self.scene, frame.at_ns
-        tops = [pile.top.pose.corners for pile in model.piles.values() if pile.top]
+        tops = [top.pose.corners for top in self._tops()]
         wanted = [
             trail.last.pose.corners
             for trail in model.trails
@@ -120,6 +125,9 @@ class Tracker:
             and (trail.last.at_ns == self._looked_ns or trail.at_rest)
             and trail.last.at_ns >= trail.read_ns
         ]
+        if now_ns >= self._unread_due_ns:
+            self._unread_due_ns = now_ns + UNREAD_TOP_EVERY_NS
+            wanted += (top.pose.corners for top in self._tops() if top.rank is None)
         boxes = scene.boxes_to_look_at(
             frame, [*tops, *(trail.last.pose.corners for trail in model.trails)], wanted
         )
@@ -181,12 +189,12 @@ class Tracker:
         return next((each for each in glimpses if each.pose.is_near(card.pose, slack=1.5)), None)
 
     def _deserves_a_trail(self, glimpse: Glimpse, least_new: float) -> bool:
-        """A top card that no longer fits its print is read again, however little has changed."""
+        """A top card that is unread, or no longer fits its print, is read again though little changed."""
         if glimpse.new > least_new or glimpse.heat > UNMISTAKABLE_HEAT:
             return True
-        tops = (pile.top for pile in self.model.piles.values())
         return glimpse.hidden < CLEAR_VIEW and any(
-            top and not top.in_view and top.pose.is_near(glimpse.pose, slack=2) for top in tops
+            not (top.in_view and top.rank) and top.pose.is_near(glimpse.pose, slack=2)
+            for top in self._tops()
         )
 
     def _follow(self, strange: list[Glimpse], familiar: list[Glimpse]) -> None:

@@ -119,3 +119,11 @@ def test_a_card_that_a_hand_hid_until_after_the_next_is_not_taken_for_the_top(
         assert watched.flip(KING, for_s=1.3, covered_until_ns=watched.now_ns + ms(2200)) == []
     assert watched.flip(RealCard(Rank.TWO, 2), seat="blue", for_s=2.5) == [("Flip", "2")]
     assert watched.last.gap
+
+
+def test_a_top_card_that_went_unread_is_tried_again_though_nothing_moves(recogniser, monkeypatch):
+    watched = Watched(recogniser)
+    with monkeypatch.context() as unreadable:
+        unreadable.setattr(Reading, "names_a_card", False)
+        assert watched.flip(KING, for_s=6) == [("Flip", None)]
+    assert watched.wait(3) == [("Showing", "K")]
