@@ -31,6 +31,15 @@ if [[ ! -e $root/etc/debian_version ]]; then
 fi
 mount --rbind /dev "$root/dev"
 mount --rbind /proc "$root/proc"
+if [[ $arch == arm64 ]]; then
+    # ONNX Runtime reads this as it loads, and crashes on the host's. These are a Pi 4's cores.
+    for ((core = 0; core < $(nproc --all); core++)); do
+        printf '%s\t: %s\n' processor $core Features 'fp asimd evtstrm crc32 cpuid' 'CPU implementer' 0x41 \
+            'CPU architecture' 8 'CPU variant' 0x0 'CPU part' 0xd08 'CPU revision' 3
+        echo
+    done >"$root/opt/cpuinfo"
+    mount --bind "$root/opt/cpuinfo" "$root/proc/cpuinfo"
+fi
 printf '#!/bin/sh\nexit 101\n' >"$root/usr/sbin/policy-rc.d"
 chmod +x "$root/usr/sbin/policy-rc.d"
 cp /etc/ssl/certs/ca-certificates.crt "$root/opt/host.crt"
