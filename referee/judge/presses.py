@@ -151,7 +151,7 @@ def decide(
             verdicts.false_snaps(judging, race.order, race, mistake)
 
 
-def _brings_a_card(judging: Judging, first: Press, claim: Claim) -> bool:
+def _may_bring_a_card(judging: Judging, first: Press, claim: Claim) -> bool:
     """A race on a match is held up for this only if the hand is that of the player who is due."""
     due = first.seat == judging.table.rota.due
     if not isinstance(first, Slap) or (claim.best and not due):
@@ -224,8 +224,8 @@ def on_claim(judging: Judging, first: Press, shouted: str | None = None) -> None
     ):
         turns.let_extras_stand(judging)
     claim = claims.claim_at(judging, first.at_ns, first.seat)
-    if _brings_a_card(judging, first, claim):
-        if not claim.best:
+    if _may_bring_a_card(judging, first, claim):
+        if first.seat == table.rota.due and not claim.best:
             return
         first = Slap(first.at_ns, first.seat, first.resolution_ns, plain=False)
     if not claim.sure or (judging.counting_aloud and claim.sure.turn.heard_ns is None):

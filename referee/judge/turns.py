@@ -219,13 +219,16 @@ def _was_under_the_slaps(table: Table, flip: Flip) -> bool:
 
 def _played_into_the_race(judging: Judging, flip: Flip) -> str | None:
     """Who laid a card that was under the slaps, unless it may be one that has been counted."""
-    if flip.seat or MIDDLE not in judging.table.loose_ends.pick_ups or not judging.cases:
+    table = judging.table
+    if flip.seat or MIDDLE not in table.loose_ends.pick_ups or not judging.cases:
         return None
     at_close = judging.cases[-1].at_close
     counted = {card.rank for card in at_close.piles[MIDDLE][-SHIFTED_BY_SLAPS:]}
     is_new = flip.rank is not None and not counted & {None, flip.rank}
+    is_the_first = at_close.history.turn_number == table.history.turn_number
     seat = at_close.next_player
-    return seat if is_new and seat in judging.table.seats and judging.table.stacks[seat] else None
+    could_have = seat in table.seats and table.stacks[seat] and flip.arm in (None, seat)
+    return seat if is_new and is_the_first and could_have else None
 
 
 def on_flip(judging: Judging, flip: Flip) -> None:

@@ -7,9 +7,9 @@ untried at a real table.
 import math
 from dataclasses import dataclass
 
-from referee.core.cards import Kind, Rank
+from referee.core.cards import SUITS, Kind, Rank
 from referee.core.units import ms
-from referee.vision.framing import Floats, Image
+from referee.vision.framing import Floats, Image, as_floats
 from referee.vision.pose import Pose
 from referee.vision.prints import Print
 from referee.vision.recogniser import CLEAR_VIEW
@@ -27,6 +27,7 @@ SUREST_SUIT = 4.0
 """In log odds. The reader does confuse suits, however sure it is."""
 BY_TURNING, BY_FLIGHT, BY_STAYING = 6.0, 2.5, -3.0
 """Log odds for a new card. A turn outweighs even a sure suit, since a card can be played again."""
+_IS_RED = as_floats([suit in "HD" for suit in SUITS])
 
 
 @dataclass(eq=False)
@@ -87,9 +88,13 @@ class LyingCard:
     def _is_being_let_go(self, trail: Trail) -> bool:
         """A face that comes out from under the hand that laid it grows, as one being turned does."""
         held_until_ns = min(self.let_go_ns or trail.first.at_ns, self.played_ns + LONGEST_HELD_NS)
-        return trail.first.at_ns <= held_until_ns and all(
-            self.pose.distance_px(each.pose) < TURNED_BY_PX / 2 for each in trail.glimpses
+        stayed = all(self.pose.distance_px(each.pose) < TURNED_BY_PX / 2 for each in trail.glimpses)
+        # Fingers can turn a spade into a club, but not into a heart.
+        other_colour = (
+            self.suit_chances is not None
+            and abs(_IS_RED @ (self.suit_chances - trail.suit_chances)) > 0.5
         )
+        return trail.first.at_ns <= held_until_ns and stayed and not other_colour
 
     def odds_against(self, trail: Trail, *, twins: bool) -> float:
         """The log odds that a face which reads as this card's rank is another card."""

@@ -90,7 +90,8 @@ class Pile:
         lost, top = self.lost_face, self.top
         if lost is None or top is None or not top.in_view:
             return False
-        return lost.at_ns < top.played_ns and lost.pose.is_near(pose, slack=2)
+        came_since = [card for card in self.cards if card.played_ns > lost.at_ns]
+        return came_since == [top] and lost.pose.is_near(pose, slack=2)
 
     def may_have_gone_to(self, pose: Pose, now_ns: int) -> bool:
         """Whether a face there, in another pile's part of the table, could be one of these cards."""

@@ -210,12 +210,13 @@ class SlapWatch:
         if since_ns < WITH_A_CARD_NS[1]:
             if not self._laid or self._laid[0] != card.played_ns:
                 self._laid = (card.played_ns, reach, seat)
-            # The first to arrive may have been the card itself, or a hand that was hovering.
-            may_have_laid_it = seat in (self._laid[2], card.laid_by or seat)
-            if reach is self._laid[1] or may_have_laid_it or not covers:
+            if reach is self._laid[1] or seat in (self._laid[2], card.laid_by) or not covers:
                 reach.accounted_for = True
                 may_be_a_slap = covers and since_ns > QUICKEST_SLAP_NS
                 return [self._slap(arrival, plain=False)] if may_be_a_slap else []
+            if card.laid_by is None:  # What came first may have been the card, or a hovering hand.
+                reach.accounted_for = True
+                return [self._slap(arrival, plain=False)]
         pulled_back_mm = max((-each.hand.past_mm(hand.tip).real for each in since), default=0)
         pulled_back = pulled_back_mm > PULLED_BACK_MM
         if covers or (_reaches(hand, top, TOUCHES_MM) and not pulled_back):

@@ -207,6 +207,7 @@ class TableModel:
             seen_ns=trail.last.at_ns,
             in_view=in_view,
             guess=next((each.rank for each in trail.sure_readings if each.ends_agree), None),
+            let_go_ns=reveal_ns if reading and reading.hidden < CLEAR_VIEW else None,
             sliding_until_ns=now_ns + SLIDES_ON_NS
             if in_view and trail.speed_px > STOPPED_PX
             else 0,

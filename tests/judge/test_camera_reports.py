@@ -357,6 +357,26 @@ def test_a_card_from_under_the_slaps_that_may_have_been_counted_is_doubted(rank)
     assert judged(IRISH, [*RED_IS_LAST, late])[0].table.ledger.doubted
 
 
+@pytest.mark.parametrize(
+    "late",
+    [
+        [
+            Flip(s(1.8), MIDDLE, Rank.NINE, None, ms(230)),
+            Flip(s(2.1), MIDDLE, Rank.FIVE, None, ms(230)),
+        ],
+        [Flip(s(1.8), MIDDLE, Rank.NINE, None, ms(230), arm="red")],
+    ],
+)
+def test_a_second_card_from_under_the_slaps_or_another_seats_arm_is_doubted(late):
+    assert judged(IRISH, [*RED_IS_LAST, *late])[0].table.ledger.doubted
+
+
+def test_a_hand_just_before_a_match_that_nobody_was_seen_to_lay_may_have_been_first():
+    setup = Setup("slapjack", ("red", "blue", "green"), house_rules(["claim hands"]), watched=True)
+    early, jack = Slap(s(1.87), "green", ms(33)), Flip(s(2), MIDDLE, Rank.JACK)
+    assert outcomes(setup, NINE, early, jack, Slap(s(2.4), "red", ms(33))) == [("unsure", None)]
+
+
 RAT_SCREW = Setup("rat-screw", ("red", "blue", "green"), watched=True)
 
 

@@ -68,6 +68,13 @@ def test_a_card_is_not_counted_again_as_its_hand_leaves(let_go_ns, trail, is_ano
     assert (card.odds_against(trail, twins=False) > 0) is is_another
 
 
+def test_a_card_of_the_other_colour_is_new_though_a_hand_was_still_on_the_last():
+    spades = np.eye(4, dtype=np.float32)[0]
+    assert (
+        replace(NINE, suit_chances=spades).odds_against(turning_from(70, ms(330)), twins=False) > 0
+    )
+
+
 @pytest.mark.parametrize("twins", [False, True])
 def test_only_a_twin_can_land_and_leave_the_spot_as_it_was(twins):
     trail = turning_from(55, ms(900))
