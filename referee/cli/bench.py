@@ -25,7 +25,19 @@ LONG = (
 def _measure(name: str, size: int | None, seed: int) -> dict[str, float | int | None]:
     import cv2
 
-    from referee.bench import buttons, endurance, hands, kills, pictures, slow, verdicts, vision
+    from referee.bench import (
+        box,
+        buttons,
+        doubt,
+        evening,
+        hands,
+        history,
+        kills,
+        pictures,
+        slow,
+        verdicts,
+        vision,
+    )
 
     cv2.setNumThreads(1)
     if name == "voices":
@@ -41,11 +53,11 @@ def _measure(name: str, size: int | None, seed: int) -> dict[str, float | int | 
         "slow-pack": lambda: slow.measure(size or 30, seed, slow.WITH_A_PACK),
         "hands": lambda: hands.measure(size or 1000, seed),
         "pictures": lambda: pictures.measure(size or 15, seed),
-        "doubt": lambda: endurance.doubt(size or 10_000),
+        "doubt": lambda: doubt.measure(size or 10_000),
         "kills": lambda: kills.measure(size or 200),
-        "evening": lambda: endurance.evening(size or 180, seed),
-        "box": lambda: endurance.whole_box(size or 60),
-        "history": lambda: endurance.history(size or 1000),
+        "evening": lambda: evening.measure(size or 180, seed),
+        "box": lambda: box.measure(size or 60),
+        "history": lambda: history.measure(size or 1000),
     }
     return measures[name]()
 
