@@ -5,7 +5,7 @@ root=$PWD/.cache/drivers/camera
 # shellcheck disable=SC2016 # apt expands this itself
 mirror=$(apt-get indextargets --format '$(REPO_URI)' | grep -m 1 '/debian/$')
 
-if [[ ! -e $root/ready ]]; then
+if [[ ! $root/ready -nt $0 ]]; then
     rm -rf "$root"
     mkdir -p "$root"
     mmdebstrap --quiet --variant=extract --aptopt='APT::Default-Release "trixie-backports"' \
@@ -14,7 +14,7 @@ if [[ ! -e $root/ready ]]; then
     for folder in bin lib lib64; do [[ -e $root/$folder ]] || ln -s "usr/$folder" "$root/$folder"; done
     install=(.venv/bin/pip install --quiet --target "$root/opt/py")
     wheels=(--python-version 3.13 --only-binary :all:)
-    "${install[@]}" "${wheels[@]}" --no-deps picamera2 piexif simplejpeg videodev2 av libarchive-c tqdm OpenEXR opencv-python-headless
+    "${install[@]}" "${wheels[@]}" --no-deps picamera2 piexif simplejpeg videodev2 av libarchive-c tqdm OpenEXR opencv-python-headless onnxruntime
     "${install[@]}" "${wheels[@]}" pydantic platformdirs jsonschema charset-normalizer
     "${install[@]}" --no-deps pidng
     touch "$root/ready"
