@@ -42,6 +42,8 @@ GATHERED_NS = seconds(1)
 """From a hand coming down on the pile until the cards have been drawn away."""
 CARRIED_NS = ms(400)
 """How long before its card shows a hand can have come over the pile with it."""
+FOLLOWED_NS = seconds(1)
+"""From a hand coming over the pile with a card until the table has slapped that card."""
 FEWEST_FOR_A_CROWD = 4
 """Seats. Most of a smaller table is only two hands."""
 DART_ALONE_NS = ms(500)
@@ -160,6 +162,23 @@ def _may_bring_a_card(judging: Judging, first: Press, claim: Claim) -> bool:
     return flip is not None and (due or (flip.seat or flip.arm) in (None, first.seat))
 
 
+def _may_have_laid_a_hidden_card(judging: Judging, first: Slap) -> bool:
+    """The hands that follow a card can cover it before the camera has seen it at all."""
+    table, until_ns = judging.table, first.at_ns + FOLLOWED_NS
+    if next_card := judging.timeline.first(Flip, until_ns):
+        until_ns = next_card.at_ns
+    followers = {
+        item.seat
+        for item in judging.timeline.waiting
+        if isinstance(item, Slap) and item.at_ns <= until_ns and not races.is_vague(item)
+    } - {first.seat}
+    if first.seat == table.rota.due:
+        return bool(followers)
+    return len(table.seats) >= FEWEST_FOR_A_CROWD and table.rota.is_most_of_the_table(
+        {first.seat, *followers} - {""}
+    )
+
+
 def _is_no_slap(judging: Judging, first: Press, claim: Claim) -> bool:
     """On no match, a hand may only be tidying the pile, or coming to take it."""
     if claim.best or not isinstance(first, Slap):
@@ -168,7 +187,10 @@ def _is_no_slap(judging: Judging, first: Press, claim: Claim) -> bool:
     if table.challenge_is_won or table.loose_ends.pick_ups or claim.turn is None:
         return True
     if races.is_vague(first):
-        return len(table.seats) < FEWEST_FOR_A_CROWD or not _most_of_the_table_joins(judging, first)
+        crowded = len(table.seats) >= FEWEST_FOR_A_CROWD and _most_of_the_table_joins(
+            judging, first
+        )
+        return not (crowded or _may_have_laid_a_hidden_card(judging, first))
     return judging.timeline.first(Cleared, first.at_ns + GATHERED_NS) is not None
 
 
@@ -245,6 +267,8 @@ def on_claim(judging: Judging, first: Press, shouted: str | None = None) -> None
             judging.announce(Warned(Caution.NO_CARDS_YET), seats=(first.seat,))
             table.history.note_a_verdict(table.now_ns)
         return
+    if isinstance(first, Slap) and not claim.best and _may_have_laid_a_hidden_card(judging, first):
+        first = replace(first, plain=False)
     unseen = later_call or claims.something_unseen(table, watched=judging.setup.watched)
     unseen |= races.is_vague(first) and not claim.best
     if claim.best or unseen:
