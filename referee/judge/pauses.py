@@ -37,9 +37,9 @@ def _hurry_a_won_challenge(judging: Judging) -> None:
 
 
 def _seat_to_play(judging: Judging) -> str | None:
-    """Nobody while the pile has yet to be given to someone, or if the turn cannot be known."""
+    """Nobody while a question or the pile has yet to be settled, or if the turn cannot be known."""
     table = judging.table
-    if table.senses.blind or table.slap_off or table.challenge_is_won:
+    if table.senses.blind or table.asking or table.slap_off or table.challenge_is_won:
         return None
     return table.rota.due if judging.game.counted else table.next_player or table.rota.due
 
@@ -54,6 +54,7 @@ def resume(judging: Judging) -> None:
     verdicts.close_play(table)
     _hurry_a_won_challenge(judging)
     due = _seat_to_play(judging)
-    judging.announce(Resumed(), seats=(due,) if due else ())
+    still_asking = table.asking.doubt if table.asking else None
+    judging.announce(Resumed(still_asking), seats=(due,) if due else ())
     if table.loose_ends.swept and not (table.asking or table.slap_off):
         sights.ask_who_picked_up(judging)

@@ -61,6 +61,8 @@ class Players:
         self.score, self.done = self._scorer.score, False
         self._next_ns: int | None = now_ns + seconds(2)
         self._truth: Truth | None = None
+        self._question: Verdict | None = None
+        """The last that the referee asked."""
         self._later: list[tuple[int, Callable[[int], None]]] = []
         self._slap_off: tuple[list[str], int] | None = None
         self._time_up_ns: int | None = None
@@ -212,6 +214,12 @@ class Players:
         time_is_up = bool(self._time_up_ns and now_ns >= self._time_up_ns)
         return set(seats) <= self.real.winners(time_is_up=time_is_up)
 
+    def _think_it_over(self, question: Verdict, now_ns: int) -> None:
+        self._next_ns = None
+        self._later.append(
+            (now_ns + self.answers_after_ns, lambda at_ns: self._answer(question, at_ns))
+        )
+
     def _answer(self, verdict: Verdict, now_ns: int) -> None:
         truth, real = self._truth, self.real
         if not self._shown().asking:
@@ -314,6 +322,11 @@ class Players:
         time_up_ns, slap_off = self._shown().clock.time_up_ns, self._shown().slap_off
         self._paused = False
         self._time_up_ns = time_up_ns and now_ns + time_up_ns - verdict.at_ns
+        if self._question and self._shown().asking:
+            if self._truth:
+                self._truth.by_ns = now_ns + PATIENCE_NS
+            self._think_it_over(self._question, now_ns)
+            return
         self._play_on(now_ns)
         if slap_off:
             self._next_ns, self._slap_off = None, (list(slap_off.seats), now_ns + ms(800))
@@ -327,11 +340,10 @@ class Players:
         playing_on = self._shown().pause is None
         if (outcome in RACE_OUTCOMES and not verdict.replaces) or outcome is Outcome.TAKES:
             self._scorer.mark(verdict, self._truth)
+        if outcome is Outcome.UNSURE:
+            self._question = verdict
         if outcome is Outcome.UNSURE and playing_on:
-            self._next_ns = None
-            self._later.append(
-                (now_ns + self.answers_after_ns, lambda at_ns: self._answer(verdict, at_ns))
-            )
+            self._think_it_over(verdict, now_ns)
         elif (outcome in RACE_OUTCOMES or outcome is Outcome.TAKES) and playing_on:
             self._move_cards(verdict, now_ns)
         elif outcome is Outcome.GAME_OVER:
@@ -342,7 +354,8 @@ class Players:
                 self._scorer.mark(verdict, None)
         elif outcome is Outcome.PAUSED:
             self._umpired |= not verdict.topic
-            self._paused, self.done, self._truth, self._slap_off = True, False, None, None
+            self._paused, self.done, self._slap_off = True, False, None
+            self._truth = self._truth if self._shown().asking else None
             self._later = [(now_ns + ms(500), self._tidy)] * bool(verdict.topic)
         elif outcome is Outcome.RESUMED:
             self._umpired = False

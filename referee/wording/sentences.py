@@ -352,6 +352,8 @@ def sentence(ruling: Ruling, names: Names) -> str:  # noqa: C901 - a case for ea
             return "This game could go on for ever: shall we finish against the clock?"
         case facts.Stopped():
             return STOPPAGES[fact.why].format(who=who)
+        case facts.Resumed() if fact.still_asking:
+            return "The pause is over, and my question still needs an answer."
         case facts.Resumed():
             return f"Play on: it is {who}'s turn." if ruling.seats else "Play on."
     return _correction(ruling, names)

@@ -170,6 +170,8 @@ def announcement(ruling: Ruling) -> list[str]:  # noqa: C901 - a case for each k
             return [Say.UNDONE, *_moves(ruling.moves)]
         case facts.Stopped():
             return [*_each(ToSeat.STUCK, seats), Say.PAUSED]
+        case facts.Resumed() if fact.still_asking:
+            return _question(fact.still_asking)
         case facts.Resumed():
             return [Say.PLAY_ON, *_each(ToSeat.TURN, seats)]
     return [Say.CORRECTED, *_moves(ruling.moves)]

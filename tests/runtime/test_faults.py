@@ -128,6 +128,22 @@ def test_a_stuck_button_pauses_play_until_it_is_freed(home):
     assert not table.box.phase.game.table.pause
 
 
+def test_a_question_that_a_pause_cut_short_is_asked_again(home):
+    table = by_hand(home)
+    table.world.switches.press("blue", table.world.now_ns + 1, 6000)
+    table.wait(1.5)
+    lay(table, Rank.ACE)
+    table.press("red")
+    table.wait(5)
+    assert [verdict.outcome for verdict in table.verdicts[-2:]] == ["unsure", "paused"]
+    table.hold("red")
+    assert (table.verdicts[-1].outcome, table.verdicts[-1].seats) == ("resumed", ())
+    assert "still needs an answer" in table.verdicts[-1].reason
+    assert table.said[-2:] == [Say.HELD_DOWN, Say.WHO_WAS_LAST]
+    table.hold("red")
+    assert (table.verdicts[-1].outcome, table.verdicts[-1].player) == ("snap", "red")
+
+
 def test_a_chattering_button_pauses_play(home):
     table = by_hand(home)
     for n in range(60):
