@@ -404,4 +404,4 @@ class Stopped(Fact):
 @dataclass(frozen=True)
 class Resumed(Fact):
     outcome = Outcome.RESUMED
-    still_asking: Doubt | None = None
+    still_asking: Question | None = None

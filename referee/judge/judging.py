@@ -118,7 +118,7 @@ class Judging:
         """Put the newest case to the table. No card moves until it answers."""
         self.amend_case(unanswered=True)
         case = self.cases[-1]
-        self.table.enter(Asking(question.doubt))
+        self.table.enter(Asking(question))
         self.announce(
             question,
             seats=seats or question.about,

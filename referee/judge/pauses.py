@@ -54,7 +54,7 @@ def resume(judging: Judging) -> None:
     verdicts.close_play(table)
     _hurry_a_won_challenge(judging)
     due = _seat_to_play(judging)
-    still_asking = table.asking.doubt if table.asking else None
+    still_asking = table.asking.question if table.asking else None
     judging.announce(Resumed(still_asking), seats=(due,) if due else ())
     if table.loose_ends.swept and not (table.asking or table.slap_off):
         sights.ask_who_picked_up(judging)

@@ -1,6 +1,7 @@
 """Which phrases to say for a ruling, and for "why?". The voice knows the seats' colours only."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from referee.core import facts
 from referee.core.cards import Kind, Picture
@@ -170,8 +171,8 @@ def announcement(ruling: Ruling) -> list[str]:  # noqa: C901 - a case for each k
             return [Say.UNDONE, *_moves(ruling.moves)]
         case facts.Stopped():
             return [*_each(ToSeat.STUCK, seats), Say.PAUSED]
-        case facts.Resumed() if fact.still_asking:
-            return _question(fact.still_asking)
+        case facts.Resumed(still_asking=facts.Question() as question):
+            return announcement(replace(ruling, fact=question, seats=question.about))
         case facts.Resumed():
             return [Say.PLAY_ON, *_each(ToSeat.TURN, seats)]
     return [Say.CORRECTED, *_moves(ruling.moves)]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from referee.core.facts import Doubt, Stoppage
+from referee.core.facts import Doubt, Question, Stoppage
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,7 +14,11 @@ class Playing:
 class Asking:
     """No card moves until the table answers, or plays on."""
 
-    doubt: Doubt
+    question: Question
+
+    @property
+    def doubt(self) -> Doubt:
+        return self.question.doubt
 
 
 @dataclass(frozen=True, slots=True)
