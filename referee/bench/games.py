@@ -19,7 +19,7 @@ from referee.runtime.ports import Outputs
 from referee.sim.score import Score
 from referee.sim.world import DEMO_SIZE_PX, World
 
-SCORES = ("races", "agreed", "unsure", "wrong", "unruled", "drifts", "recounts")
+SCORES = ("races", "agreed", "unsure", "wrong", "unruled", "sent_back", "drifts", "recounts")
 AnyWorld = TypeVar("AnyWorld", bound=World)
 
 

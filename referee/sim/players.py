@@ -340,6 +340,8 @@ class Players:
         playing_on = self._shown().pause is None
         if (outcome in RACE_OUTCOMES and not verdict.replaces) or outcome is Outcome.TAKES:
             self._scorer.mark(verdict, self._truth)
+        if outcome is Outcome.TAKE_BACK:
+            self._scorer.mark_a_take_back(verdict)
         if outcome is Outcome.UNSURE:
             self._question = verdict
         if outcome is Outcome.UNSURE and playing_on:

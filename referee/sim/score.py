@@ -40,9 +40,11 @@ class Score:
     agreed: int = 0
     unsure: int = 0
     wrong: int = 0
-    """Counts a race that got no verdict, a game given to the wrong winner, and each drift."""
+    """Counts a game given to the wrong winner, and the next three."""
     unruled: int = 0
-    """Those of the wrong that got no verdict at all."""
+    """Races that got no verdict at all."""
+    sent_back: int = 0
+    """Cards that were played in turn, and that the referee said to take back."""
     drifts: int = 0
     """Times that the referee's card counts were wrong, and it had no doubt of them."""
     recounts: int = 0
@@ -61,6 +63,11 @@ class Score:
             self.mistakes.append(f"{verdict} where the truth was {truth}")
         if truth:
             truth.scored = True
+
+    def mark_a_card_sent_back(self, verdict: Verdict) -> None:
+        self.wrong += 1
+        self.sent_back += 1
+        self.mistakes.append(f"{verdict} where the card was in turn")
 
     def mark_a_drift(self, ledger: Mapping[str, int], real: Mapping[str, int]) -> None:
         self.wrong += 1

@@ -46,6 +46,11 @@ class Scorer:
         if not (self._visitors or excused or (truth and truth.scored)):
             self.score.mark(verdict, truth)
 
+    def mark_a_take_back(self, verdict: Verdict) -> None:
+        """These players keep to their turns, so a card can only be too late for the clock."""
+        if not (self._visitors or self._shown().clock.is_up(verdict.at_ns)):
+            self.score.mark_a_card_sent_back(verdict)
+
     def mark_the_counts(self, but_for: Collection[str] = ()) -> bool:
         """Marks a ledger that is wrong without knowing it. True if it is both right and sure."""
         ledger = self._shown().ledger
