@@ -57,7 +57,7 @@ class Eyes:
         self._requests: SimpleQueue[Callable[[Frame], list[Sight] | None]] = SimpleQueue()
         self._piles: Piles | None = None
         self._watching: Watch | None = None
-        self._previews_wanted = 0
+        self._previews_wanted, self._tops_wanted = 0, False
         self._arms_in: set[str] | None = None
         self._pace = Pace()
 
@@ -81,13 +81,7 @@ class Eyes:
         self._requests.put(lambda frame: [self._places.forget(frame)])
 
     def report_tops(self) -> None:
-        self._requests.put(
-            lambda frame: (
-                [*map(Report, self._watching.tracker.on_show(frame.at_ns))]
-                if self._watching
-                else None
-            )
-        )
+        self._requests.put(lambda _: setattr(self, "_tops_wanted", True))
 
     def between_frames(self, change: Callable[[], None]) -> None:
         """For changing a pack that the camera's thread is reading from."""
@@ -106,7 +100,7 @@ class Eyes:
 
     def _watch(self, piles: Piles | None, for_arms: bool, _: Frame) -> None:
         self._arms_in = set[str]() if for_arms else None
-        self._piles, self._watching = piles, None
+        self._piles, self._watching, self._tops_wanted = piles, None, False
 
     def _aim(self, *, moved: bool) -> None:
         layout, piles = self._places.layout, self._piles
@@ -149,6 +143,9 @@ class Eyes:
         sights += [*filter(None, [view]), *self._preview(frame), *self._pace_if_changed()]
         if self._watching is None:
             return [*sights, Progress(frame.at_ns, Sense.CAMERA)]
+        if self._tops_wanted:
+            self._tops_wanted = False
+            self._watching.tracker.report_tops()
         # If it raises, it is not put back, and the next frame starts a new one.
         watch, self._watching = self._watching, None
         sights += watch.see(frame)

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from referee.core.cards import Kind
 from referee.core.inputs import Blocked, Cleared, InView, Seen, Showing
 from referee.core.units import ms
 from referee.vision.framing import Image
@@ -92,6 +93,21 @@ class Pile:
             return False
         came_since = [card for card in self.cards if card.played_ns > lost.at_ns]
         return came_since == [top] and lost.pose.is_near(pose, slack=2)
+
+    def has_buried(self, rank: Kind | None, pose: Pose) -> bool:
+        """Such a card lies there, partly under a top card that is still in view."""
+        return bool(rank and self.top and self.top.in_view) and any(
+            card.rank is rank and card.pose.distance_px(pose) < CARD_PX / 2
+            for card in self.cards[:-1]
+        )
+
+    def read_a_buried_card(self, face: LyingCard) -> bool:
+        """Whether this face is an unread card from before the top one. If so, it takes that one's place."""
+        for place, card in enumerate(self.cards[:-1]):
+            if card.rank is None and card.pose.is_near(face.pose) and self.cards[-1].in_view:
+                face.played_ns, self.cards[place] = card.played_ns, face
+                return True
+        return False
 
     def may_have_gone_to(self, pose: Pose, now_ns: int) -> bool:
         """Whether a face there, in another pile's part of the table, could be one of these cards."""

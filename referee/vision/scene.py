@@ -188,6 +188,10 @@ class Scene:
             self.faces[under].mean() < LEAST_FACE and self.arms[under].mean() < LEAST_FACE
         )
 
+    def is_unchanged_since(self, glimpse: Glimpse) -> bool:
+        changed_ns = self._changed_ns[self.overhead.cells_under(glimpse.pose.corners)]
+        return int(np.count_nonzero(changed_ns > glimpse.at_ns)) < FEWEST_CHANGED_CELLS
+
     def _changed_blocks(self, *, shaking: bool = False) -> Image:
         """While the table shakes, a cell has not changed if it looks as any of its neighbours did."""
         seen = self._seen_colours

@@ -8,7 +8,6 @@ Thresholds that give no other source were set by tracing simulated and photograp
 untried at a real table.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -31,6 +30,8 @@ BACK_SHOWS_NS = ms(260)
 """Before its face. This is under the 280 ms between the cards of the fastest play."""
 ONE_LOOK_ENOUGH, ENOUGH_LOOKS = 0.95, 3
 """The confidence for naming a card that was read only once, and how many fair readings make a sure one."""
+FAIR_TRIES = 4
+"""Readings. One face is read in a frame, and at the start every pile may have several."""
 SLIDES_ON_NS, STOPPED_PX = ms(140), 1
 """How long a card may go on, if it was moving by more than the second in a frame when it was read."""
 BY_ITS_BACK = 5.0
@@ -96,7 +97,8 @@ class TableModel:
         lost = now_ns - trail.last.at_ns > LOST_AFTER_NS
         patience_ns = max(LANDED_BY_NS, self._watched.unreadable_ns - LOST_AFTER_NS)
         since_ns = trail.reveal_ns if trail.plain_glimpses else trail.first.at_ns
-        overdue = now_ns - since_ns > patience_ns
+        in_the_queue = trail.there_at_the_start and not lost and len(trail.readings) < FAIR_TRIES
+        overdue = now_ns - since_ns > patience_ns and not in_the_queue
         sure, pile = trail.sure_readings, self.pile_of(trail)
         known = self._known_as(trail, sure[-1].rank, now_ns) if sure else None
         if known and (lost or self._is_settled_as(known, trail, pile)):
@@ -218,8 +220,7 @@ class TableModel:
         ranks = [each.sure_readings[0].rank for each in (earlier, trail) if each.sure_readings]
         if len(ranks) == 2:
             return ranks[0] is ranks[1] and earlier.pose.distance_px(trail.pose) < CARD_PX
-        guesses = Counter(each.rank for each in earlier.readings).most_common(1)
-        if guesses and ranks == [guesses[0][0]] and earlier.last.pose.is_near(trail.last.pose, 2):
+        if ranks == [earlier.likeliest_rank] and earlier.last.pose.is_near(trail.last.pose, 2):
             return True
         if earlier.last.pose.distance_px(trail.first.pose) > 1.6 * CARD_PX:
             return False
@@ -255,6 +256,8 @@ class TableModel:
         card, top = self._lay(trail, reading, flight.reveal_ns, now_ns), pile.top
         # It has lain there unnoticed, under a hand or through a spell of blindness.
         unnoticed = top and top.rank and top.in_view and not flight.plain_glimpses
+        if not flight.flew and pile.read_a_buried_card(card):
+            return reports
         if not flight.flew and (unnoticed or pile.lost_a_face_before_the_top(trail.pose)):
             pile.cards.insert(0, card)
             pile.lost_face = None
@@ -303,7 +306,7 @@ class TableModel:
         pile, sure = self.pile_of(trail), trail.sure_readings
         if sure and (known := self._known_as(trail, sure[-1].rank, now_ns)):
             return self._found_again(known, trail, pile, now_ns)
-        if pile is None:
+        if pile is None or pile.has_buried(trail.likeliest_rank, trail.last.pose):
             self.trails.remove(trail)
             return []
         unheld = sum(each.plain and each.hidden < HALF_HIDDEN for each in trail.glimpses)
@@ -315,6 +318,7 @@ class TableModel:
         lies_there = (
             trail.at_rest
             and len(in_clear_view) > 2
+            and trail.plain_glimpses > 0  # A stack's back is a clean card too.
             and not trail.from_a_card
             and (pile.top is None or pile.top.in_view or trail.there_at_the_start)
         )

@@ -10,7 +10,7 @@ untried at a real table.
 
 from dataclasses import replace
 
-from referee.core.inputs import Flip, Seen
+from referee.core.inputs import Flip
 from referee.core.units import FRAME_NS, ms
 from referee.vision.layout import Frame, Layout
 from referee.vision.lying import LyingCard
@@ -49,6 +49,7 @@ class Tracker:
         self._last_ns: int | None = None
         self._looked_ns: int | None = None
         self._unread_due_ns, self.reported_ns = 0, -1
+        self._tops_wanted = False
         self.saw_no_change = False
         """In the last frame."""
 
@@ -56,9 +57,15 @@ class Tracker:
     def skipped_the_last_frame(self) -> bool:
         return self._looked_ns != self._last_ns
 
-    def on_show(self, at_ns: int) -> list[Seen]:
-        """What is on top of every pile now, for checking the ledger after a pause."""
-        return [seen for pile in self.model.piles.values() for seen in pile.on_show(at_ns)]
+    def report_tops(self) -> None:
+        """For checking the ledger. They come once all that lay there at the start has been read."""
+        self._tops_wanted = True
+
+    def _tops_if_wanted(self, now_ns: int) -> list[Report]:
+        if not self._tops_wanted or any(trail.there_at_the_start for trail in self.model.trails):
+            return []
+        self._tops_wanted = False
+        return [Report(seen) for pile in self.model.piles.values() for seen in pile.on_show(now_ns)]
 
     def see(self, frame: Frame) -> list[Report]:
         model, now_ns, reports = self.model, frame.at_ns, []
@@ -81,6 +88,7 @@ class Tracker:
             self._read(frame)
             reports += model.explain(now_ns)
             reports += self._review(boxes, now_ns)
+            reports += self._tops_if_wanted(now_ns)
             self.scene.remember_what_is_still(
                 now_ns, (trail.last.pose.corners for trail in model.trails)
             )
@@ -122,6 +130,7 @@ class Tracker:
             trail.last.pose.corners
             for trail in model.trails
             if self._is_due(trail, now_ns)
+            and not trail.there_at_the_start
             and (trail.last.at_ns == self._looked_ns or trail.at_rest)
             and trail.last.at_ns >= trail.read_ns
         ]
@@ -145,7 +154,15 @@ class Tracker:
                 card for card in model.cards() if any(box.holds(card.pose.centre) for box in inside)
             ]
             self._follow(*self._check_off(cards, glimpses, now_ns))
+        self._keep_the_first_faces_in_view(now_ns)
         return boxes
+
+    def _keep_the_first_faces_in_view(self, now_ns: int) -> None:
+        """They queue for the reader, and to look at them all in every frame would use up the ration."""
+        for trail in self.model.trails:
+            waited = trail.there_at_the_start and trail.last.at_ns < now_ns
+            if waited and self.scene.is_unchanged_since(trail.last):
+                trail.glimpses.append(trail.last._replace(at_ns=now_ns))
 
     def _without_the_stacks(self, frame: Frame, glimpses: list[Glimpse]) -> list[Glimpse]:
         corners = (self.overhead.in_frame(each.pose.corners) for each in glimpses)
@@ -255,6 +272,11 @@ class Tracker:
         slow_px = SLOW_PX if trail.any_shape and frame.waiting else 2.5 * SLOW_PX
         return trail.speed_px < slow_px or (trail.from_a_card and len(trail.glimpses) == 1)
 
+    @staticmethod
+    def _urgency(trail: Trail) -> tuple[int, bool, float]:
+        last = trail.last
+        return last.at_ns, not trail.there_at_the_start, last.heat + last.new + trail.flew / 2
+
     def _read(self, frame: Frame) -> None:
         readable = [
             trail
@@ -263,10 +285,7 @@ class Tracker:
         ]
         if not readable:
             return
-        trail = max(
-            readable,
-            key=lambda trail: (trail.last.at_ns, trail.last.heat + trail.last.new + trail.flew / 2),
-        )
+        trail = max(readable, key=self._urgency)
         corners = self.overhead.in_frame(trail.pose.corners)
         if trail.is_badly_framed(frame.at_ns):
             corners = self._recogniser.look_closer(frame.pixels, corners)

@@ -258,5 +258,11 @@ class Trail:
         return [each for each in sure if each.rank is rank] if most > 0.7 * votes.total() else []
 
     @property
+    def likeliest_rank(self) -> Kind | None:
+        """What it has most often read as, however doubtfully."""
+        ranks = Counter(each.rank for each in self.readings).most_common(1)
+        return ranks[0][0] if ranks else None
+
+    @property
     def suit_chances(self) -> Floats:
         return as_floats(np.mean([reading.suit_chances for reading in self.sure_readings], axis=0))

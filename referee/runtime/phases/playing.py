@@ -125,6 +125,10 @@ class Playing(Phase):
             )
             self._senses.eyes.watch(None if aside else piles)
 
+    def _ask_for_the_tops(self) -> None:
+        if self._senses.eyes:
+            self._senses.eyes.report_tops()
+
     def _judge(self, item: Input) -> None:
         game, before, pause = self.game, self.game.table, self.game.table.pause
         try:
@@ -162,8 +166,8 @@ class Playing(Phase):
             if verdict.outcome is Outcome.RESUMED:
                 self._announcer.warn("judge", None)
                 self._announcer.warn("damage", None)
-                if self._senses.eyes and pause and pause.why.moves_cards:
-                    self._senses.eyes.report_tops()
+                if pause and pause.why.moves_cards:
+                    self._ask_for_the_tops()
 
     def _look_ahead(self, item: Input) -> None:
         last, self._foresight = self._foresight, look_ahead(self._foresight, self.game.state, item)
@@ -224,6 +228,9 @@ class Playing(Phase):
             case inputs.SenseBack(sense=Sense.CAMERA):
                 self._saw_again_ns = item.at_ns + self.game.shift_ns
                 self._look_afresh()
+                self._ask_for_the_tops()
+            case inputs.SenseLost(sense=Sense.CAMERA):
+                self._look_afresh()  # Or the first frames to come back would be taken for play.
             case inputs.Flip():
                 self._announcer.hush()
                 if self._learner.is_a_strange_pack(item):
