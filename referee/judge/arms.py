@@ -44,12 +44,14 @@ def checked(judging: Judging, flip: Flip) -> Flip:
     if flip.arm is not None:
         table.loose_ends.note_an_arm(agreed=flip.arm == due)
     if believed:
-        if flip.arm == follows != due and (flip.gap or table.count.unseen_call_ns is not None):
+        missed = flip.arm == follows != due and (flip.gap or table.count.unseen_call_ns is not None)
+        if missed:
             table.count.find_its_card()
             _lay_a_missed_card(judging, flip, due)
-        return replace(flip, seat=flip.arm, gap=False)
+        plain = missed or flip.arm == due or turns.could_accuse(judging, flip)
+        flip = replace(flip, seat=flip.arm, gap=not plain)
     if flip.gap:
-        table.ledger.doubt()
+        table.ledger.doubt_a_card_on(flip.pile)
         if judging.game.counted and table.count.unseen_call_ns is None:
             table.count.suspect(table.count.rival + 1)
     return flip

@@ -16,6 +16,8 @@ from referee.judge.judging import Judging
 
 UNSEEN_FLIP_BLUR_NS = ms(600)
 """About a turn: such a card came at some time since the last one."""
+QUICKEST_TURN_NS = ms(500)
+"""A pile that is in view again this soon after a card was hidden only by the hand that laid it."""
 UNSEEN_SNAP_TAKEN_NS = seconds(6)
 """Time to hear the verdict and gather two or three piles. A later pick-up is something else."""
 
@@ -105,6 +107,8 @@ def _on_cleared(judging: Judging, sight: Cleared) -> None:
     if pick_up := loose.stop_expecting(pile) or just_won:
         _on_picked_up(judging, sight, pick_up)
         return
+    if pile in loose.unchecked and table.piles[pile]:
+        table.lose_a_pile(pile, sight.at_ns)
     if not table.piles[pile] or table.challenge_is_won or table.slap_off:
         return
     matching = any(
@@ -132,13 +136,23 @@ def note_whether_blocked(judging: Judging, sight: Seen) -> None:
     judging.table.senses.set_blocked(sight.pile, blocked=isinstance(sight, Blocked))
 
 
+def _doubt_a_turn_that_was_hidden(judging: Judging, sight: Seen) -> None:
+    table = judging.table
+    due_on = table.next_player if judging.game.own_piles else MIDDLE
+    in_time_for_a_card = sight.at_ns > table.history.waiting_since_ns + QUICKEST_TURN_NS
+    if sight.pile == due_on and due_on in table.senses.blocked and in_time_for_a_card:
+        table.loose_ends.set_turn_in_doubt(in_doubt=True)
+
+
 def on_sight(judging: Judging, sight: Seen) -> None:
     table = judging.table
     if sight.pile not in table.piles:
         return
+    _doubt_a_turn_that_was_hidden(judging, sight)
     note_whether_blocked(judging, sight)
-    if not isinstance(sight, Blocked | InView):
-        table.loose_ends.set_unaccounted(sight.pile, unaccounted=False)
+    if isinstance(sight, Blocked | InView):
+        return
+    table.loose_ends.set_unaccounted(sight.pile, unaccounted=False)
     match sight:
         case Flip():
             turns.on_flip(judging, arms.checked(judging, sight))
@@ -146,3 +160,4 @@ def on_sight(judging: Judging, sight: Seen) -> None:
             _on_showing(judging, sight)
         case Cleared():
             _on_cleared(judging, sight)
+    table.loose_ends.check_off(sight.pile)

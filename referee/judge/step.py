@@ -107,9 +107,8 @@ def _see_again(judging: Judging) -> None:
     table.ledger.lose_track_of_the_piles()
     if judging.game.counted:
         table.count.lose()
-    table.loose_ends.tie_up()
+    table.loose_ends.lose_touch(table.piles)
     table.history.forget()
-    table.loose_ends.set_out_of_touch(out_of_touch=True)
     table.note_what_shows(table.now_ns)
 
 

@@ -69,6 +69,8 @@ def _time_up(judging: Judging) -> None:
         judging.open_case({seat: Choice(Means.WINS, seat) for seat in table.seats} | PLAY_ON_CHOICE)
         judging.ask(Question(Doubt.WHO_WON))
     else:
+        if table.ledger.roughly_counted:
+            table.ledger.doubt()
         endings.on_cards_held(table, fewest_wins=fewest_wins)
     verdicts.end_game(judging)
 

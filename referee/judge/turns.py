@@ -39,7 +39,7 @@ def _begin_turn(
     table = judging.table
     table.stop_asking()
     table.loose_ends.expect_a_win(None)
-    table.loose_ends.set_out_of_touch(out_of_touch=False)
+    table.loose_ends.get_back_in_touch()
     gap |= table.count.unseen_call_ns is not None
     number = table.history.turn_number + 1
     turn = Turn(number, at_ns, dict(table.piles), seat, blur_ns, cardless=cardless, gap=gap)
@@ -126,7 +126,7 @@ def lay(judging: Judging, flip: Flip, seat: str) -> None:
     table, game, rules = judging.table, judging.game, judging.rules
     pile = seat if game.own_piles else MIDDLE
     if flip.rank is None and seat != table.next_player:  # It may be a hand, and no card at all.
-        table.ledger.doubt()
+        table.ledger.doubt_a_card_on(pile)
     if not table.stacks[seat]:
         table.turn_over(seat, flip.at_ns)
     pick_up = table.loose_ends.pick_ups.get(pile)
@@ -136,6 +136,7 @@ def lay(judging: Judging, flip: Flip, seat: str) -> None:
     settled_ns = _last_grace_ends_ns(judging, flip.at_ns) if settling else flip.at_ns
     card = Card(flip.rank, flip.at_ns, seat, like=flip.like, laid_during=table.challenge)
     table.ledger.lay(card, pile)
+    table.loose_ends.set_turn_in_doubt(in_doubt=False)
     _begin_turn(judging, seat, flip.at_ns, flip.blur_ns, cardless=False, gap=flip.gap)
     start_the_clock(judging, flip.at_ns)
     _time_the_last_cards(judging, seat, flip.at_ns, settled_ns)
@@ -175,9 +176,30 @@ def _in_turn(judging: Judging, seat: str) -> bool:
     )
 
 
+def could_accuse(judging: Judging, flip: Flip) -> bool:
+    """Whether a card that seems to be out of turn certainly is.
+
+    One that was not seen to come may be an old card found again. And if the pile that was due a card
+    has been hidden, that card may have been played.
+    """
+    table = judging.table
+    seen_to_come = flip.rank is not None and flip.blur_ns <= UNSEEN_FLIGHT_BLUR_NS
+    hidden = table.loose_ends.turn_in_doubt or table.next_player in table.senses.blocked
+    return not judging.setup.watched or (seen_to_come and not (hidden or flip.gap))
+
+
+def _doubt_rather_than_accuse(judging: Judging, flip: Flip) -> None:
+    table, seat = judging.table, _player_of(judging, flip)
+    if seat and not (_in_turn(judging, seat) or could_accuse(judging, flip)):
+        passed_over = table.next_player if judging.game.own_piles else None
+        table.ledger.doubt_a_card_on(flip.pile, passed_over or flip.pile)
+
+
 def lay_or_send_back(judging: Judging, flip: Flip, at_stake: Collection[str]) -> None:
     """During a race, a card goes with a pile that is at stake. Elsewhere it must be in turn."""
     table, seat = judging.table, _player_of(judging, flip)
+    if flip.pile not in at_stake:
+        _doubt_rather_than_accuse(judging, flip)
     if table.clock.is_up(flip.at_ns):
         send_back(judging, flip, LateCard(TooLate.TIME_IS_UP))
     elif seat and (flip.pile in at_stake or _in_turn(judging, seat) or table.ledger.doubted):
@@ -240,6 +262,8 @@ def on_flip(judging: Judging, flip: Flip) -> None:
     _follow_the_deal(judging, flip)
     was_due = flip.seat is not None and _in_turn(judging, flip.seat)
     let_extras_stand(judging)
+    if not (was_due or table.slap_off):
+        _doubt_rather_than_accuse(judging, flip)
     seat = _player_of(judging, flip)
     if seat is None:
         table.ledger.doubt()

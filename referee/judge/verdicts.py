@@ -33,7 +33,7 @@ from referee.rules import endings
 def close_play(table: Table) -> None:
     """Presses are now ignored until the next turn, unless a match is left showing."""
     table.history.close(table.piles, table.now_ns)
-    table.loose_ends.set_out_of_touch(out_of_touch=False)
+    table.loose_ends.get_back_in_touch()
     table.loose_ends.drop_extras(*table.loose_ends.pick_ups)
     table.note_cardless()
 

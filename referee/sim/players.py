@@ -290,7 +290,8 @@ class Players:
         elif player:
             self._slap_off = None
             self._collect(piles, player, at_ns)
-        self._play_on(now_ns, 1.5 + 0.3 * len(piles))
+        # By the rule book, a blind referee takes all presses within 3 s for one race.
+        self._play_on(now_ns, 2.5 if self._shown().senses.blind else 1.5 + 0.3 * len(piles))
         self._later.append((now_ns + ms(1300), self._check_the_counts))
 
     def _check_the_counts(self, now_ns: int) -> None:

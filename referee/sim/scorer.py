@@ -53,12 +53,14 @@ class Scorer:
 
     def mark_the_counts(self, but_for: Collection[str] = ()) -> bool:
         """Marks a ledger that is wrong without knowing it. True if it is both right and sure."""
-        ledger = self._shown().ledger
+        table = self._shown()
+        ledger = table.ledger
         seats = [seat for seat in self._real.stacks if seat not in but_for]
         counted, held = (
             {seat: whose.held(seat) for seat in seats} for whose in (ledger, self._real)
         )
-        if counted != held and not (ledger.doubted or self._visitors):
+        drifted = {seat for seat in seats if counted[seat] != held[seat]} - ledger.roughly_counted
+        if drifted and not (ledger.doubted or table.senses.blind or self._visitors):
             self.score.mark_a_drift(counted, held)
         return counted == held and not ledger.doubted
 

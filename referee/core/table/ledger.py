@@ -61,8 +61,19 @@ class Ledger(Part):
         """Leaving aside what is astray, which that seat may well have too."""
         return self.held(seat) == self.total - self.astray
 
+    @property
+    def roughly_counted(self) -> frozenset[str]:
+        """Seats whose stacks may have been recounted, but whose piles may not be as deep as they seem."""
+        return frozenset(
+            seat for seat in self.stacks if seat in self.unmeasured and self.piles[seat]
+        )
+
     def doubt(self) -> None:
         self.doubted = True
+
+    def doubt_a_card_on(self, *piles: str) -> None:
+        """It may have been missed, or be no card. A recount of the stacks will not settle that."""
+        self.doubted, self.unmeasured = True, self.unmeasured | set(piles)
 
     def doubt_the_depth(self, pile: str) -> None:
         self.unmeasured |= {pile}

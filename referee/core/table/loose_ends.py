@@ -1,5 +1,6 @@
 """Where the real cards and the ledger have yet to catch up with each other."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from referee.core.inputs import Flip
@@ -30,6 +31,10 @@ class LooseEnds(Part):
     """Piles that show a card which the ledger does not have."""
     out_of_touch: bool = False
     """The camera has come back, and has yet to see a card played. A match may be lying there."""
+    unchecked: frozenset[str] = frozenset()
+    """Piles that the camera has not reported on since it came back."""
+    turn_in_doubt: bool = False
+    """The seat that is due may have played where the camera could not see."""
     arms_agreed: int = 0
     """Cards running that were laid by the arm of the seat that was due."""
 
@@ -57,8 +62,18 @@ class LooseEnds(Part):
     def set_unaccounted(self, pile: str, *, unaccounted: bool) -> None:
         self.unaccounted = self.unaccounted | {pile} if unaccounted else self.unaccounted - {pile}
 
-    def set_out_of_touch(self, *, out_of_touch: bool) -> None:
-        self.out_of_touch = out_of_touch
+    def lose_touch(self, piles: Iterable[str]) -> None:
+        self.tie_up()
+        self.out_of_touch, self.unchecked, self.turn_in_doubt = True, frozenset(piles), True
+
+    def get_back_in_touch(self) -> None:
+        self.out_of_touch = False
+
+    def check_off(self, pile: str) -> None:
+        self.unchecked -= {pile}
+
+    def set_turn_in_doubt(self, *, in_doubt: bool) -> None:
+        self.turn_in_doubt = in_doubt
 
     @property
     def may_show_a_match(self) -> bool:

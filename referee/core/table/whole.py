@@ -221,6 +221,15 @@ class Table(Part):
         self.ledger.turn_over(seat, at_ns)
         self._note_emptied(seat)
 
+    def lose_a_pile(self, pile: str, at_ns: int) -> None:
+        """It went while the camera was away. An own pile is left to its seat, who may yet play."""
+        if pile == MIDDLE:
+            self.ledger.write_off(pile)
+            self.challenge = None
+        else:
+            self.ledger.give(pile, pile)
+        self.note_what_shows(at_ns)
+
     def write_off_swept_piles(self) -> None:
         for pile in self.loose_ends.swept:
             self.ledger.write_off(pile)
