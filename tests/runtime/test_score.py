@@ -32,6 +32,12 @@ def test_a_judge_that_misplaces_a_card_on_each_award_is_caught(monkeypatch):
     assert score.wrong >= score.drifts == score.recounts >= score.races - 1 > 0
 
 
+def test_a_judge_that_sends_back_cards_that_are_in_turn_is_caught(monkeypatch):
+    monkeypatch.setattr("referee.judge.turns._in_turn", lambda *_: False)
+    score = play_quickly(replace(SETUP, game="snap"), 1, longest_s=20).score
+    assert score.wrong >= score.sent_back > 0
+
+
 def _loses_a_card(seen, number):
     return None if number == 1 else seen
 

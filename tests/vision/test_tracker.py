@@ -304,3 +304,14 @@ def test_a_card_lying_there_at_the_start_is_shown_and_later_ones_are_played(watc
     assert watched.wait(0.7) == [("Showing", "7")]
     watched.table.set_out({MIDDLE: [SEVEN, KING]})
     assert watched.wait(1) == [("Flip", "K")]
+
+
+def test_every_pile_is_read_before_the_tops_are_reported_and_none_is_played_later(recogniser):
+    watched = Watched(recogniser, SEAT_COLOURS, seats=SEAT_COLOURS)
+    ranks = dict(zip(SEAT_COLOURS, Rank, strict=False))
+    watched.table.set_out({seat: [KING, RealCard(rank, 1)] for seat, rank in ranks.items()})
+    watched.eyes.watch(Piles(SEAT_COLOURS, seats=SEAT_COLOURS))
+    watched.eyes.report_tops()
+    seen = watched.wait(3)
+    assert seen[-len(ranks) :] == [("Showing", rank) for rank in ranks.values()]
+    assert {kind for kind, _ in seen} == {"Showing"}

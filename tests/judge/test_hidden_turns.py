@@ -1,0 +1,81 @@
+"""A card that seems out of turn, and piles that changed, while the camera could not see."""
+
+from dataclasses import replace
+
+import pytest
+
+from referee.core.cards import Rank
+from referee.core.inputs import (
+    MIDDLE,
+    Blocked,
+    Cleared,
+    InView,
+    Recount,
+    Sense,
+    SenseBack,
+    SenseLost,
+    Showing,
+)
+from referee.core.units import ms
+from referee.core.units import seconds as s
+from tests.judge.test_arms import FOUR_SEATS, laid_by
+from tests.judge.test_camera_reports import IRISH, NINE, SNAP, outcomes, own
+from tests.judge.test_properties import judged
+
+REDS_CARD, GREENS_CARD = own(1, "red", Rank.NINE), own(6, "green", Rank.TWO)
+BLIND_SPELL = [SenseLost(s(2), Sense.CAMERA), SenseBack(s(5), Sense.CAMERA)]
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    [
+        [],
+        [Blocked(s(2), "red"), InView(s(3), "red")],
+        [Blocked(s(1.2), "blue"), InView(s(1.4), "blue")],
+    ],
+)
+def test_a_card_goes_back_if_the_pile_that_was_due_one_stayed_in_view(meanwhile):
+    assert outcomes(SNAP, REDS_CARD, *meanwhile, GREENS_CARD) == [("take-back", None)]
+
+
+@pytest.mark.parametrize(
+    "since",
+    [
+        [Blocked(s(2), "blue"), InView(s(3), "blue"), GREENS_CARD],
+        [*BLIND_SPELL, GREENS_CARD],
+        [replace(GREENS_CARD, blur_ns=ms(200))],
+        [replace(GREENS_CARD, gap=True)],
+        [replace(GREENS_CARD, rank=None)],
+    ],
+)
+def test_a_card_that_may_be_in_turn_stands_and_the_counts_are_doubted(since):
+    state, verdicts = judged(SNAP, [REDS_CARD, *since])
+    assert "take-back" not in [verdict.outcome for verdict in verdicts]
+    assert (state.table.rota.due, state.table.ledger.doubted) == ("red", True)
+
+
+def test_an_arm_accuses_nobody_after_the_shared_pile_was_hidden():
+    *a_round, early = laid_by(*FOUR_SEATS.seats, "green")
+    hidden = [Blocked(s(4.3), MIDDLE), InView(s(4.8), MIDDLE)]
+    state, verdicts = judged(FOUR_SEATS, [*a_round, *hidden, early])
+    assert (verdicts, state.table.ledger.doubted) == ([], True)
+
+
+def test_a_recount_of_the_stacks_does_not_settle_a_pile_that_may_lack_a_card():
+    stacks = (("red", 17), ("blue", 16), ("green", 16))
+    items = [REDS_CARD, replace(GREENS_CARD, rank=None)]
+    ledger = judged(SNAP, [*items, Recount(s(8), stacks)])[0].table.ledger
+    assert ledger.roughly_counted == {"green"}
+
+
+@pytest.mark.parametrize(("setup", "card"), [(IRISH, NINE), (SNAP, REDS_CARD)])
+def test_a_pile_that_went_while_the_camera_was_away_leaves_the_ledger(setup, card):
+    state, verdicts = judged(setup, [card, *BLIND_SPELL, Cleared(s(5.5), card.pile)])
+    assert not state.table.piles[card.pile]
+    assert state.table.ledger.doubted
+    assert "unsure" not in [verdict.outcome for verdict in verdicts]
+
+
+def test_a_pile_that_goes_after_the_camera_has_seen_it_again_is_asked_about():
+    seen_again = Showing(s(5.5), MIDDLE, Rank.NINE)
+    assert outcomes(IRISH, NINE, *BLIND_SPELL, seen_again, Cleared(s(8), MIDDLE))[-1][0] == "unsure"
