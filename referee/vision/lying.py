@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from referee.core.cards import SUITS, Kind, Rank
 from referee.core.units import ms
 from referee.vision.framing import Floats, Image, as_floats
+from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
 from referee.vision.prints import Print
 from referee.vision.recogniser import CLEAR_VIEW
@@ -43,6 +44,8 @@ class LyingCard:
     """When its spot was last looked at."""
     missing_ns: int | None = None
     """Since when its spot has been in view with something else there."""
+    covered_ns: int = 0
+    """When its print was last looked for, and not found."""
     moved_ns: int = 0
     guess: Kind | None = None
     """What an unread card read as, too seldom to be named."""
@@ -69,6 +72,8 @@ class LyingCard:
             self.seen_ns = now_ns
             if sighted and now.share_showing > self.print.share_showing + 0.1:
                 self.print = now
+        else:
+            self.covered_ns = now_ns
 
     def slide_to(self, pose: Pose, scene: Scene, now_ns: int) -> None:
         self.pose, self.seen_ns = self.pose.moved_to(pose), now_ns
@@ -111,7 +116,8 @@ class LyingCard:
             return max(self._by_suit(trail), -1) + self._by_movement(trail)
         # A passing hand can look like a flight, but only a twin leaves the spot as it was.
         as_it_was = trail.last.new < PLAIN_NEWNESS and trail.last.hidden < CLEAR_VIEW
-        stayed = as_it_was and self.pose.is_near(trail.pose)
+        never_covered = self.in_view and self.covered_ns < trail.first.at_ns
+        stayed = (as_it_was or never_covered) and self.pose.is_near(trail.pose)
         return self._by_suit(trail) + (BY_STAYING if stayed else self._by_movement(trail))
 
     def _by_suit(self, trail: Trail) -> float:
@@ -137,4 +143,6 @@ class LyingCard:
             return BY_TURNING if landed else BY_FLIGHT
         if self.pose.is_near(trail.first.pose, slack=2):
             return BY_STAYING
-        return BY_TURNING if turned_over else BY_FLIGHT * trail.flew
+        # A hand that squares up the pile comes in dark, as a back does, and then shows the face.
+        landed_apart = turned_over and self.pose.distance_px(trail.pose) > CARD_PX / 2
+        return BY_TURNING if landed_apart else BY_FLIGHT * trail.flew

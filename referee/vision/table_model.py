@@ -119,6 +119,9 @@ class TableModel:
         if not (trail.flew or trail.looks_new):
             return trail.at_rest or bool(pile and card in pile.cards)
         sure = trail.sure_readings
+        # A half-covered card never reads well, and the next card must not inherit its trail.
+        if pile and pile.has_buried(card.rank, trail.pose) and len(sure) > 1 and not trail.flew:
+            return True
         return trail.at_rest and (sum(each.sure for each in sure) > 1 or len(sure) > ENOUGH_LOOKS)
 
     def _could_be_at(self, trail: Trail, now_ns: int) -> Iterator[LyingCard]:

@@ -42,7 +42,7 @@ def turning_from(x_px, at_ns):
     return Trail(glimpses, FRAME_NS, from_a_card=False, readings=[reading_of(Rank.NINE)])
 
 
-NINE = LyingCard(Rank.NINE, HEARTS, None, 0, pose_at(80), NO_PRINT, 0)
+NINE = LyingCard(Rank.NINE, HEARTS, None, 0, pose_at(80), NO_PRINT, 0, covered_ns=ms(2000))
 
 
 @pytest.mark.parametrize(
@@ -80,6 +80,21 @@ def test_only_a_twin_can_land_and_leave_the_spot_as_it_was(twins):
     trail = turning_from(55, ms(900))
     trail.glimpses[-1] = trail.last._replace(new=0.1)
     assert (NINE.odds_against(trail, twins=twins) > 0) is twins
+
+
+@pytest.mark.parametrize(("covered_ns", "is_another"), [(ms(100), False), (ms(950), True)])
+def test_nothing_landed_on_a_card_whose_print_stayed_in_view(covered_ns, is_another):
+    card = replace(NINE, covered_ns=covered_ns)
+    assert (card.odds_against(turning_from(55, ms(900)), twins=False) > 0) is is_another
+
+
+@pytest.mark.parametrize(("suit", "is_another"), [(1, False), (2, True)])
+def test_a_hand_that_squares_up_a_card_does_not_play_it_again(suit, is_another):
+    trail = turning_from(65, ms(900))
+    trail.glimpses[:2] = [each._replace(pale=0.7, hidden=0.5) for each in trail.glimpses[:2]]
+    card = replace(NINE, pose=pose_at(84), suit_chances=np.eye(4, dtype=np.float32)[suit])
+    assert trail.turned_over
+    assert (card.odds_against(trail, twins=False) > 0) is is_another
 
 
 def test_a_card_is_read_though_the_tables_network_has_it_a_quarter_turn_out(
