@@ -176,6 +176,12 @@ def _in_turn(judging: Judging, seat: str) -> bool:
     )
 
 
+def _was_seen_to_come(table: Table, flip: Flip) -> bool:
+    """Hands that shift a card as they lift can look like a flight. If it was unread, it then comes twice."""
+    on_an_unread_card = any(card.rank is None for card in table.piles[flip.pile][-1:])
+    return flip.blur_ns <= UNSEEN_FLIGHT_BLUR_NS and (flip.arm is not None or not on_an_unread_card)
+
+
 def could_accuse(judging: Judging, flip: Flip) -> bool:
     """Whether a card that seems to be out of turn certainly is.
 
@@ -183,7 +189,7 @@ def could_accuse(judging: Judging, flip: Flip) -> bool:
     has been hidden, that card may have been played.
     """
     table = judging.table
-    seen_to_come = flip.rank is not None and flip.blur_ns <= UNSEEN_FLIGHT_BLUR_NS
+    seen_to_come = flip.rank is not None and _was_seen_to_come(table, flip)
     hidden = table.loose_ends.turn_in_doubt or table.next_player in table.senses.blocked
     return not judging.setup.watched or (seen_to_come and not (hidden or flip.gap))
 
@@ -236,7 +242,7 @@ def _was_under_the_slaps(table: Table, flip: Flip) -> bool:
     """A card that turns up as the hands lift belongs to the race, and is not playing on."""
     verdict_ns = table.history.verdict_ns
     just_ruled = verdict_ns is not None and flip.at_ns < verdict_ns + HANDS_LIFT_NS
-    return just_ruled and flip.blur_ns > UNSEEN_FLIGHT_BLUR_NS
+    return just_ruled and not _was_seen_to_come(table, flip)
 
 
 def _played_into_the_race(judging: Judging, flip: Flip) -> str | None:

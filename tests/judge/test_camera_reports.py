@@ -281,6 +281,16 @@ def test_a_card_that_was_under_the_slaps_does_not_answer_the_question_about_it()
     assert (verdict.player, verdict.cards) == ("blue", {"red": 25, "blue": 27})
 
 
+def test_an_unread_card_that_the_lifting_hands_shift_is_not_the_table_playing_on():
+    unread = replace(NINE, rank=None)
+    race = unread, Blocked(s(1.3), MIDDLE), Press(s(1.4), "red"), Press(s(1.5), "blue")
+    shifted = Flip(s(1.9), MIDDLE, Rank.ACE, blur_ns=ms(66))
+    table = judged(IRISH, [*race, shifted])[0].table
+    assert table.asking
+    assert table.ledger.doubted
+    assert not judged(IRISH, [*race, replace(shifted, arm="blue")])[0].table.asking
+
+
 RED_IS_LAST = Flip(s(1), MIDDLE, Rank.ACE), Press(s(1.4), "blue"), Press(s(1.5), "red")
 
 

@@ -79,3 +79,9 @@ def test_a_pile_that_went_while_the_camera_was_away_leaves_the_ledger(setup, car
 def test_a_pile_that_goes_after_the_camera_has_seen_it_again_is_asked_about():
     seen_again = Showing(s(5.5), MIDDLE, Rank.NINE)
     assert outcomes(IRISH, NINE, *BLIND_SPELL, seen_again, Cleared(s(8), MIDDLE))[-1][0] == "unsure"
+
+
+def test_an_unread_card_that_seems_to_come_again_is_not_sent_back():
+    unread, again = replace(REDS_CARD, rank=None), replace(REDS_CARD, at_ns=s(2))
+    assert outcomes(SNAP, unread, again) == []
+    assert outcomes(SNAP, own(1, "red", Rank.TWO), again) == [("take-back", None)]
