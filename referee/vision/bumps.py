@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.vision.framing import Floats, Image, as_floats, as_image
+from referee.vision.framing import NEIGHBOURS, Floats, Image, as_floats, as_image
 
 THUMBNAIL_PX, SKETCH_WIDTH_PX = (160, 96), 640
 LEAST_SHIFT_PX = 0.6
@@ -35,7 +35,7 @@ class _Look:
 
     def keeps_its_edges_in(self, other: "_Look") -> bool:
         """Arms spoil the agreement as a turn does, but they leave most edges exactly where they were."""
-        heights = cv2.morphologyEx(self.greys, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        heights = cv2.morphologyEx(self.greys, cv2.MORPH_GRADIENT, NEIGHBOURS)
         edges = heights > PLAIN_EDGE
         kept = edges & (cv2.absdiff(self.greys, other.greys) < heights // 5)
         return bool(np.count_nonzero(kept) > KEPT_EDGES * np.count_nonzero(edges))

@@ -31,6 +31,9 @@ CARD_IN_CROP = np.array([[8, 8], [88, 8], [88, 120], [8, 120]], np.float32)
 NUDGE_UNIT_PX = 8.0
 """The reader gives its corrections to the corners in this unit."""
 
+NEIGHBOURS = np.ones((3, 3), np.uint8)
+"""A pixel and the eight around it."""
+
 
 def as_image(pixels: object) -> Image:
     """Name the type of an OpenCV result, which its stubs leave vague."""
@@ -51,16 +54,17 @@ def transformed(points: Floats, homography: npt.ArrayLike) -> Floats:
 
 
 def rectangle(centre: npt.ArrayLike, width_px: float, length_px: float, turn_rad: float) -> Corners:
-    cos, sin = np.cos(turn_rad), np.sin(turn_rad)
-    across, along = np.array([cos, sin]) * width_px / 2, np.array([-sin, cos]) * length_px / 2
+    cos, sin = math.cos(turn_rad) / 2, math.sin(turn_rad) / 2
+    across, along = (cos * width_px, sin * width_px), (-sin * length_px, cos * length_px)
     return parallelogram(centre, across, along)
 
 
 def parallelogram(centre: npt.ArrayLike, across: npt.ArrayLike, along: npt.ArrayLike) -> Corners:
-    u, v = as_floats(across), as_floats(along)
-    if u[0] * v[1] - u[1] * v[0] < 0:
+    middle, u, v = (complex(*each) for each in as_floats([centre, across, along]).tolist())
+    if (u.conjugate() * v).imag < 0:
         u = -u
-    return as_floats(as_floats(centre) + np.array([-u - v, u - v, u + v, v - u]))
+    corners = (middle + step for step in (-u - v, u - v, u + v, v - u))
+    return as_floats([(corner.real, corner.imag) for corner in corners])
 
 
 def half_axes(corners: Corners) -> tuple[Floats, Floats]:
@@ -69,14 +73,20 @@ def half_axes(corners: Corners) -> tuple[Floats, Floats]:
     return (b + c - a - d) / 4, (c + d - a - b) / 4
 
 
+def _along(corners: Corners) -> complex:
+    """From one short edge to the other. NumPy is ten times slower at so few numbers."""
+    a, b, c, d = (complex(*corner) for corner in corners.tolist())
+    return (c + d - a - b) / 2
+
+
 def length_of(corners: Corners) -> float:
-    return 2 * float(np.hypot(*half_axes(corners)[1]))
+    return abs(_along(corners))
 
 
 def turn_of(corners: Corners) -> float:
     """In radians, as ``rectangle`` takes it."""
-    along = half_axes(corners)[1]
-    return float(np.arctan2(-along[0], along[1]))
+    along = _along(corners)
+    return math.atan2(-along.real, along.imag)
 
 
 def twist_deg(corners: Corners, other: Corners) -> float:

@@ -9,13 +9,15 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from referee.vision.framing import Floats, Image, as_image
+from referee.vision.framing import Floats, Image, as_floats, as_image
 from referee.vision.overhead import CELL_PX, Box, Cells, Patches
 
 DARK_LEVEL = np.float32(4)
 """Added before dividing, so that black cells give no wild ratios."""
 GHOSTLY = 0.6
 """A real arm gives well over 1, and one of the table's own colour about 1."""
+BESIDE_CELLS = (5, 5)
+_NO_EXCESS = np.zeros(3, np.uint8)
 
 
 def differs(glance: Image, then: Floats, light: float, share: float, levels: float) -> Cells:
@@ -23,7 +25,12 @@ def differs(glance: Image, then: Floats, light: float, share: float, levels: flo
     expected = cv2.convertScaleAbs(then, alpha=light)
     allowed = cv2.convertScaleAbs(expected, alpha=share, beta=levels)
     excess = cv2.subtract(cv2.absdiff(glance, expected), allowed)
-    return np.asarray(cv2.transform(excess, np.ones((1, 3))) > 0)
+    return np.asarray(cv2.inRange(excess, _NO_EXCESS, _NO_EXCESS) == 0)
+
+
+def colours_in(colours: Floats, cells: Cells) -> Floats:
+    """The same as ``colours[cells]``, and five times as quick."""
+    return colours.reshape(-1, 3).take(np.flatnonzero(cells), axis=0)
 
 
 def _in_pixels(cells: MatLike) -> MatLike:
@@ -42,13 +49,13 @@ class TableMemory:
 
     def light_in(self, glance: Image, hidden: Cells) -> float | None:
         """Most of the view is as it was, so the middling ratio is the light's."""
-        some = np.s_[::3, ::3]
+        some, their_green = np.s_[::3, ::3], np.s_[::3, ::3, 1]
         usable = self.known[some] & ~hidden[some]
-        then = self.colours[some][usable, 1]
+        then = self.colours[their_green][usable]
         if not then.size:
             return None
-        ratios = (glance[some][usable, 1] + DARK_LEVEL) / (then + DARK_LEVEL)
-        ratios = ratios[then >= then.mean() / 2]  # A black cloth is black in any light.
+        ratios = (glance[their_green][usable] + DARK_LEVEL) / (then + DARK_LEVEL)
+        ratios = ratios[then >= cv2.mean(then)[0] / 2]  # A black cloth is black in any light.
         return float(np.partition(ratios, ratios.size // 2)[ratios.size // 2])
 
     def keep(
@@ -74,12 +81,12 @@ class TableMemory:
 
         Where a card or a hand has gone from the remembered table, the gap can pass for an arm.
         """
-        weights = table.astype(np.float32)
-        nearby = cv2.blur(weights, (5, 5))
-        beside = cv2.blur(colours * weights[..., None], (5, 5)) / (nearby[..., None] + 1e-6)
+        nearby = as_floats(cv2.blur(table.astype(np.float32), BESIDE_CELLS))
         rims = arms & (nearby > 0.1)
+        summed = as_floats(cv2.blur(cv2.copyTo(colours, table.view(np.uint8)), BESIDE_CELLS))
+        beside = colours_in(summed, rims) / nearby[rims][:, None]
         now, then = (
-            patches.total(rims, abs(each[rims] - beside[rims]).sum(axis=1))
+            patches.total(rims, abs(colours_in(each, rims) - beside).sum(axis=1))
             for each in (colours, self.colours)
         )
         return now < GHOSTLY * then

@@ -12,6 +12,7 @@ import numpy as np
 import numpy.typing as npt
 
 from referee.vision.framing import (
+    NEIGHBOURS,
     TABLE_CARD_PX,
     Corners,
     Floats,
@@ -37,11 +38,11 @@ Cells = npt.NDArray[np.bool_]
 
 
 def widened(cells: Cells) -> Cells:
-    return np.asarray(cv2.dilate(cells.view(np.uint8), np.ones((3, 3), np.uint8)), np.bool_)
+    return np.asarray(cv2.dilate(cells.view(np.uint8), NEIGHBOURS), np.bool_)
 
 
 def without_specks(cells: Cells) -> Cells:
-    opened = cv2.morphologyEx(cells.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    opened = cv2.morphologyEx(cells.view(np.uint8), cv2.MORPH_OPEN, NEIGHBOURS)
     return np.asarray(opened, np.bool_)
 
 
@@ -78,10 +79,10 @@ class Box(NamedTuple):
         return self.left <= point.real < self.right and self.top <= point.imag < self.bottom
 
 
-def _sampled(pixels: Image, points: npt.NDArray[np.int16]) -> Image:
+def _sampled(pixels: Image, points: Floats) -> Image:
     """Four of the frame's pixels for each of the result's: far cheaper than averaging them all."""
-    no_fractions: Any = None
-    dense = cv2.remap(pixels, points, no_fractions, cv2.INTER_NEAREST, None, cv2.BORDER_REPLICATE)
+    no_second_map: Any = None
+    dense = cv2.remap(pixels, points, no_second_map, cv2.INTER_NEAREST)
     return as_image(cv2.resize(dense, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
 
 
@@ -134,12 +135,14 @@ class Overhead:
             self._anchor_square, layout.places[self._anchor]
         )
         self.to_view = np.linalg.inv(self._to_frame)
+        # Points that are floats, and all inside the frame, take OpenCV's quickest path.
+        last_px = as_floats(layout.size_px) - 1
         self._view_points, self._glance_points = (
-            transformed(self._grid(step_px), self._to_frame).round().astype(np.int16)
+            transformed(self._grid(step_px), self._to_frame).round().clip(0, last_px)
             for step_px in (0.5, CELL_PX / 2)
         )
         self.frame_px_a_px = layout.card_px(self._anchor) / self._side_px
-        corners = self._view_points[[0, 0, -1, -1], [0, -1, 0, -1]]
+        corners = self._view_points[[0, 0, -1, -1], [0, -1, 0, -1]].astype(int)
         left, top = corners.min(axis=0).clip(0, np.array(layout.size_px) - BLOCK_PX).tolist()
         right, bottom = corners.max(axis=0).clip(BLOCK_PX, layout.size_px).tolist()
         self.part_of_the_frame = Box(left, top, right, bottom)

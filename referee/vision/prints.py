@@ -6,7 +6,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from referee.vision.framing import Floats, as_floats, as_image, rectangle
+from referee.vision.framing import NEIGHBOURS, Floats, as_floats, as_image, rectangle
 from referee.vision.overhead import CELL_PX, Cells
 from referee.vision.pose import Pose
 from referee.vision.scene import Scene
@@ -15,7 +15,6 @@ SIZE_PX = (24, 36)
 _IN_PRINT = rectangle((11.5, 17.5), 28, 40, 0)
 """The card is a little larger than its print, so that its edges are left out."""
 _BROADEST_INK = np.ones((9, 9), np.uint8)
-_A_PIXEL = np.ones((3, 3), np.uint8)
 _A_FINGERTIP = np.ones((5, 5), np.uint8)
 FAINTEST_INK = 0.1
 ONE_PIP = 6.0
@@ -49,8 +48,8 @@ class Print:
         """The share of the card that shows in both, and the share of the ink there that differs."""
         both = self.showing & other.showing
         mine, theirs = self.ink[both], other.ink[both]
-        lost = mine - cv2.dilate(other.ink, _A_PIXEL)[both] * 1.3
-        gained = theirs - cv2.dilate(self.ink, _A_PIXEL)[both] * 1.3
+        lost = mine - cv2.dilate(other.ink, NEIGHBOURS)[both] * 1.3
+        gained = theirs - cv2.dilate(self.ink, NEIGHBOURS)[both] * 1.3
         differing = (np.maximum(lost, gained) - FAINTEST_INK).clip(0).sum()
         in_all = (np.maximum(mine, theirs) - FAINTEST_INK).clip(0).sum()
         return mine.size / both.size, float(differing / (in_all + ONE_PIP))

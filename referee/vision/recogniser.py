@@ -11,7 +11,16 @@ import numpy as np
 
 from referee.core.cards import SUITS, Kind, Rank
 from referee.vision import framing
-from referee.vision.framing import CARD_IN_CROP, Corners, Floats, Image, Points, as_floats, as_image
+from referee.vision.framing import (
+    CARD_IN_CROP,
+    NEIGHBOURS,
+    Corners,
+    Floats,
+    Image,
+    Points,
+    as_floats,
+    as_image,
+)
 from referee.vision.network import Network
 
 LEAST_RANK_CHANCE = 0.97
@@ -158,7 +167,7 @@ def _answer(network: Network, planes: Floats) -> Floats:
 
 def _sightings(planes: Floats, least_heat: float) -> list[Sighting]:
     heat = _sigmoid(planes[0])
-    peaks = (heat >= least_heat) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8)))
+    peaks = (heat >= least_heat) & (heat == cv2.dilate(heat, NEIGHBOURS))
     sightings = []
     for row, column in zip(*np.nonzero(peaks), strict=True):
         cell = planes[1:7, row, column]

@@ -18,9 +18,9 @@ import cv2
 import numpy as np
 
 from referee.core.units import ms, seconds
-from referee.vision.framing import Corners, Image, as_floats, as_image
+from referee.vision.framing import NEIGHBOURS, Corners, Image, as_floats, as_image
 from referee.vision.layout import Frame
-from referee.vision.memory import TableMemory, differs
+from referee.vision.memory import TableMemory, colours_in, differs
 from referee.vision.overhead import (
     BLOCK_PX,
     CARD_PX,
@@ -169,7 +169,7 @@ class Scene:
         self._memory.bare_colours[cells] = self._memory.colours[cells]
 
     def _paleness(self, cells: Cells) -> float:
-        whites = np.sort(self._seen_colours[cells].min(axis=1))
+        whites = np.sort(colours_in(self._seen_colours, cells).min(axis=1))
         return float(whites[len(whites) * 4 // 5]) if whites.size else 0
 
     def shows_a_face_at(self, pose: Pose) -> bool:
@@ -196,9 +196,7 @@ class Scene:
         """While the table shakes, a cell has not changed if it looks as any of its neighbours did."""
         seen = self._seen_colours
         if shaking:
-            darkest, palest = (
-                each(seen, np.ones((3, 3), np.uint8)) for each in (cv2.erode, cv2.dilate)
-            )
+            darkest, palest = (each(seen, NEIGHBOURS) for each in (cv2.erode, cv2.dilate))
             seen = as_floats(np.clip(self._glance / np.float32(self._light), darkest, palest))
         self._changed = differs(self._glance, seen, self._light, *CHANGED) & self.overhead.watched
         side = BLOCK_PX // CELL_PX
