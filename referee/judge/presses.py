@@ -21,8 +21,6 @@ from referee.core.inputs import (
     MIDDLE,
     Blocked,
     Call,
-    Cleared,
-    Dart,
     Flip,
     Input,
     Press,
@@ -30,24 +28,24 @@ from referee.core.inputs import (
     Sense,
     Slap,
 )
-from referee.core.rulings import NO, PLAY_ON_CHOICE, YES, Choice, Match, Means
-from referee.core.units import ms, seconds
-from referee.judge import buttons_alone, claims, count, questions, races, sights, turns, verdicts
+from referee.core.rulings import PLAY_ON_CHOICE, Choice, Match, Means
+from referee.core.units import ms
+from referee.judge import (
+    bare_hands,
+    buttons_alone,
+    claims,
+    count,
+    questions,
+    races,
+    sights,
+    turns,
+    verdicts,
+)
 from referee.judge.claims import Claim
 from referee.judge.judging import Judging, Race
 
 CAMERA_BLUR_NS = ms(70)
 """How far past Lead to look for a card whose reveal was timed a little late: two frames."""
-GATHERED_NS = seconds(1)
-"""From a hand coming down on the pile until the cards have been drawn away."""
-CARRIED_NS = ms(400)
-"""How long before its card shows a hand can have come over the pile with it."""
-FOLLOWED_NS = seconds(1)
-"""From a hand coming over the pile with a card until the table has slapped that card."""
-FEWEST_FOR_A_CROWD = 4
-"""Seats. Most of a smaller table is only two hands."""
-DART_ALONE_NS = ms(500)
-"""A dart with a slap or a card this soon after it was only the start of that."""
 
 
 def _catch_up(judging: Judging, first: Press) -> None:
@@ -90,18 +88,6 @@ def _is_ignored(judging: Judging, claim: Claim, at_ns: int) -> bool:
     return not made_since and at_ns < table.history.verdict_ns + ms(judging.rules.after_verdict_ms)
 
 
-def _most_of_the_table_joins(judging: Judging, first: Press) -> bool:
-    """So many do not press at once by chance, so what they saw must not go unanswered."""
-    until_ns = first.at_ns + ms(judging.rules.false_calls_ms)
-    judging.timeline.wait_for(first.source, until_ns)
-    seats = {
-        item.seat
-        for item in judging.timeline.waiting
-        if isinstance(item, Press) and item.at_ns <= until_ns
-    }
-    return judging.table.rota.is_most_of_the_table({first.seat, *seats} - {""})
-
-
 def _may_be_on_a_hidden_match(judging: Judging, first: Press) -> bool:
     """No card was seen since the last verdict, but a pile is hidden, and the table is all pressing."""
     table, since_ns = judging.table, first.at_ns - (judging.table.history.verdict_ns or 0)
@@ -109,7 +95,7 @@ def _may_be_on_a_hidden_match(judging: Judging, first: Press) -> bool:
         bool(table.senses.blocked)
         and not (table.asking or table.loose_ends.pick_ups)
         and since_ns > ms(judging.rules.after_verdict_ms)
-        and _most_of_the_table_joins(judging, first)
+        and races.most_of_the_table_joins(judging, first)
     )
 
 
@@ -151,47 +137,6 @@ def decide(
             verdicts.false_snaps(judging, race.order[:1], race, mistake, margin_ms)
         else:
             verdicts.false_snaps(judging, race.order, race, mistake)
-
-
-def _may_bring_a_card(judging: Judging, first: Press, claim: Claim) -> bool:
-    """A race on a match is held up for this only if the hand is that of the player who is due."""
-    due = first.seat == judging.table.rota.due
-    if not isinstance(first, Slap) or (claim.best and not due):
-        return False
-    flip = judging.timeline.first(Flip, first.at_ns + CARRIED_NS)
-    return flip is not None and (due or (flip.seat or flip.arm) in (None, first.seat))
-
-
-def _may_have_laid_a_hidden_card(judging: Judging, first: Slap) -> bool:
-    """The hands that follow a card can cover it before the camera has seen it at all."""
-    table, until_ns = judging.table, first.at_ns + FOLLOWED_NS
-    if next_card := judging.timeline.first(Flip, until_ns):
-        until_ns = next_card.at_ns
-    followers = {
-        item.seat
-        for item in judging.timeline.waiting
-        if isinstance(item, Slap) and item.at_ns <= until_ns and not races.is_vague(item)
-    } - {first.seat}
-    if first.seat == table.rota.due:
-        return bool(followers)
-    return len(table.seats) >= FEWEST_FOR_A_CROWD and table.rota.is_most_of_the_table(
-        {first.seat, *followers} - {""}
-    )
-
-
-def _is_no_slap(judging: Judging, first: Press, claim: Claim) -> bool:
-    """On no match, a hand may only be tidying the pile, or coming to take it."""
-    if claim.best or not isinstance(first, Slap):
-        return False
-    table = judging.table
-    if table.challenge_is_won or table.loose_ends.pick_ups or claim.turn is None:
-        return True
-    if races.is_vague(first):
-        crowded = len(table.seats) >= FEWEST_FOR_A_CROWD and _most_of_the_table_joins(
-            judging, first
-        )
-        return not (crowded or _may_have_laid_a_hidden_card(judging, first))
-    return judging.timeline.first(Cleared, first.at_ns + GATHERED_NS) is not None
 
 
 def _false_race(judging: Judging, first: Press, *, spoken: bool) -> tuple[Race, list[Flip]]:
@@ -246,14 +191,14 @@ def on_claim(judging: Judging, first: Press, shouted: str | None = None) -> None
     ):
         turns.let_extras_stand(judging)
     claim = claims.claim_at(judging, first.at_ns, first.seat)
-    if _may_bring_a_card(judging, first, claim):
+    if bare_hands.may_bring_a_card(judging, first, claim):
         if first.seat == table.rota.due and not claim.best:
             return
         first = Slap(first.at_ns, first.seat, first.resolution_ns, plain=False)
     if not claim.sure or (judging.counting_aloud and claim.sure.turn.heard_ns is None):
         _catch_up(judging, first)
         claim = claims.claim_at(judging, first.at_ns, first.seat)
-    if _is_no_slap(judging, first, claim):
+    if bare_hands.is_no_slap(judging, first, claim):
         return
     later_call = not claim.sure and count.imply_a_cardless_call(judging, first.at_ns)
     claim = claims.claim_at(judging, first.at_ns, first.seat)
@@ -267,7 +212,11 @@ def on_claim(judging: Judging, first: Press, shouted: str | None = None) -> None
             judging.announce(Warned(Caution.NO_CARDS_YET), seats=(first.seat,))
             table.history.note_a_verdict(table.now_ns)
         return
-    if isinstance(first, Slap) and not claim.best and _may_have_laid_a_hidden_card(judging, first):
+    if (
+        isinstance(first, Slap)
+        and not claim.best
+        and bare_hands.may_have_laid_a_hidden_card(judging, first)
+    ):
         first = replace(first, plain=False)
     unseen = later_call or claims.something_unseen(table, watched=judging.setup.watched)
     unseen |= races.is_vague(first) and not claim.best
@@ -295,23 +244,3 @@ def on_shout_without_a_press(judging: Judging, shout: Call) -> None:
         judging.open_case(verdicts.takers(judging, claim.best) | PLAY_ON_CHOICE)
         judging.ask(Question(Doubt.SHOUT_WITHOUT_A_PRESS))
         verdicts.close_play(judging.table)
-
-
-def on_dart(judging: Judging, dart: Dart) -> None:
-    """A flinch is only ever a question, and playing on answers it."""
-    table, hand = judging.table, Slap(dart.at_ns, dart.seat)
-    claim = claims.claim_at(judging, dart.at_ns, dart.seat)
-    if (
-        claim.best
-        or not (claim.turn and claim.turn.seat)
-        or table.asking
-        or table.challenge_is_won
-        or claims.something_unseen(table, watched=judging.setup.watched)
-        or judging.timeline.first(Slap, dart.at_ns + DART_ALONE_NS)
-        or judging.timeline.first(Flip, dart.at_ns + DART_ALONE_NS)
-    ):
-        return
-    race = races.ordered(judging, [hand], dart.at_ns, spoken=False)
-    choices = {YES: Choice(Means.FLINCHED, dart.seat), NO: Choice(Means.PLAY_ON)}
-    judging.open_case(choices, None, claims.evidence(judging, race, claim))
-    judging.ask(Question(Doubt.FLINCH, (dart.seat,)))

@@ -78,6 +78,18 @@ def is_vague(press: Press) -> bool:
     return isinstance(press, Slap) and not (press.plain and press.seat)
 
 
+def most_of_the_table_joins(judging: Judging, first: Press) -> bool:
+    """So many do not press at once by chance, so what they saw must not go unanswered."""
+    until_ns = first.at_ns + ms(judging.rules.false_calls_ms)
+    judging.timeline.wait_for(first.source, until_ns)
+    seats = {
+        item.seat
+        for item in judging.timeline.waiting
+        if isinstance(item, Press) and item.at_ns <= until_ns
+    }
+    return judging.table.rota.is_most_of_the_table({first.seat, *seats} - {""})
+
+
 def _next_claim(judging: Judging, until_ns: int, *, spoken: bool, until_cue: bool) -> Input | None:
     if spoken:
         words = judging.game.words(judging.setup, None)

@@ -42,6 +42,7 @@ from referee.core.setup import Setup
 from referee.core.table import Table
 from referee.core.units import ms
 from referee.judge import (
+    bare_hands,
     corrections,
     count,
     pauses,
@@ -158,7 +159,7 @@ def _handle(item: Input, judging: Judging) -> None:  # noqa: C901 - a case for e
                 presses.on_claim(judging, item)
         case Dart() if item.seat in table.seats and judging.claim_by is ClaimBy.HANDS:
             if judging.rules.flinches:
-                presses.on_dart(judging, item)
+                bare_hands.on_dart(judging, item)
 
 
 def _next_event(judging: Judging) -> tuple[int, Callable[[Judging], None]] | None:

@@ -1,0 +1,90 @@
+"""What else a bare hand at the pile may be doing: laying a card, tidying, gathering or flinching."""
+
+from referee.core.facts import (
+    Doubt,
+    Question,
+)
+from referee.core.inputs import (
+    Cleared,
+    Dart,
+    Flip,
+    Press,
+    Slap,
+)
+from referee.core.rulings import NO, YES, Choice, Means
+from referee.core.units import ms, seconds
+from referee.judge import claims, races
+from referee.judge.claims import Claim
+from referee.judge.judging import Judging
+
+GATHERED_NS = seconds(1)
+"""From a hand coming down on the pile until the cards have been drawn away."""
+CARRIED_NS = ms(400)
+"""How long before its card shows a hand can have come over the pile with it."""
+FOLLOWED_NS = seconds(1)
+"""From a hand coming over the pile with a card until the table has slapped that card."""
+FEWEST_FOR_A_CROWD = 4
+"""Seats. Most of a smaller table is only two hands."""
+DART_ALONE_NS = ms(500)
+"""A dart with a slap or a card this soon after it was only the start of that."""
+
+
+def may_bring_a_card(judging: Judging, first: Press, claim: Claim) -> bool:
+    """A race on a match is held up for this only if the hand is that of the player who is due."""
+    due = first.seat == judging.table.rota.due
+    if not isinstance(first, Slap) or (claim.best and not due):
+        return False
+    flip = judging.timeline.first(Flip, first.at_ns + CARRIED_NS)
+    return flip is not None and (due or (flip.seat or flip.arm) in (None, first.seat))
+
+
+def may_have_laid_a_hidden_card(judging: Judging, first: Slap) -> bool:
+    """The hands that follow a card can cover it before the camera has seen it at all."""
+    table, until_ns = judging.table, first.at_ns + FOLLOWED_NS
+    if next_card := judging.timeline.first(Flip, until_ns):
+        until_ns = next_card.at_ns
+    followers = {
+        item.seat
+        for item in judging.timeline.waiting
+        if isinstance(item, Slap) and item.at_ns <= until_ns and not races.is_vague(item)
+    } - {first.seat}
+    if first.seat == table.rota.due:
+        return bool(followers)
+    return len(table.seats) >= FEWEST_FOR_A_CROWD and table.rota.is_most_of_the_table(
+        {first.seat, *followers} - {""}
+    )
+
+
+def is_no_slap(judging: Judging, first: Press, claim: Claim) -> bool:
+    """On no match, a hand may only be tidying the pile, or coming to take it."""
+    if claim.best or not isinstance(first, Slap):
+        return False
+    table = judging.table
+    if table.challenge_is_won or table.loose_ends.pick_ups or claim.turn is None:
+        return True
+    if races.is_vague(first):
+        crowded = len(table.seats) >= FEWEST_FOR_A_CROWD and races.most_of_the_table_joins(
+            judging, first
+        )
+        return not (crowded or may_have_laid_a_hidden_card(judging, first))
+    return judging.timeline.first(Cleared, first.at_ns + GATHERED_NS) is not None
+
+
+def on_dart(judging: Judging, dart: Dart) -> None:
+    """A flinch is only ever a question, and playing on answers it."""
+    table, hand = judging.table, Slap(dart.at_ns, dart.seat)
+    claim = claims.claim_at(judging, dart.at_ns, dart.seat)
+    if (
+        claim.best
+        or not (claim.turn and claim.turn.seat)
+        or table.asking
+        or table.challenge_is_won
+        or claims.something_unseen(table, watched=judging.setup.watched)
+        or judging.timeline.first(Slap, dart.at_ns + DART_ALONE_NS)
+        or judging.timeline.first(Flip, dart.at_ns + DART_ALONE_NS)
+    ):
+        return
+    race = races.ordered(judging, [hand], dart.at_ns, spoken=False)
+    choices = {YES: Choice(Means.FLINCHED, dart.seat), NO: Choice(Means.PLAY_ON)}
+    judging.open_case(choices, None, claims.evidence(judging, race, claim))
+    judging.ask(Question(Doubt.FLINCH, (dart.seat,)))
