@@ -7,7 +7,7 @@ direction. So arms that touch or cross are still told apart, and their colour pl
 
 import cmath
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -49,13 +49,17 @@ class Seating:
             for seat, way in self._ways.items()
         }
 
-    def seat_along(self, start: complex, way: complex) -> str | None:
-        """The seat that a line from a point on the table leads to."""
+    def seat_along(self, start: complex, way: complex, taken: Collection[str] = ()) -> str | None:
+        """The seat that a line from a point on the table leads to.
+
+        Between two seats it is the nearer, if the other alone is ``taken`` by an arm of its own.
+        """
         shoulder = self.shoulder(start - self._middle, way)
-        (off_rad, seat), (next_rad, _), *_ = sorted(
+        (off_rad, seat), (next_rad, neighbour), *_ = sorted(
             (abs(cmath.phase(shoulder / towards)), seat) for seat, towards in self._ways.items()
         )
-        return seat if off_rad < PLAINLY_NEARER * next_rad else None
+        left_over = neighbour in taken and seat not in taken
+        return seat if off_rad < PLAINLY_NEARER * next_rad or left_over else None
 
     def arms_at(self, scene: Scene, point: complex) -> Counter[str]:
         """The seats whose arms are near enough to be holding a card here, with how much of each."""

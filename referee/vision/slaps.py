@@ -154,8 +154,15 @@ class SlapWatch:
                     arrival.showing[other] = arrival.showing.get(other, 0) + seen
 
     def _seat_of(self, reach: Reach) -> str:
-        seat = self._seating and self._seating.seat_along(reach.last.hand.tip, reach.way)
-        return seat or ""
+        if self._seating is None:
+            return ""
+        seat_along, tip = self._seating.seat_along, reach.last.hand.tip
+        if seat := seat_along(tip, reach.way):
+            return seat
+        on_the_pile = {
+            seat_along(each.last.hand.tip, each.way) or "" for each in self.reaches if each.landed
+        }
+        return seat_along(tip, reach.way, taken=on_the_pile) or ""
 
     def _watch_the_lanes(self, top: complex, now_ns: int) -> None:
         if self._seating is None or self._cells is None:
