@@ -38,6 +38,8 @@ BY_ITS_BACK = 5.0
 """Log odds for a new card, in a pack where it may be the twin of one that lies there."""
 TELLING_FLIGHT_PX, OWN_ARM = 0.3 * CARD_PX, 0.7
 """With less of the flight seen, or a smaller share of the arms at it, a neighbour can get the blame."""
+FEWEST_ARM_CELLS = 10
+"""Summed over a flight's first frames. A hand gives about 35, and a scrap of one may point anywhere."""
 HALF_HIDDEN = 0.5
 """A pale sleeve passes for a face, but the network calls most of it an arm as well."""
 
@@ -299,11 +301,12 @@ class TableModel:
 
     def _laid_by(self, flight: Trail) -> str | None:
         """The seat that a card flew in from, if that seat's arm was plainly the one at it."""
-        if self.seating is None or abs(flight.way_in) < TELLING_FLIGHT_PX:
+        # A trail that began on an old card points back to that card, and not to a seat.
+        if self.seating is None or flight.from_a_card or abs(flight.way_in) < TELLING_FLIGHT_PX:
             return None
         seat = self.seating.seat_along(flight.pose.centre, flight.way_in)
-        plainly = seat and flight.holders[seat] > OWN_ARM * flight.holders.total()
-        return seat if plainly else None
+        least_cells = max(FEWEST_ARM_CELLS, OWN_ARM * flight.holders.total())
+        return seat if seat and flight.holders[seat] > least_cells else None
 
     def _give_up_on(self, trail: Trail, now_ns: int) -> list[Report]:
         pile, sure = self.pile_of(trail), trail.sure_readings

@@ -114,14 +114,24 @@ def test_a_card_is_read_though_the_tables_network_has_it_a_quarter_turn_out(
     assert watched.flip(SEVEN, for_s=1.5) == [("Flip", "7")]
 
 
-@pytest.mark.parametrize(("neighbour_cells", "arm"), [(0, "red"), (4, None)])
-def test_no_seat_is_named_if_a_neighbours_arm_was_at_the_card_too(
-    recogniser, monkeypatch, neighbour_cells, arm
+@pytest.mark.parametrize(
+    ("holders", "arm"),
+    [(Counter(red=8), "red"), (Counter(red=8, blue=4), None), (Counter(red=2), None)],
+)
+def test_no_seat_is_named_for_a_scrap_of_an_arm_or_with_a_neighbours_at_the_card_too(
+    recogniser, monkeypatch, holders, arm
 ):
     watched = Watched(recogniser)
-    holders = Counter(red=8, blue=neighbour_cells)
     monkeypatch.setattr("referee.vision.arms.Seating.arms_at", lambda *_: holders)
     assert (watched.flip(SEVEN), watched.last.arm) == ([("Flip", "7")], arm)
+
+
+def test_no_seat_is_named_for_a_flight_that_seemed_to_start_on_an_old_card(recogniser, monkeypatch):
+    watched = Watched(recogniser)
+    monkeypatch.setattr(
+        "referee.vision.tracker.Trail", lambda *parts: replace(Trail(*parts), from_a_card=True)
+    )
+    assert (watched.flip(SEVEN), watched.last.arm) == ([("Flip", "7")], None)
 
 
 def test_a_card_that_a_hand_hid_until_after_the_next_is_not_taken_for_the_top(
