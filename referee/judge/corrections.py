@@ -18,10 +18,12 @@ from referee.core.facts import (
     Stoppage,
 )
 from referee.core.inputs import (
+    MIDDLE,
     Answer,
     CorrectCard,
     Correction,
     Flinch,
+    Flip,
     Leave,
     NameWinner,
     Pause,
@@ -31,10 +33,20 @@ from referee.core.inputs import (
     StartClock,
     Undo,
 )
-from referee.core.rulings import NO, NO_SNAP, PLAY_ON, PLAY_ON_CHOICE, WAS_SNAP, YES, Choice, Means
+from referee.core.rulings import (
+    NO,
+    NO_SNAP,
+    PLAY_ON,
+    PLAY_ON_CHOICE,
+    WAS_SNAP,
+    YES,
+    Choice,
+    Match,
+    Means,
+)
 from referee.core.table import Over, Table
 from referee.core.units import ms, seconds
-from referee.judge import claims, pauses, presses, slap_offs, subjects, verdicts
+from referee.judge import claims, pauses, presses, slap_offs, subjects, turns, verdicts
 from referee.judge.judging import Case, Judging
 from referee.rules import endings
 
@@ -82,9 +94,20 @@ def _name_the_winner(judging: Judging, seat: str) -> None:
     verdicts.end_game(judging, confirmed=True)
 
 
+def _lay_the_card_that_was_never_seen(judging: Judging, case: Case, match: Match) -> None:
+    """The table says that there was a snap, on a middle that the camera last saw bare."""
+    table = judging.table
+    no_card_since = table.history.turn_number == case.at_close.history.turn_number
+    if match.piles == (MIDDLE,) and no_card_since and not case.at_close.piles[MIDDLE]:
+        turns.lay_whoever_is_due(judging, Flip(table.now_ns, MIDDLE, None))
+        table.ledger.doubt()
+
+
 def _carry_out(judging: Judging, case: Case, choice: Choice) -> None:
     table = judging.table
     table.stop_asking()
+    if choice.match:
+        _lay_the_card_that_was_never_seen(judging, case, choice.match)
     gone_astray = table.ledger.astray > case.at_close.ledger.astray
     if choice.means in RULES_ON_THE_RACE and case.race and choice.match:
         verdicts.true_race(judging, case.race, choice.match)

@@ -20,8 +20,8 @@ def _match_that_was_not_seen(judging: Judging, claim: Claim) -> Match | None:
     turn, middle = claim.turn, judging.table.piles[MIDDLE]
     if turn and judging.game.own_piles and judging.setup.watched:
         return Match((), None, turn, Card(None, turn.at_ns, turn.seat or ""))
-    if turn and middle and not judging.game.own_piles:
-        return Match((MIDDLE,), None, turn, middle[-1])
+    if turn and (middle or judging.setup.watched) and not judging.game.own_piles:
+        return Match((MIDDLE,), None, turn, middle[-1] if middle else Card(None, turn.at_ns, ""))
     return None
 
 

@@ -72,8 +72,8 @@ def _is_on_top(its_cells: float, other_cells: float, *, came_first: bool) -> boo
 
 
 class SlapWatch:
-    def __init__(self, recogniser: Recogniser, seating: Seating | None) -> None:
-        self._recogniser, self._seating = recogniser, seating
+    def __init__(self, recogniser: Recogniser, middle: complex, seating: Seating | None) -> None:
+        self._recogniser, self._middle, self._seating = recogniser, middle, seating
         self.reaches: list[Reach] = []
         self._arrivals: list[Arrival] = []
         self._laid: tuple[int, Reach, str] | None = None
@@ -235,6 +235,11 @@ class SlapWatch:
         darted = pulled_back and arrival.top_speed_m_s > DART_M_S and arrival.came_mm > FROM_AFAR_MM
         return [Dart(max(arrival.at_ns, self.reported_ns + 1), seat)] * bool(darted and seat)
 
+    def _explain_with_no_card(self, arrival: Arrival) -> list[Slap]:
+        """The hands may have covered a pile's first card before the camera saw it."""
+        there = _reaches(arrival.stopped.hand, self._middle, TOUCHES_MM)
+        return [self._slap(arrival, plain=False)] * (there and arrival.came_mm > FROM_AFAR_MM)
+
     def _there_unexplained(self, top: complex) -> list[str]:
         """The seats of hands that have lately got onto the pile, and were not seen to land."""
         seats, waiting = [], [arrival.reach for arrival in self._arrivals]
@@ -265,7 +270,9 @@ class SlapWatch:
             wait_ns = PULLED_BACK_NS if may_be_a_dart else AT_REST_NS
             if cards_known_ns >= latest_ns and now_ns >= arrival.stopped.at_ns + wait_ns:
                 self._arrivals.remove(arrival)
-                reports += self._explain(arrival, card) if card else []
+                reports += (
+                    self._explain(arrival, card) if card else self._explain_with_no_card(arrival)
+                )
         undecided_ns = [arrival.at_ns for arrival in self._arrivals]
         undecided_ns += [reach.last.at_ns - FRAME_NS for reach in self.reaches if reach.flight]
         self.reported_ns = max(self.reported_ns, min([now_ns - FRAME_NS, *undecided_ns]) - 1)

@@ -15,6 +15,7 @@ from referee.runtime.phases.phase import Start
 from referee.sim.motions import RealCard
 from referee.vision import watch
 from referee.vision.layout import Frame
+from referee.vision.recogniser import Reading
 from referee.wording.phrases import Say, ToSeat
 from tests.runtime.box_rig import Table
 
@@ -65,6 +66,20 @@ def test_a_race_in_which_frames_were_lost_is_left_to_the_table(home):
     table.wait(0.12)
     table.world.unplugged.clear()
     assert table.until_a_verdict(*Outcome).outcome is Outcome.UNSURE
+
+
+def test_a_crowd_of_hands_on_a_first_card_that_went_unseen_is_asked_about(home, monkeypatch):
+    table = seated(home)
+    slap(table, lay(table, Rank.ACE) + ms(700), *SEATS)
+    assert table.until_a_verdict(*Outcome).outcome is Outcome.SNAP
+    table.world.tabletop.sweep(MIDDLE, "purple", table.world.now_ns + ms(900))
+    table.wait(3)
+    monkeypatch.setattr("referee.vision.table_model.HALF_HIDDEN", 0)
+    monkeypatch.setattr(Reading, "names_a_card", False)
+    monkeypatch.setattr(Reading, "maybe_a_card", False)
+    slap(table, lay(table, Rank.ACE, "purple") + ms(500), *SEATS)
+    table.wait(4)
+    assert table.verdicts[-1].reason == "I may have missed a card: was that a snap?"
 
 
 def test_a_seat_whose_hand_never_came_picks_up(home):
