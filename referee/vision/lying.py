@@ -103,11 +103,9 @@ class LyingCard:
 
     def odds_against(self, trail: Trail, *, twins: bool) -> float:
         """The log odds that a face which reads as this card's rank is another card."""
-        if (
-            self.in_view
-            and self.seen_ns >= trail.last.at_ns
-            and not self.pose.is_near(trail.pose, 3)
-        ):
+        # A face that is centred on a card in view is no proof of another, however it is turned.
+        apart = self.pose.distance_px(trail.pose) > CARD_PX / 2
+        if apart and self.in_view and self.seen_ns >= trail.last.at_ns:
             return math.inf
         too_faint = not trail.plain_glimpses and self.pose.is_near(trail.pose, slack=2)
         if too_faint or self._is_being_let_go(trail):

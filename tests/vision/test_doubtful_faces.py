@@ -97,6 +97,15 @@ def test_a_hand_that_squares_up_a_card_does_not_play_it_again(suit, is_another):
     assert (card.odds_against(trail, twins=False) > 0) is is_another
 
 
+@pytest.mark.parametrize(("x_px", "is_another"), [(66, False), (50, True)])
+def test_part_of_a_card_in_view_is_not_another_though_it_is_framed_crosswise(x_px, is_another):
+    crosswise = Pose.of(framing.rectangle((x_px, 80), 28, 40, np.pi / 2))
+    glimpse = Glimpse(ms(900), crosswise, 0.7, 0, 0.4, 1, 0j)
+    trail = Trail([glimpse], FRAME_NS, from_a_card=False, readings=[reading_of(Rank.NINE)])
+    card = replace(NINE, seen_ns=ms(900))
+    assert (card.odds_against(trail, twins=False) > 0) is is_another
+
+
 def test_a_card_is_read_though_the_tables_network_has_it_a_quarter_turn_out(
     recogniser, monkeypatch
 ):
