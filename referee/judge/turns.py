@@ -121,11 +121,31 @@ def _an_unread_card_hides_the_turn(judging: Judging) -> bool:
     return judging.game.turn_follows_rank and not all(card.rank for card in middle)
 
 
+def _was_seen_to_come(table: Table, flip: Flip) -> bool:
+    """Hands that shift a card as they lift can look like a flight. If it was unread, it then comes twice."""
+    on_an_unread_card = any(card.rank is None for card in table.piles[flip.pile][-1:])
+    return flip.blur_ns <= UNSEEN_FLIGHT_BLUR_NS and (flip.arm is not None or not on_an_unread_card)
+
+
+def _leaves_the_turn_in_doubt(table: Table, flip: Flip, seat: str) -> bool:
+    """Only a card that was seen to come, and from a known seat, shows whose turn is next."""
+    from_a_known_seat = seat in (flip.seat, flip.arm)
+    return not _was_seen_to_come(table, flip) or (
+        table.loose_ends.turn_in_doubt and not from_a_known_seat
+    )
+
+
+def _may_be_an_unread_card_again(table: Table, flip: Flip) -> bool:
+    from_nowhere = not (flip.seat or flip.arm) and flip.blur_ns > UNSEEN_FLIGHT_BLUR_NS
+    return from_nowhere and any(card.rank is None for card in table.piles[flip.pile][-2:])
+
+
 def lay(judging: Judging, flip: Flip, seat: str) -> None:
     """Move a card from a seat's stack to its place."""
     table, game, rules = judging.table, judging.game, judging.rules
     pile = seat if game.own_piles else MIDDLE
-    if flip.rank is None and seat != table.next_player:  # It may be a hand, and no card at all.
+    may_be_a_hand = flip.rank is None and seat != table.next_player
+    if may_be_a_hand or _may_be_an_unread_card_again(table, flip):
         table.ledger.doubt_a_card_on(pile)
     if not table.stacks[seat]:
         table.turn_over(seat, flip.at_ns)
@@ -135,8 +155,8 @@ def lay(judging: Judging, flip: Flip, seat: str) -> None:
     settling = bool(table.last_cards.settling)
     settled_ns = _last_grace_ends_ns(judging, flip.at_ns) if settling else flip.at_ns
     card = Card(flip.rank, flip.at_ns, seat, like=flip.like, laid_during=table.challenge)
+    table.loose_ends.set_turn_in_doubt(in_doubt=_leaves_the_turn_in_doubt(table, flip, seat))
     table.ledger.lay(card, pile)
-    table.loose_ends.set_turn_in_doubt(in_doubt=False)
     _begin_turn(judging, seat, flip.at_ns, flip.blur_ns, cardless=False, gap=flip.gap)
     start_the_clock(judging, flip.at_ns)
     _time_the_last_cards(judging, seat, flip.at_ns, settled_ns)
@@ -176,17 +196,11 @@ def _in_turn(judging: Judging, seat: str) -> bool:
     )
 
 
-def _was_seen_to_come(table: Table, flip: Flip) -> bool:
-    """Hands that shift a card as they lift can look like a flight. If it was unread, it then comes twice."""
-    on_an_unread_card = any(card.rank is None for card in table.piles[flip.pile][-1:])
-    return flip.blur_ns <= UNSEEN_FLIGHT_BLUR_NS and (flip.arm is not None or not on_an_unread_card)
-
-
 def could_accuse(judging: Judging, flip: Flip) -> bool:
     """Whether a card that seems to be out of turn certainly is.
 
-    One that was not seen to come may be an old card found again. And if the pile that was due a card
-    has been hidden, that card may have been played.
+    One that was not seen to come may be an old card found again. And the turn is in doubt after such
+    a card, or if the pile that was due one has been hidden.
     """
     table = judging.table
     seen_to_come = flip.rank is not None and _was_seen_to_come(table, flip)

@@ -85,3 +85,24 @@ def test_an_unread_card_that_seems_to_come_again_is_not_sent_back():
     unread, again = replace(REDS_CARD, rank=None), replace(REDS_CARD, at_ns=s(2))
     assert outcomes(SNAP, unread, again) == []
     assert outcomes(SNAP, own(1, "red", Rank.TWO), again) == [("take-back", None)]
+
+
+@pytest.mark.parametrize(("arm_since", "verdicts"), [(None, []), ("blue", ["take-back"])])
+def test_after_a_card_that_may_be_an_old_one_no_arm_accuses_until_one_has_agreed(
+    arm_since, verdicts
+):
+    *a_round, vague, since, last = laid_by(*FOUR_SEATS.seats, None, arm_since, "blue")
+    state, said = judged(FOUR_SEATS, [*a_round, replace(vague, blur_ns=ms(230)), since, last])
+    assert [verdict.outcome for verdict in said] == verdicts
+    assert state.table.ledger.doubted is not bool(verdicts)
+
+
+def test_after_an_own_card_that_may_be_an_old_one_the_next_is_not_sent_back():
+    assert outcomes(SNAP, replace(REDS_CARD, blur_ns=ms(230)), GREENS_CARD) == []
+
+
+@pytest.mark.parametrize("rank", [None, Rank.THREE])
+def test_a_card_from_nowhere_may_be_the_unread_one_beneath_the_top(rank):
+    first, top, late = laid_by(None, None, None)
+    flips = [replace(first, rank=rank), top, replace(late, blur_ns=ms(230))]
+    assert judged(FOUR_SEATS, flips)[0].table.ledger.doubted is (rank is None)

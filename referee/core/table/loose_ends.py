@@ -34,7 +34,7 @@ class LooseEnds(Part):
     unchecked: frozenset[str] = frozenset()
     """Piles that the camera has not reported on since it came back."""
     turn_in_doubt: bool = False
-    """The seat that is due may have played where the camera could not see."""
+    """A card may have been played unseen, or an old one counted again, so another seat may be due."""
     arms_agreed: int = 0
     """Cards running that were laid by the arm of the seat that was due."""
 
