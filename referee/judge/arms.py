@@ -8,7 +8,7 @@ one disagreement must be followed by another such round.
 from dataclasses import replace
 
 from referee.core.inputs import Flip
-from referee.judge import turns
+from referee.judge import doubtful_cards, turns
 from referee.judge.judging import Judging
 
 FEWEST_AGREEMENTS = 3
@@ -36,7 +36,7 @@ def checked(judging: Judging, flip: Flip) -> Flip:
         if flip.seat == follows != due and due in table.senses.blocked:
             _lay_a_missed_card(judging, flip, due)
         return flip
-    if flip.arm != due and flip.blur_ns > turns.UNSEEN_FLIGHT_BLUR_NS:
+    if flip.arm != due and flip.blur_ns > doubtful_cards.UNSEEN_FLIGHT_BLUR_NS:
         flip = replace(flip, arm=None)  # A card that was not seen to come accuses nobody.
     believed = flip.arm in table.seats and table.loose_ends.arms_agreed >= max(
         FEWEST_AGREEMENTS, len(table.seats)
@@ -48,7 +48,7 @@ def checked(judging: Judging, flip: Flip) -> Flip:
         if missed:
             table.count.find_its_card()
             _lay_a_missed_card(judging, flip, due)
-        plain = missed or flip.arm == due or turns.could_accuse(judging, flip)
+        plain = missed or flip.arm == due or doubtful_cards.could_accuse(judging, flip)
         flip = replace(flip, seat=flip.arm, gap=not plain)
     if flip.gap:
         table.ledger.doubt_a_card_on(flip.pile)

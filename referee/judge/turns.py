@@ -8,17 +8,13 @@ from referee.core.inputs import MIDDLE, Flip
 from referee.core.rulings import NO, YES, Choice, Means
 from referee.core.table import Card, Table, Turn
 from referee.core.units import ms, seconds
+from referee.judge import doubtful_cards
 from referee.judge.judging import Judging
 
 PICK_UP_NS = seconds(2.5)
 """A card laid this soon on a pile that has yet to be picked up will go with it. It is about as long
 as the verdict takes to say and to act on.
 """
-HANDS_LIFT_NS = seconds(1.5)
-SHIFTED_BY_SLAPS = 3
-"""Cards, from the top."""
-UNSEEN_FLIGHT_BLUR_NS = ms(180)
-"""The camera times a card better than this if it saw it come."""
 
 
 def _last_grace_ends_ns(judging: Judging, flip_ns: int) -> int:
@@ -121,31 +117,12 @@ def _an_unread_card_hides_the_turn(judging: Judging) -> bool:
     return judging.game.turn_follows_rank and not all(card.rank for card in middle)
 
 
-def _was_seen_to_come(table: Table, flip: Flip) -> bool:
-    """Hands that shift a card as they lift can look like a flight. If it was unread, it then comes twice."""
-    on_an_unread_card = any(card.rank is None for card in table.piles[flip.pile][-1:])
-    return flip.blur_ns <= UNSEEN_FLIGHT_BLUR_NS and (flip.arm is not None or not on_an_unread_card)
-
-
-def _leaves_the_turn_in_doubt(table: Table, flip: Flip, seat: str) -> bool:
-    """Only a card that was seen to come, and from a known seat, shows whose turn is next."""
-    from_a_known_seat = seat in (flip.seat, flip.arm)
-    return not _was_seen_to_come(table, flip) or (
-        table.loose_ends.turn_in_doubt and not from_a_known_seat
-    )
-
-
-def _may_be_an_unread_card_again(table: Table, flip: Flip) -> bool:
-    from_nowhere = not (flip.seat or flip.arm) and flip.blur_ns > UNSEEN_FLIGHT_BLUR_NS
-    return from_nowhere and any(card.rank is None for card in table.piles[flip.pile][-2:])
-
-
 def lay(judging: Judging, flip: Flip, seat: str) -> None:
     """Move a card from a seat's stack to its place."""
     table, game, rules = judging.table, judging.game, judging.rules
     pile = seat if game.own_piles else MIDDLE
     may_be_a_hand = flip.rank is None and seat != table.next_player
-    if may_be_a_hand or _may_be_an_unread_card_again(table, flip):
+    if may_be_a_hand or doubtful_cards.may_be_an_unread_card_again(table, flip):
         table.ledger.doubt_a_card_on(pile)
     if not table.stacks[seat]:
         table.turn_over(seat, flip.at_ns)
@@ -155,7 +132,9 @@ def lay(judging: Judging, flip: Flip, seat: str) -> None:
     settling = bool(table.last_cards.settling)
     settled_ns = _last_grace_ends_ns(judging, flip.at_ns) if settling else flip.at_ns
     card = Card(flip.rank, flip.at_ns, seat, like=flip.like, laid_during=table.challenge)
-    table.loose_ends.set_turn_in_doubt(in_doubt=_leaves_the_turn_in_doubt(table, flip, seat))
+    table.loose_ends.set_turn_in_doubt(
+        in_doubt=doubtful_cards.leaves_the_turn_in_doubt(table, flip, seat)
+    )
     table.ledger.lay(card, pile)
     _begin_turn(judging, seat, flip.at_ns, flip.blur_ns, cardless=False, gap=flip.gap)
     start_the_clock(judging, flip.at_ns)
@@ -196,21 +175,9 @@ def _in_turn(judging: Judging, seat: str) -> bool:
     )
 
 
-def could_accuse(judging: Judging, flip: Flip) -> bool:
-    """Whether a card that seems to be out of turn certainly is.
-
-    One that was not seen to come may be an old card found again. And the turn is in doubt after such
-    a card, or if the pile that was due one has been hidden.
-    """
-    table = judging.table
-    seen_to_come = flip.rank is not None and _was_seen_to_come(table, flip)
-    hidden = table.loose_ends.turn_in_doubt or table.next_player in table.senses.blocked
-    return not judging.setup.watched or (seen_to_come and not (hidden or flip.gap))
-
-
 def _doubt_rather_than_accuse(judging: Judging, flip: Flip) -> None:
     table, seat = judging.table, _player_of(judging, flip)
-    if seat and not (_in_turn(judging, seat) or could_accuse(judging, flip)):
+    if seat and not (_in_turn(judging, seat) or doubtful_cards.could_accuse(judging, flip)):
         passed_over = table.next_player if judging.game.own_piles else None
         table.ledger.doubt_a_card_on(flip.pile, passed_over or flip.pile)
 
@@ -252,27 +219,6 @@ def let_extras_stand(judging: Judging) -> None:
                 table.ledger.doubt()
 
 
-def _was_under_the_slaps(table: Table, flip: Flip) -> bool:
-    """A card that turns up as the hands lift belongs to the race, and is not playing on."""
-    verdict_ns = table.history.verdict_ns
-    just_ruled = verdict_ns is not None and flip.at_ns < verdict_ns + HANDS_LIFT_NS
-    return just_ruled and not _was_seen_to_come(table, flip)
-
-
-def _played_into_the_race(judging: Judging, flip: Flip) -> str | None:
-    """Who laid a card that was under the slaps, unless it may be one that has been counted."""
-    table = judging.table
-    if flip.seat or MIDDLE not in table.loose_ends.pick_ups or not judging.cases:
-        return None
-    at_close = judging.cases[-1].at_close
-    counted = {card.rank for card in at_close.piles[MIDDLE][-SHIFTED_BY_SLAPS:]}
-    is_new = flip.rank is not None and not counted & {None, flip.rank}
-    is_the_first = at_close.history.turn_number == table.history.turn_number
-    seat = at_close.next_player
-    could_have = seat in table.seats and table.stacks[seat] and flip.arm in (None, seat)
-    return seat if is_new and is_the_first and could_have else None
-
-
 def on_flip(judging: Judging, flip: Flip) -> None:
     table = judging.table
     if table.clock.is_up(flip.at_ns):
@@ -299,9 +245,9 @@ def on_flip(judging: Judging, flip: Flip) -> None:
         or table.pause
     ):
         question = None
-        if _was_under_the_slaps(table, flip):
+        if doubtful_cards.was_under_the_slaps(table, flip):
             question = table.asking
-            too_quick = _played_into_the_race(judging, flip)
+            too_quick = doubtful_cards.played_into_the_race(judging, flip)
             seat = too_quick or seat
             if not (flip.seat or too_quick):
                 table.ledger.doubt()

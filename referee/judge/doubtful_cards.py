@@ -1,0 +1,64 @@
+"""How far a reported card can be trusted. The camera may have missed one, or found an old one again."""
+
+from referee.core.inputs import MIDDLE, Flip
+from referee.core.table import Table
+from referee.core.units import ms, seconds
+from referee.judge.judging import Judging
+
+HANDS_LIFT_NS = seconds(1.5)
+SHIFTED_BY_SLAPS = 3
+"""Cards, from the top."""
+UNSEEN_FLIGHT_BLUR_NS = ms(180)
+"""The camera times a card better than this if it saw it come."""
+
+
+def _was_seen_to_come(table: Table, flip: Flip) -> bool:
+    """Hands that shift a card as they lift can look like a flight. If it was unread, it then comes twice."""
+    on_an_unread_card = any(card.rank is None for card in table.piles[flip.pile][-1:])
+    return flip.blur_ns <= UNSEEN_FLIGHT_BLUR_NS and (flip.arm is not None or not on_an_unread_card)
+
+
+def leaves_the_turn_in_doubt(table: Table, flip: Flip, seat: str) -> bool:
+    """Only a card that was seen to come, and from a known seat, shows whose turn is next."""
+    from_a_known_seat = seat in (flip.seat, flip.arm)
+    return not _was_seen_to_come(table, flip) or (
+        table.loose_ends.turn_in_doubt and not from_a_known_seat
+    )
+
+
+def may_be_an_unread_card_again(table: Table, flip: Flip) -> bool:
+    from_nowhere = not (flip.seat or flip.arm) and flip.blur_ns > UNSEEN_FLIGHT_BLUR_NS
+    return from_nowhere and any(card.rank is None for card in table.piles[flip.pile][-2:])
+
+
+def could_accuse(judging: Judging, flip: Flip) -> bool:
+    """Whether a card that seems to be out of turn certainly is.
+
+    One that was not seen to come may be an old card found again. And the turn is in doubt after such
+    a card, or if the pile that was due one has been hidden.
+    """
+    table = judging.table
+    seen_to_come = flip.rank is not None and _was_seen_to_come(table, flip)
+    hidden = table.loose_ends.turn_in_doubt or table.next_player in table.senses.blocked
+    return not judging.setup.watched or (seen_to_come and not (hidden or flip.gap))
+
+
+def was_under_the_slaps(table: Table, flip: Flip) -> bool:
+    """A card that turns up as the hands lift belongs to the race, and is not playing on."""
+    verdict_ns = table.history.verdict_ns
+    just_ruled = verdict_ns is not None and flip.at_ns < verdict_ns + HANDS_LIFT_NS
+    return just_ruled and not _was_seen_to_come(table, flip)
+
+
+def played_into_the_race(judging: Judging, flip: Flip) -> str | None:
+    """Who laid a card that was under the slaps, unless it may be one that has been counted."""
+    table = judging.table
+    if flip.seat or MIDDLE not in table.loose_ends.pick_ups or not judging.cases:
+        return None
+    at_close = judging.cases[-1].at_close
+    counted = {card.rank for card in at_close.piles[MIDDLE][-SHIFTED_BY_SLAPS:]}
+    is_new = flip.rank is not None and not counted & {None, flip.rank}
+    is_the_first = at_close.history.turn_number == table.history.turn_number
+    seat = at_close.next_player
+    could_have = seat in table.seats and table.stacks[seat] and flip.arm in (None, seat)
+    return seat if is_new and is_the_first and could_have else None
