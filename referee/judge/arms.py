@@ -35,6 +35,7 @@ def checked(judging: Judging, flip: Flip) -> Flip:
     if judging.game.own_piles:
         if flip.seat == follows != due and due in table.senses.blocked:
             _lay_a_missed_card(judging, flip, due)
+            table.ledger.doubt_a_card_on(due)  # This card may have been out of turn instead.
         return flip
     if flip.arm != due and flip.blur_ns > doubtful_cards.UNSEEN_FLIGHT_BLUR_NS:
         flip = replace(flip, arm=None)  # A card that was not seen to come accuses nobody.

@@ -96,11 +96,10 @@ def _name_the_winner(judging: Judging, seat: str) -> None:
 
 def _lay_the_card_that_was_never_seen(judging: Judging, case: Case, match: Match) -> None:
     """The table says that there was a snap, on a middle that the camera last saw bare."""
-    table = judging.table
+    table, was_bare = judging.table, not case.at_close.piles[MIDDLE]
     no_card_since = table.history.turn_number == case.at_close.history.turn_number
-    if match.piles == (MIDDLE,) and no_card_since and not case.at_close.piles[MIDDLE]:
+    if match.piles == (MIDDLE,) and no_card_since and not table.piles[MIDDLE] and was_bare:
         turns.lay_whoever_is_due(judging, Flip(table.now_ns, MIDDLE, None))
-        table.ledger.doubt()
 
 
 def _carry_out(judging: Judging, case: Case, choice: Choice) -> None:

@@ -123,6 +123,8 @@ def decide(
     choices = questions.answers(judging, race, claim, in_doubt=bool(question))
     if question and question.doubt is Doubt.WHO_SLAPPED_FIRST:
         choices |= {seat: Choice(Means.SLAPPED_FIRST, seat) for seat in race.order}
+    if unseen and not (judging.game.own_piles or judging.table.piles[MIDDLE]):
+        judging.table.ledger.doubt()  # Whatever the answer, a first card may have gone uncounted.
     judging.open_case(choices, race, claims.evidence(judging, race, claim))
     if question:
         held = question.doubt in (Doubt.BUTTON_HELD_DOWN, Doubt.HELD_DOWN_MAY_BE_FIRST)

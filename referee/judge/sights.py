@@ -39,6 +39,8 @@ def _on_a_card_from_nowhere(judging: Judging, sight: Showing) -> None:
     """A card lies where the ledger has none. If that seat is due, it was played unseen."""
     table = judging.table
     due = table.next_player
+    if sight.pile in table.loose_ends.unchecked:  # Any number may lie beneath it.
+        table.ledger.doubt_a_card_on(sight.pile)
     if sight.pile == due:
         turns.on_flip(judging, Flip(sight.at_ns, due, sight.rank, due, UNSEEN_FLIP_BLUR_NS))
         return

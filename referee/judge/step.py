@@ -103,12 +103,12 @@ def _on_call(judging: Judging, call: Call) -> None:
 def _see_again(judging: Judging) -> None:
     """Anything may have been played while the camera was away."""
     table = judging.table
+    table.loose_ends.lose_touch(table.piles)
     if not table.history.turn_number and table.history.verdict_ns is None:
         return
     table.ledger.lose_track_of_the_piles()
     if judging.game.counted:
         table.count.lose()
-    table.loose_ends.lose_touch(table.piles)
     table.history.forget()
     table.note_what_shows(table.now_ns)
 

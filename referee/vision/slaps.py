@@ -237,8 +237,11 @@ class SlapWatch:
 
     def _explain_with_no_card(self, arrival: Arrival) -> list[Slap]:
         """The hands may have covered a pile's first card before the camera saw it."""
-        there = _reaches(arrival.stopped.hand, self._middle, TOUCHES_MM)
-        return [self._slap(arrival, plain=False)] * (there and arrival.came_mm > FROM_AFAR_MM)
+        there = _reaches(arrival.stopped.hand, self._middle, AT_THE_EDGE_MM)
+        if not there or arrival.came_mm < FROM_AFAR_MM:
+            return []
+        # The lanes lead to the top card, so with none they cannot show who stayed away.
+        return [replace(self._slap(arrival, plain=False), away=())]
 
     def _there_unexplained(self, top: complex) -> list[str]:
         """The seats of hands that have lately got onto the pile, and were not seen to land."""

@@ -10,11 +10,13 @@ from referee.core.inputs import (
     Blocked,
     Cleared,
     InView,
+    Press,
     Recount,
     Sense,
     SenseBack,
     SenseLost,
     Showing,
+    Undo,
 )
 from referee.core.units import ms
 from referee.core.units import seconds as s
@@ -106,3 +108,20 @@ def test_a_card_from_nowhere_may_be_the_unread_one_beneath_the_top(rank):
     first, top, late = laid_by(None, None, None)
     flips = [replace(first, rank=rank), top, replace(late, blur_ns=ms(230))]
     assert judged(FOUR_SEATS, flips)[0].table.ledger.doubted is (rank is None)
+
+
+def test_a_card_that_is_only_supposed_to_be_on_a_hidden_pile_is_doubted():
+    table = judged(SNAP, [REDS_CARD, Blocked(s(2), "blue"), GREENS_CARD])[0].table
+    assert (len(table.piles["blue"]), table.ledger.doubted) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("found", "doubted"), [(Showing(s(6), "red", Rank.TWO), True), (Cleared(s(6), "red"), False)]
+)
+def test_a_camera_lost_before_the_first_card_leaves_doubt_only_if_play_had_begun(found, doubted):
+    assert judged(SNAP, [*BLIND_SPELL, found])[0].table.ledger.doubted is doubted
+
+
+def test_undo_does_not_forget_that_the_camera_was_lost():
+    false_slap = [NINE, Press(s(1.4), "red")]
+    assert judged(IRISH, [*false_slap, *BLIND_SPELL, Undo(s(6))])[0].table.ledger.doubted

@@ -5,7 +5,7 @@ import pytest
 from referee.core.cards import Rank
 from referee.core.facts import Outcome
 from referee.core.house_rules import ClaimBy
-from referee.core.inputs import MIDDLE, Sense
+from referee.core.inputs import MIDDLE, Answer, Sense
 from referee.core.setup import Setup
 from referee.core.units import ms, seconds
 from referee.home.remembered import Choices
@@ -77,9 +77,12 @@ def test_a_crowd_of_hands_on_a_first_card_that_went_unseen_is_asked_about(home, 
     monkeypatch.setattr("referee.vision.table_model.HALF_HIDDEN", 0)
     monkeypatch.setattr(Reading, "names_a_card", False)
     monkeypatch.setattr(Reading, "maybe_a_card", False)
-    slap(table, lay(table, Rank.ACE, "purple") + ms(500), *SEATS)
-    table.wait(4)
+    slap(table, lay(table, Rank.ACE, "purple") + ms(500), *SEATS[:3])
+    table.wait(5)
     assert table.verdicts[-1].reason == "I may have missed a card: was that a snap?"
+    table.box.handle(Answer(table.world.now_ns, "snap"), table.world.now_ns)
+    table.wait(1)
+    assert table.said[-1] is Say.WHOSE_HAND_LAST
 
 
 def test_a_seat_whose_hand_never_came_picks_up(home):

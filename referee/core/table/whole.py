@@ -166,6 +166,8 @@ class Table(Part):
             earlier.copy(), present=self.present, mode=self.pause or Playing(), result=None
         )
         table.enter(earlier.slap_off or Playing())
+        if self.ledger.doubted:  # What has been missed since cannot be put back.
+            table.ledger.doubt()
         table.clock.restart()
         table.history.wait_from(self.now_ns)
         return table
