@@ -168,6 +168,7 @@ def _game_view(live: LiveGame, now_ns: int) -> Json:
         "number": live.number,
         "title": state.game.title,
         "counted": rules.size_is_known or not table.ledger.doubted,
+        "counts_in_doubt": table.ledger.doubted,
         "last_collects": state.game.last_collects,
         "own_piles": state.game.own_piles,
         "seats": [

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from referee.core.cards import Rank
 from referee.core.facts import Outcome
-from referee.core.inputs import MIDDLE, Showing
+from referee.core.inputs import MIDDLE, Sense, SenseBack, SenseLost, Showing
 
 
 @pytest.fixture
@@ -63,6 +63,16 @@ def test_a_recount_that_does_not_make_the_pack_asks_first(raced):
     expect(raced.dialog.last).to_contain_text("makes 38 cards, but the pack has 52")
     raced.click("Use them anyway")
     raced.expect_cards(3, 18, 17)
+
+
+def test_counts_that_are_in_doubt_have_a_question_mark_until_a_recount(raced):
+    for kind in (SenseLost, SenseBack):
+        raced.rig.order(
+            lambda box, kind=kind: box.phase.on_input(kind(box.clock.now_ns, Sense.CAMERA))
+        )
+    raced.expect_cards("17?", "18?", "17?")
+    raced.click("Recount", "Use these counts")
+    raced.expect_cards(17, 18, 17)
 
 
 def test_a_corrected_card_is_shown_first_and_the_camera_does_not_change_it_back(umpire, page):

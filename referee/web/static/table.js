@@ -37,7 +37,7 @@ function hintFor({ game, simulated }) {
   return `Watch the table, and slap when ${when}.`;
 }
 
-function seatTile(seat, place, { seats, due, lit, point, own_piles: ownPiles }) {
+function seatTile(seat, place, { seats, due, lit, point, roughly, own_piles: ownPiles }) {
   const colour = seat.name.toLowerCase() !== seat.seat && capital(seat.seat);
   const notes = [
     colour,
@@ -57,7 +57,12 @@ function seatTile(seat, place, { seats, due, lit, point, own_piles: ownPiles }) 
     },
     h("h3", {}, seatMark(seat.seat), h("span", {}, seat.name)),
     seat.cards !== undefined &&
-      h("p", { class: "held" }, h("strong", {}, seat.cards), seat.cards === 1 ? " card" : " cards"),
+      h(
+        "p",
+        { class: "held" },
+        h("strong", {}, seat.cards, roughly && "?"),
+        seat.cards === 1 ? " card" : " cards",
+      ),
     Number.isInteger(seat.points) &&
       h("p", { class: "held" }, h("strong", {}, seat.points), ` ${point}${seat.points === 1 ? "" : "s"}`),
     h("p", { class: "note" }, notes.filter(Boolean).join(" · ")),
@@ -98,6 +103,7 @@ function feltData({ game, joined, lit, simulated }) {
   const { seats, middle, middle_top, call, own_piles } = game;
   return {
     seats: game.counted ? seats : seats.map((seat) => ({ ...seat, cards: undefined })),
+    roughly: game.counts_in_doubt,
     middle,
     middle_top,
     call: !simulated && call,
