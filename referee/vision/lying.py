@@ -14,11 +14,13 @@ from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
 from referee.vision.prints import Print
 from referee.vision.recogniser import CLEAR_VIEW
-from referee.vision.scene import PLAIN_NEWNESS, Scene
+from referee.vision.scene import PLAIN_NEWNESS, Glimpse, Scene
 from referee.vision.trail import FLIGHT_PX, HALF_HELD, TURNED_BY_PX, Trail
 
-SAME_PRINT, OTHER_PRINT = 0.12, 0.3
-"""Shares of the ink that differ. A card against itself gives under 0.05, and another rank over 0.3."""
+THAT_VERY_PRINT, SAME_PRINT, OTHER_PRINT = 0.05, 0.12, 0.3
+"""Shares of the ink that differ. An unmoved card gives under the first, and most others over the last."""
+RECOLOURED = 0.6
+"""The newness of a face at which a print must fit closely. One court can pass for another by its ink."""
 FAIR_VIEW = 0.3
 """The share of a print that must show for it to be compared."""
 LONGEST_HELD_NS = ms(700)
@@ -59,11 +61,12 @@ class LyingCard:
     def _note_if_missing(self, now_ns: int, *, missing: bool) -> None:
         self.missing_ns = (self.missing_ns or now_ns) if missing else None
 
-    def check(self, scene: Scene, now_ns: int, *, sighted: bool) -> None:
-        """Look for its print where it lay. ``sighted``: the network found a face at that pose."""
+    def check(self, scene: Scene, now_ns: int, *, sighted: Glimpse | None) -> None:
+        """Look for its print where it lay. ``sighted`` is the face that the network found there."""
         now = Print.at(scene, self.pose)
         shared, differing = self.print.against(now)
-        self.in_view = differing < SAME_PRINT and shared > (FAIR_VIEW / 2 if sighted else FAIR_VIEW)
+        allowed = THAT_VERY_PRINT if sighted and sighted.new > RECOLOURED else SAME_PRINT
+        self.in_view = differing < allowed and shared > (FAIR_VIEW / 2 if sighted else FAIR_VIEW)
         if self.let_go_ns is None and now.share_showing > 1 - CLEAR_VIEW:
             self.let_go_ns = now_ns
         well_seen = shared > FAIR_VIEW and now.share_showing > 0.8

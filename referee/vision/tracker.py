@@ -189,7 +189,7 @@ class Tracker:
             elif card in under_their_like:
                 card.in_view = False
             elif (glimpse and (card in lying or card.in_view)) or card in uppermost:
-                card.check(self.scene, now_ns, sighted=glimpse is not None)
+                card.check(self.scene, now_ns, sighted=glimpse)
             else:
                 card.in_view = False
             if not card.in_view and any(card is pile.top for pile in piles):

@@ -14,7 +14,7 @@ from referee.sim.motions import RealCard
 from referee.vision import framing
 from referee.vision.lying import LyingCard
 from referee.vision.pose import Pose
-from referee.vision.prints import NO_PRINT
+from referee.vision.prints import NO_PRINT, Print
 from referee.vision.recogniser import Reading, Recogniser
 from referee.vision.scene import Glimpse
 from referee.vision.trail import Trail
@@ -104,6 +104,19 @@ def test_part_of_a_card_in_view_is_not_another_though_it_is_framed_crosswise(x_p
     trail = Trail([glimpse], FRAME_NS, from_a_card=False, readings=[reading_of(Rank.NINE)])
     card = replace(NINE, seen_ns=ms(900))
     assert (card.odds_against(trail, twins=False) > 0) is is_another
+
+
+@pytest.mark.parametrize(
+    ("differing", "new", "in_view"), [(0.09, 0.7, False), (0.09, 0.3, True), (0.02, 0.7, True)]
+)
+def test_a_court_does_not_pass_for_the_one_beneath_if_its_colours_are_new(
+    monkeypatch, differing, new, in_view
+):
+    monkeypatch.setattr(Print, "at", lambda *_: NO_PRINT)
+    monkeypatch.setattr(Print, "against", lambda *_: (1, differing))
+    card = replace(NINE, rank=Rank.QUEEN)
+    card.check(None, ms(900), sighted=Glimpse(ms(900), card.pose, 0.6, 0, new, 1, 0j))
+    assert card.in_view is in_view
 
 
 def test_a_card_is_read_though_the_tables_network_has_it_a_quarter_turn_out(
