@@ -122,6 +122,8 @@ def _on_cleared(judging: Judging, sight: Cleared) -> None:
         table.turn_over(pile, sight.at_ns)
         table.note_what_shows(sight.at_ns)
         return
+    if loose.turn_in_doubt:  # What the players took it for may be a card that was never seen.
+        table.ledger.doubt()
     loose.set_swept(pile, swept=True)
     if not (table.asking or table.pause):
         ask_who_picked_up(judging)

@@ -7,6 +7,7 @@ import pytest
 from referee.core.cards import Rank
 from referee.core.inputs import (
     MIDDLE,
+    Answer,
     Blocked,
     Cleared,
     InView,
@@ -125,3 +126,10 @@ def test_a_camera_lost_before_the_first_card_leaves_doubt_only_if_play_had_begun
 def test_undo_does_not_forget_that_the_camera_was_lost():
     false_slap = [NINE, Press(s(1.4), "red")]
     assert judged(IRISH, [*false_slap, *BLIND_SPELL, Undo(s(6))])[0].table.ledger.doubted
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_pile_that_goes_with_no_verdict_may_have_held_a_hidden_card(hidden):
+    before = [Blocked(s(2), MIDDLE)] * hidden
+    table = judged(IRISH, [NINE, *before, Cleared(s(4), MIDDLE), Answer(s(5), "red")])[0].table
+    assert table.ledger.doubted is hidden
