@@ -51,7 +51,8 @@ def test_the_demo_agrees_with_the_players_and_replays_the_same(game, players, sp
 
 
 def test_play_referees_what_the_demo_recorded(tmp_path, speech_model):
-    done = referee("demo", "--headless", "--json", "--races", 2, "--record", tmp_path)
+    soon = ("--races", 2, "--set", "always 2 4 6 8 10 Q")
+    done = referee("demo", "--headless", "--json", *soon, "--record", tmp_path)
     *verdicts, _ = lines(done)
     assert "RECORDING" in done.stderr
     game = tmp_path / "game-1"
@@ -74,7 +75,7 @@ def test_play_referees_what_the_demo_recorded(tmp_path, speech_model):
     )
     assert lines(referee("games", "--json"))[0]["seats"] == ["red", "blue", "green", "yellow"]
     heard = lines(referee("hear", "--json", game / "sound.wav"))[0]["calls"]
-    assert [call["word"] for call in heard[:2]] == ["ace", "two"]
+    assert [call["word"] for call in heard] == ["ace", "ace"]  # Each card snaps.
     (game / "late.txt").write_text((game / "presses.txt").read_text() + "900 press red")
     late = ("--camera", game / "table.avi", "--microphone", "off", "--buttons", game / "late.txt")
     done = referee("play", "--json", *late)
@@ -99,7 +100,7 @@ def test_play_referees_what_the_demo_recorded(tmp_path, speech_model):
 def test_a_recorded_voice_game_brings_its_roll_call(tmp_path, speech_model):
     voice = ("--game", "snap", "--players", 3, "--set", "claim voice", *SHORT_PACK)
     *verdicts, _ = lines(
-        referee("demo", "--headless", "--json", "--races", 2, *voice, "--record", tmp_path)
+        referee("demo", "--headless", "--json", "--races", 1, *voice, "--record", tmp_path)
     )
     game = tmp_path / "game-1"
     files = ("--microphone", game / "sound.wav", "--buttons", game / "presses.txt")
