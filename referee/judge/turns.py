@@ -178,8 +178,9 @@ def _in_turn(judging: Judging, seat: str) -> bool:
 def _doubt_rather_than_accuse(judging: Judging, flip: Flip) -> None:
     table, seat = judging.table, _player_of(judging, flip)
     if seat and not (_in_turn(judging, seat) or doubtful_cards.could_accuse(judging, flip)):
-        passed_over = table.next_player if judging.game.own_piles else None
-        table.ledger.doubt_a_card_on(flip.pile, passed_over or flip.pile)
+        table.ledger.doubt_a_card_on(flip.pile)
+        if judging.game.own_piles and table.next_player:  # The seat that was passed over.
+            table.ledger.doubt_a_card_on(table.next_player)
 
 
 def lay_or_send_back(judging: Judging, flip: Flip, at_stake: Collection[str]) -> None:

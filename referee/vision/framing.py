@@ -74,7 +74,7 @@ def half_axes(corners: Corners) -> tuple[Floats, Floats]:
 
 
 def _along(corners: Corners) -> complex:
-    """From one short edge to the other. NumPy is ten times slower at so few numbers."""
+    """From one short edge to the other. Plain Python is quicker than NumPy at so few numbers."""
     a, b, c, d = (complex(*corner) for corner in corners.tolist())
     return (c + d - a - b) / 2
 

@@ -27,8 +27,8 @@ PACE_FRAMES, SLOWEST_FPS, QUICK_ENOUGH_FPS = 120, 22, 26
 class Watch:
     def __init__(self, recogniser: Recogniser, layout: Layout, piles: Piles) -> None:
         self.tracker, self._seats = Tracker(recogniser, layout, piles), piles.seats
-        middle, seating = self.tracker.overhead.places[MIDDLE], self.tracker.model.seating
-        self.slaps = SlapWatch(recogniser, middle, seating) if piles.slaps else None
+        places, seating = self.tracker.overhead.places, self.tracker.model.seating
+        self.slaps = SlapWatch(recogniser, places[MIDDLE], seating) if piles.slaps else None
         self._reel = Reel(self.tracker.overhead)
         self._cuts: deque[tuple[int, int, int]] = deque(maxlen=4)
         self._tracked_ns = -FRAME_NS

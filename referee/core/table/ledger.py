@@ -71,9 +71,10 @@ class Ledger(Part):
     def doubt(self) -> None:
         self.doubted = True
 
-    def doubt_a_card_on(self, *piles: str) -> None:
+    def doubt_a_card_on(self, pile: str) -> None:
         """It may have been missed, or be no card. A recount of the stacks will not settle that."""
-        self.doubted, self.unmeasured = True, self.unmeasured | set(piles)
+        self.doubt()
+        self.doubt_the_depth(pile)
 
     def doubt_the_depth(self, pile: str) -> None:
         self.unmeasured |= {pile}
