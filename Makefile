@@ -44,7 +44,7 @@ hardware: .venv/installed
 	$(BIN)/python -m hardware.generate
 
 train: .venv-train/installed
-	models/training/train.sh
+	models/training/train.sh $(ARGS)
 
 voices: .venv-train/installed
 	.venv-train/bin/python tools/render_voices.py

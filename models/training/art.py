@@ -70,9 +70,22 @@ def flat(height_px: int, width_px: int, colour: Colour) -> Image:
     return sheet
 
 
+def _dimmed(picture: Image, light: Image) -> Image:
+    return as_image(cv2.multiply(picture, cv2.cvtColor(light, cv2.COLOR_GRAY2BGR), scale=1 / 255))
+
+
+def darken(sheet: Image, shade: Image) -> None:
+    left, top, width, height = cv2.boundingRect(shade)
+    if width:
+        part = np.s_[top : top + height, left : left + width]
+        sheet[part] = _dimmed(sheet[part], ~shade[part])
+
+
 def blend(under: Image, over: Image, alpha: Image) -> None:
-    weight = alpha.astype(np.float32) * np.float32(1 / 255)
-    under[:] = cv2.blendLinear(over, under, weight, 1 - weight)
+    left, top, width, height = cv2.boundingRect(alpha)
+    if width:
+        part = np.s_[top : top + height, left : left + width]
+        under[part] = cv2.add(_dimmed(under[part], ~alpha[part]), _dimmed(over[part], alpha[part]))
 
 
 def stamp(sheet: Image, mask: Image, x_px: float, y_px: float, paint: Colour | Image) -> None:

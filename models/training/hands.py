@@ -6,6 +6,7 @@ Each is drawn once at a pixel to the millimetre, fingertips up, and then laid on
 import math
 from collections import deque
 from random import Random
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -14,11 +15,18 @@ from models.training import surroundings
 from models.training.art import Colour, any_colour, blend, flat
 from referee.vision.framing import Floats, Image, as_floats, as_image
 
-WIDTH_MM, LENGTH_MM = 230, 500
-MIDDLE_MM, TIP_MM, KNUCKLES_MM, WRIST_MM = 115, 8, 96, 182
+WIDTH_MM, LENGTH_MM = 270, 500
+MIDDLE_MM, TIP_MM, KNUCKLES_MM, WRIST_MM = 135, 8, 96, 182
 _MIDDLE = np.array([MIDDLE_MM, 0], np.int32)
 FINGERS = ((-28, 76), (-9, 87), (10, 81), (27, 62))
 """From the index to the little finger: where each leaves the palm, and its length."""
+
+
+class Hand(NamedTuple):
+    pixels: Image
+    """B, G, R and alpha."""
+    spread: Floats
+    """The corners of an outline around the four fingers and the palm, as if it wore a mitten."""
 
 
 def _skin(rng: Random) -> Colour:
@@ -68,8 +76,17 @@ def _dress(paint: Image, mask: Image, rng: Random) -> None:
         cv2.fillConvexPoly(mask, np.array(outline, np.int32) + _MIDDLE, 255, cv2.LINE_AA)
 
 
-def draw_hand(rng: Random) -> Image:
-    """B, G, R and alpha."""
+def _bent_at_the_wrist(hand: Hand, rng: Random) -> Hand:
+    """The fingertips and the elbow stay where they were, so the way to the shoulder does too."""
+    rows_mm, asides_mm = (TIP_MM, WRIST_MM, LENGTH_MM), (0, rng.triangular(-32, 32), 0)
+    rows, columns = map(as_floats, np.indices(hand.pixels.shape[:2]))
+    columns -= as_floats(np.interp(rows[:, :1], rows_mm, asides_mm))
+    spread = hand.spread.copy()
+    spread[:, 0] += np.interp(spread[:, 1], rows_mm, asides_mm)
+    return Hand(as_image(cv2.remap(hand.pixels, columns, rows, cv2.INTER_LINEAR)), spread)
+
+
+def draw_hand(rng: Random) -> Hand:
     skin = _skin(rng)
     paint, mask = flat(LENGTH_MM, WIDTH_MM, skin), np.zeros((LENGTH_MM, WIDTH_MM), np.uint8)
     wrist, elbow = rng.randint(24, 32), rng.randint(34, 46)
@@ -83,43 +100,49 @@ def draw_hand(rng: Random) -> Image:
     root = complex(MIDDLE_MM - 28, 150)
     thumb = root + rng.uniform(55, 80) * np.exp(1j * (-math.pi / 2 - rng.uniform(0.2, 1.15)))
     _finger(paint, mask, root, thumb, thick_mm + 4, skin, nail, rng)
+    spread = [(MIDDLE_MM + side * 36.0, 135.0) for side in (-1, 1)]
     for aside_mm, length_mm in FINGERS:
         root = complex(MIDDLE_MM + aside_mm, KNUCKLES_MM + 6)
         lean = fan * aside_mm / 19 + rng.gauss(0, 0.04)
         reach_mm = length_mm * curl * rng.choices((1, 0.45), (12, 1))[0]
         tip = root + reach_mm * np.exp(1j * (lean - math.pi / 2))
         _finger(paint, mask, root, tip, thick_mm, skin, nail, rng)
+        spread.append((tip.real, tip.imag))
     _dress(paint, mask, rng)
     depth = as_floats(cv2.blur(mask, (21, 21))) / np.float32(255)
     roundness = np.float32(rng.uniform(0.1, 0.7))
     mottle = surroundings.clouds(rng, (rng.choice((8, 30)), 12), (WIDTH_MM, LENGTH_MM))
     gain = 1 - roundness * (1 - depth) + mottle * np.float32(rng.uniform(0.01, 0.07))
     hand = np.dstack([surroundings.scaled(paint, as_floats(gain)), mask])
-    return np.roll(hand, TIP_MM - int(np.flatnonzero(mask.any(axis=1))[0]), axis=0)[:-60]
+    down_mm = TIP_MM - int(np.flatnonzero(mask.any(axis=1))[0])
+    mitten = as_floats(cv2.convexHull(as_floats(spread))[:, 0] + (0, down_mm))
+    return _bent_at_the_wrist(Hand(np.roll(hand, down_mm, axis=0)[:-60], mitten), rng)
 
 
 class Hands:
     def __init__(self, rng: Random) -> None:
         self._rng = rng
-        self._drawn = deque((draw_hand(rng) for _ in range(60)), maxlen=600)
+        self._drawn = deque((draw_hand(rng) for _ in range(40)), maxlen=600)
 
-    def posed(self, tip: Floats, px_per_mm: float, arm_rad: float) -> tuple[Image, Floats]:
-        """A hand, and the warp that puts its fingertips at a point with its arm going one way."""
+    def any(self) -> Hand:
+        if self._rng.random() < 0.03:
+            self._drawn.append(draw_hand(self._rng))
+        return self._rng.choice(self._drawn)
+
+    def pose(self, tip: Floats, px_per_mm: float, arm_rad: float) -> Floats:
+        """The warp that puts a hand's fingertips at a point, with its arm going one way."""
         rng = self._rng
-        if rng.random() < 0.03:
-            self._drawn.append(draw_hand(rng))
-        hand = rng.choice(self._drawn)
-        scale = px_per_mm * rng.uniform(0.7, 1.25)
+        scale = px_per_mm * rng.uniform(0.7, 1.3)
         along = np.array([math.cos(arm_rad), math.sin(arm_rad)]) * scale
         across = np.array([-along[1], along[0]]) * rng.choice((-1, 1)) * rng.uniform(0.85, 1.2)
         origin = tip - across * MIDDLE_MM - along * TIP_MM
-        return hand, as_floats(np.column_stack([across, along, origin]))
+        return as_floats(np.column_stack([across, along, origin]))
 
     def lay(self, sheet: Image, tip: Floats, px_per_mm: float, arm_rad: float) -> Image:
         """Gives its mask."""
         rng = self._rng
-        hand, warp = self.posed(tip, px_per_mm, arm_rad)
-        laid = as_image(cv2.warpAffine(hand, warp, sheet.shape[1::-1]))
+        warp = self.pose(tip, px_per_mm, arm_rad)
+        laid = as_image(cv2.warpAffine(self.any().pixels, warp, sheet.shape[1::-1]))
         if rng.random() < 0.25:
             laid = surroundings.smeared(laid, rng, rng.uniform(2, 12) * px_per_mm)
         mask = as_image(cv2.extractChannel(laid, 3))

@@ -10,6 +10,7 @@ import numpy as np
 
 from models.training import surroundings
 from models.training.art import blend
+from models.training.hands import Hand
 from models.training.piles import Play
 from models.training.scenes import CARD_MM, OVERSAMPLING, lay
 from referee.vision import framing
@@ -23,6 +24,7 @@ FURTHEST_MOVE_MM = 120
 
 @dataclass(frozen=True)
 class Reach:
+    hand: Hand
     tip_px: complex
     way: complex
     moved_px: complex
@@ -58,6 +60,8 @@ class Heaps(Play):
         rng, px_per_mm = self._rng, self._length_px / CARD_MM
         count = rng.choices(range(9), (2, 7, 10, 9, 10, 4, 3, 2, 2))[0]
         landed, restless = rng.choice((0.15, 0.6, 1, 1)), rng.choice((0.15, 0.5, 0.9))
+        # A family's hands are much alike, and that is when a heap is hardest to see into.
+        hands = [self._dealer.hands.any() for _ in range(rng.choice((1, 2, 8, 8, 8)))]
         reaches = []
         for way in self._ways(count):
             out_mm = rng.gauss(-68, 20) if rng.random() < landed else rng.uniform(-40, 170)
@@ -65,15 +69,17 @@ class Heaps(Play):
             moved_mm = 0.6 * (FURTHEST_MOVE_MM / 0.6) ** rng.random() * (rng.random() < restless)
             heading = way * cmath.rect(rng.choice((-1, -1, 1)), rng.gauss(0, 0.25))
             tip_px = card_px + way * complex(out_mm, aside_mm) * px_per_mm
-            reaches.append(Reach(tip_px, way, heading * moved_mm * px_per_mm))
+            reaches.append(Reach(rng.choice(hands), tip_px, way, heading * moved_mm * px_per_mm))
         if rng.random() < 0.6:
             reaches.sort(key=lambda reach: abs(reach.moved_px))
         return reaches
 
-    def _lay_a_hand(self, now: Image, before: Image, reach: Reach) -> Image:
+    def _lay_a_hand(self, now: Image, before: Image, reach: Reach) -> tuple[Image, Image]:
+        """Gives its mask, and the same with the gaps between its fingers filled."""
         rng, px_per_mm = self._rng, self._length_px / CARD_MM
         tip, arm_rad = _point(reach.tip_px), cmath.phase(reach.way)
-        hand, warp = self._dealer.hands.posed(tip, px_per_mm, arm_rad)
+        hand, warp = reach.hand.pixels, self._dealer.hands.pose(tip, px_per_mm, arm_rad)
+        spread = cv2.transform(reach.hand.spread[None], warp)[0].round().astype(np.int32)
         shadow_seed, shadow_px = rng.getrandbits(32), rng.uniform(3, 40) * px_per_mm
         layer = as_image(cv2.warpAffine(hand, warp, now.shape[1::-1]))
         earlier = layer
@@ -88,26 +94,35 @@ class Heaps(Play):
             mask = as_image(cv2.extractChannel(laid, 3))
             surroundings.cast_shadow(sheet, mask, Random(shadow_seed), shadow_px)
             blend(sheet, as_image(cv2.cvtColor(laid, cv2.COLOR_BGRA2BGR)), mask)
-        return mask
+        return mask, as_image(cv2.fillConvexPoly(mask.copy(), spread, 255))
 
-    def _answer(self, reaches: list[Reach], masks: list[Image]) -> Floats:
-        """Each cell is given to the arm that shows most in it."""
-        cells = self.view_px // framing.LOCATOR_STRIDE_PX
+    def _answer(self, reaches: list[Reach], masks: list[tuple[Image, Image]]) -> Floats:
+        """Each cell is given to the arm that shows most in it.
+
+        What shows between a hand's fingers counts as that hand. Otherwise one that is spread wide on
+        top of another would share their crossing with it, and neither would be seen to be on top.
+        """
+        cell_px = round(framing.LOCATOR_STRIDE_PX * OVERSAMPLING)
+        cells = self._side_px // cell_px
         answer = np.zeros((PLANES, cells, cells), np.float32)
-        centres = (np.arange(cells) + 0.5) * framing.LOCATOR_STRIDE_PX * OVERSAMPLING
-        most, above = np.zeros((cells, cells), np.float32), np.zeros((self._side_px,) * 2, np.uint8)
-        for reach, mask in zip(reversed(reaches), reversed(masks), strict=True):
-            showing = cv2.subtract(mask, above)
-            above = as_image(cv2.max(above, mask))
-            share = cv2.resize(showing, (cells, cells), interpolation=cv2.INTER_AREA) / 255
+        centres = (np.arange(cells) + 0.5) * cell_px
+        most = np.zeros((cells, cells), np.float32)
+        above = arms = np.zeros((self._side_px,) * 2, np.uint8)
+
+        def shares_of(mask: object) -> Floats:
+            small = cv2.resize(as_image(mask), (cells, cells), interpolation=cv2.INTER_AREA)
+            return as_floats(small / 255)
+
+        for reach, (mask, mitten) in zip(reversed(reaches), reversed(masks), strict=True):
+            share = shares_of(cv2.subtract(mitten, above))
+            above, arms = np.maximum(above, mitten), np.maximum(arms, mask)
             mine, most = share > most, np.maximum(most, share)
             to_the_tip = (reach.tip_px - centres - 1j * centres[:, None])[mine] / self._length_px
             moved_mm = abs(reach.moved_px) * CARD_MM / self._length_px
-            answer[ON_AN_ARM] += share
             answer[WAY, mine] = _point(reach.way)[:, None]
             answer[TO_THE_TIP, mine] = to_the_tip.real, to_the_tip.imag
             answer[MOVED, mine] = math.log1p(moved_mm)
-        answer[ON_AN_ARM] = answer[ON_AN_ARM].clip(max=1)
+        answer[ON_AN_ARM] = shares_of(arms)
         return answer
 
     def scene(self) -> tuple[Image, Floats]:
@@ -132,12 +147,3 @@ class Heaps(Play):
             before = as_image(cv2.convertScaleAbs(before, alpha=math.exp(rng.gauss(0, 0.04))))
         seen = self._filmed(now, self._remembered(now, just_laid=True), before)
         return seen, self._answer(reaches, masks)
-
-
-def quarter_turned(answers: Floats, turns: int) -> Floats:
-    """A batch of answers, for scenes that are turned anticlockwise so many times."""
-    for _ in range(turns):
-        answers = np.rot90(answers, axes=(2, 3)).copy()
-        for across, down in ((WAY.start, WAY.start + 1), (TO_THE_TIP.start, TO_THE_TIP.start + 1)):
-            answers[:, across], answers[:, down] = answers[:, down].copy(), -answers[:, across]
-    return answers

@@ -16,7 +16,7 @@ CLEAN = RANKS + len(SUITS)
 
 def _layer(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Sequential:
     return nn.Sequential(
-        nn.Conv2d(inputs, outputs, size, stride, size // 2, bias=False),
+        nn.Conv2d(inputs, outputs, size, stride, int(size == 3), bias=False),
         nn.BatchNorm2d(outputs),
         nn.ReLU(inplace=True),
     )
@@ -40,13 +40,13 @@ class Locator(nn.Module):
 
     def __init__(self, planes_in: int, planes_out: int) -> None:
         super().__init__()
-        self.fine = nn.Sequential(
-            _layer(planes_in, 16, 2), _layer(16, 24, 2), _layer(24, 48, 2), _Residual(48)
-        )
+        # Squares that do not overlap are one matrix product, at a third of the cost of two layers.
+        squares = _layer(planes_in, 48, stride=4, size=4)
+        self.fine = nn.Sequential(squares, _layer(48, 48, 2), _Residual(48))
         self.coarse = nn.Sequential(
-            _layer(48, 72, 2),
-            *(_Residual(72) for _ in range(3)),
-            _layer(72, 48, size=1),
+            _layer(48, 80, 2),
+            *(_Residual(80) for _ in range(3)),
+            _layer(80, 48, size=1),
             nn.Upsample(scale_factor=2),
         )
         self.head = nn.Sequential(_layer(48, 48), nn.Conv2d(48, planes_out, 1))
@@ -63,10 +63,11 @@ class Locator(nn.Module):
         surprise = functional.binary_cross_entropy_with_logits(found[:, 0], heat, reduction="none")
         focus = (found[:, 0].sigmoid() - heat) ** 2
         pose, across_for_along = (
-            functional.smooth_l1_loss(
-                found[:, 1:7], answer[:, planes], reduction="none", beta=0.05
-            ).sum(1)
-            for planes in ([2, 3, 4, 5, 6, 7], [2, 3, 6, 7, 4, 5])
+            functional.smooth_l1_loss(found[:, 1:7], planes, reduction="none", beta=0.05).sum(1)
+            for planes in (
+                answer[:, 2:8],
+                torch.cat([answer[:, 2:4], answer[:, 4:8].roll(2, 1)], 1),
+            )
         )
         pose = torch.where(answer[:, SQUARE] > 0, torch.minimum(pose, across_for_along), pose)
         cards = near.sum() + 1
@@ -101,7 +102,8 @@ class HandFinder(Locator):
         weight = weight / (weight.sum() + 1)
         across, down = answer[:, heaps.WAY].unbind(1)
         step = torch.atan2(down, across)[:, None] * ARM_WAYS / (2 * torch.pi)
-        apart = (step - torch.arange(ARM_WAYS)[:, None, None] + ARM_WAYS / 2) % ARM_WAYS
+        steps = torch.arange(ARM_WAYS, device=step.device)[:, None, None]
+        apart = (step - steps + ARM_WAYS / 2) % ARM_WAYS
         ways = (1 - (apart - ARM_WAYS / 2).abs()).clamp(min=0)
         way = -(ways * found[:, 4:].log_softmax(1)).sum(1)
         tip, moved = (
@@ -142,24 +144,19 @@ class Reader(nn.Module):
         rank, suit, clean = answer[:, 0].long(), answer[:, 1].long(), answer[:, 2]
         hidden = answer[:, 3]
         told, framed = clean != IGNORE, (rank != IGNORE) & (hidden < 0.8)
-        nudge = functional.smooth_l1_loss(found[framed, CLEAN + 2 :], answer[framed, 4:], beta=0.1)
+        nudge = functional.smooth_l1_loss(
+            found[:, CLEAN + 2 :], answer[:, 4:], reduction="none", beta=0.1
+        )
+        unclean = functional.binary_cross_entropy_with_logits(
+            found[:, CLEAN], clean, reduction="none"
+        )
         rank, suit = (label.where(clean != 0, IGNORE) for label in (rank, suit))
         return [
             functional.cross_entropy(
                 found[:, :RANKS], rank, ignore_index=IGNORE, label_smoothing=0.002
             ),
             0.6 * functional.cross_entropy(found[:, RANKS:CLEAN], suit, ignore_index=IGNORE),
-            functional.binary_cross_entropy_with_logits(found[told, CLEAN], clean[told]),
+            (unclean * told).sum() / told.sum(),
             0.3 * functional.binary_cross_entropy_with_logits(found[:, CLEAN + 1], hidden),
-            0.8 * nudge,
+            0.8 * (nudge.mean(1) * framed).sum() / framed.sum(),
         ]
-
-
-def export(network: nn.Module, example: Tensor, path: str) -> None:
-    axes = (
-        {0: "pictures", 2: "rows", 3: "columns"} if isinstance(network, Locator) else {0: "halves"}
-    )
-    torch.onnx.export(
-        network.eval(), (example,), path, input_names=["pixels"], output_names=["found"],
-        dynamic_axes={"pixels": axes}, opset_version=13, dynamo=False,
-    )  # fmt: skip

@@ -1,4 +1,4 @@
-"""Muon for the hidden layers and AdamW for the rest, which suits a budget of CPU minutes."""
+"""Muon for the hidden layers and AdamW for the rest, which needs far fewer steps than AdamW alone."""
 
 import torch
 from torch import nn
@@ -10,7 +10,7 @@ class Optimiser:
         weights = [weight for weight in network.parameters() if weight.ndim > 1]
         self._hidden = weights[1:-1]
         # torch's Muon takes matrices only and always works in bfloat16, which many CPUs emulate.
-        self._momenta = [torch.zeros(weight.shape).flatten(1) for weight in self._hidden]
+        self._momenta = [weight.new_zeros(weight.shape).flatten(1) for weight in self._hidden]
         hidden = {id(weight) for weight in self._hidden}
         rest = [weight for weight in network.parameters() if id(weight) not in hidden]
         self._adam = torch.optim.AdamW(rest, weight_decay=0.01)

@@ -1,6 +1,7 @@
 """Cards that are not French-suited: the locator must find them, and the reader must name none."""
 
 from random import Random
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -23,6 +24,16 @@ from models.training.glyphs import sized
 from referee.vision.framing import Image, as_image
 
 _NUMBERS = [str(number) for number in range(1, 13)]
+
+
+class Mix(NamedTuple):
+    """How often each sort is drawn."""
+
+    regional: int
+    pictured: int
+    numbered: int
+    shapes: int
+    borderless: int
 
 
 def _suit_sign(rng: Random) -> Image:
@@ -145,10 +156,9 @@ def _borderless(card: Image, rng: Random) -> None:
         stamp_clip(card, rng, *MIDDLE, (rng.uniform(60, 130), rng.uniform(80, 180)))
 
 
-def draw_other_face(rng: Random, *, mostly_pictures: bool = False) -> Face:
+def draw_other_face(rng: Random, mix: Mix) -> Face:
     card = flat(LENGTH_PX, WIDTH_PX, paper_colour(rng))
-    shares = (3, 9, 2, 1, 5) if mostly_pictures else (11, 6, 2, 1, 0)
-    draw = rng.choices((_regional, _pictured, _numbered, _shapes, _borderless), shares)[0]
+    draw = rng.choices((_regional, _pictured, _numbered, _shapes, _borderless), mix)[0]
     draw(card, rng)
     aspect = rng.uniform(0.53, 0.72)
     if draw in (_pictured, _borderless):

@@ -97,7 +97,7 @@ class Play:
         rng, layer = self._rng, sheet.copy()
         dimmed = as_image(cv2.convertScaleAbs(face.pixels, alpha=rng.uniform(0.65, 1.05)))
         mask = lay(layer, replace(face, pixels=dimmed), pose, self._shadow, rng)
-        both = surroundings.smeared(np.dstack([layer, mask]), rng, rng.uniform(1, 12))
+        both = surroundings.smeared(as_image(cv2.merge([layer, mask])), rng, rng.uniform(1, 12))
         surroundings.cast_shadow(sheet, mask, rng, rng.uniform(2, 16))
         blend(sheet, both[..., :3].copy(), both[..., 3].copy())
         return face, pose, mask
@@ -160,7 +160,7 @@ class Play:
             if light.random() < 0.7:
                 seen = surroundings.lit(seen, light)
             pictures.append(surroundings.grainy(seen, rng, light.uniform(0, 2.3) ** 2))
-        return as_image(cv2.GaussianBlur(np.dstack(pictures), (3, 3), rng.uniform(0.1, 0.6)))
+        return as_image(cv2.GaussianBlur(cv2.merge(pictures), (3, 3), rng.uniform(0.1, 0.6)))
 
     def scene(self) -> tuple[Image, Floats]:
         """The pile at rest, under hands, or with a card on its way in, face up or face down."""

@@ -10,10 +10,10 @@ import cv2
 import numpy as np
 
 from models.training import backs, faces, surroundings
-from models.training.art import any_colour, blend
+from models.training.art import any_colour, blend, darken
 from models.training.faces import LENGTH_PX, WIDTH_PX, Face
 from models.training.hands import Hands
-from models.training.other_packs import draw_other_face
+from models.training.other_packs import Mix, draw_other_face
 from referee.core.cards import SUITS, Rank
 from referee.vision import framing
 from referee.vision.framing import Corners, Floats, Image, as_floats, as_image, transformed
@@ -29,7 +29,8 @@ CARD_MM = 88
 LOCATOR_PLANES, SQUARE = 9, 8
 ARMS, FACES, ARM_WAY = slice(9, 13), slice(13, 17), slice(17, 19)
 """The further planes of an answer for the table's network."""
-_TURNED_QUARTERS = [1, 3, 0, 2]
+SHADOW_PX = 7
+"""Room around a card for the softest shadow."""
 _UNIT = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 
 
@@ -50,21 +51,28 @@ Laid = tuple[Face, Corners, Image]
 
 def lay(sheet: Image, face: Face, corners: Corners, shadow: float, rng: Random) -> Image:
     """Draw a card, with the faint shadow that is all that parts white from white."""
+    mask = np.zeros(sheet.shape[:2], np.uint8)
+    left, top = np.clip(corners.min(axis=0) - SHADOW_PX, 0, sheet.shape[1::-1]).astype(int).tolist()
+    right, bottom = np.maximum(corners.max(axis=0) + SHADOW_PX, 0).astype(int).tolist()
+    under, covered = sheet[top:bottom, left:right], mask[top:bottom, left:right]
+    if not under.size:
+        return mask
     pixels, length_px = face.pixels, float(np.linalg.norm(corners[3] - corners[0]))
     if length_px < 0.6 * LENGTH_PX:
         pixels = as_image(cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
     height, width = pixels.shape[:2]
-    warp = cv2.getPerspectiveTransform(as_floats(_UNIT * (width, height) - 0.5), corners)
-    size_px = sheet.shape[1::-1]
-    mask = as_image(cv2.warpPerspective(_outline(face.corner_px, width, height), warp, size_px))
+    warp = cv2.getPerspectiveTransform(
+        as_floats(_UNIT * (width, height) - 0.5), as_floats(corners - (left, top))
+    )
+    size_px = under.shape[1::-1]
+    covered[:] = cv2.warpPerspective(_outline(face.corner_px, width, height), warp, size_px)
     soft_px = 3 if length_px < 120 else rng.choice((3, 5))
     shade = cv2.blur(
-        mask, (soft_px, soft_px), anchor=(rng.randrange(soft_px), rng.randrange(soft_px))
+        covered, (soft_px, soft_px), anchor=(rng.randrange(soft_px), rng.randrange(soft_px))
     )
-    light = cv2.cvtColor(cv2.convertScaleAbs(shade, alpha=-shadow, beta=255), cv2.COLOR_GRAY2BGR)
-    sheet[:] = cv2.multiply(sheet, light, scale=1 / 255)
+    darken(under, as_image(cv2.convertScaleAbs(shade, alpha=shadow)))
     laid = cv2.warpPerspective(pixels, warp, size_px, borderMode=cv2.BORDER_REPLICATE)
-    blend(sheet, as_image(laid), mask)
+    blend(under, as_image(laid), covered)
     return mask
 
 
@@ -118,10 +126,10 @@ def _beneath(top: Corners, rng: Random) -> list[Corners]:
 class Dealer:
     """An endless supply of training examples."""
 
-    def __init__(self, seed: int, *, mostly_pictures: bool = False) -> None:
+    def __init__(self, seed: int, strangers: Mix) -> None:
         self._rng = rng = Random(seed)
-        self._draw_a_stranger = partial(draw_other_face, rng, mostly_pictures=mostly_pictures)
-        self._faces = deque((faces.draw_face(rng) for _ in range(300)), maxlen=2000)
+        self._draw_a_stranger = partial(draw_other_face, rng, strangers)
+        self._faces = deque((faces.draw_face(rng) for _ in range(100)), maxlen=2000)
         self._others = deque((self._fresh_other() for _ in range(60)), maxlen=600)
         self._strangers = deque((self._draw_a_stranger() for _ in range(60)), maxlen=600)
         self.hands = Hands(rng)
@@ -150,7 +158,8 @@ class Dealer:
     def under(self, top: Face) -> Face:
         """A card with the top one's paper and size of index, so that neither can part them."""
         if top.other_pack:
-            return replace(self.stranger(0), aspect=top.aspect, corner_px=top.corner_px)
+            like = top if self._rng.random() < 0.25 else self.stranger(0)
+            return replace(like, aspect=top.aspect, corner_px=top.corner_px)
         face = min((self.face() for _ in range(4)), key=lambda card: card.jumbo != top.jumbo)
         if top.rank is None:
             return top if self._rng.random() < 0.7 else face
@@ -193,7 +202,7 @@ class Dealer:
         if kind < 0.06:
             face = self.other()
         else:
-            face = self.stranger(0.8) if rng.random() < 0.11 else self.face(fresh=0.7)
+            face = self.stranger(0.8) if rng.random() < 0.15 else self.face(fresh=0.7)
         pose = self._misframed() if 0.09 < kind < 0.17 else self._framed()
         piled = rng.random() < 0.62
         pile = [(self.under(face), under) for under in (_beneath(pose, rng) if piled else [])]
@@ -340,21 +349,6 @@ class Dealer:
             seen = surroundings.smeared(seen, rng, rng.uniform(2, 9))
         seen = surroundings.photographed(surroundings.lit(seen, rng), rng, most_blur_px=1.0)
         return seen, locator_answer(laid if known_size else [], hidden)
-
-
-def quarter_turned(answers: Floats, turns: int) -> Floats:
-    """A batch of answers, for scenes that are turned anticlockwise so many times."""
-    planes = answers.swapaxes(0, 1)
-    for _ in range(turns):
-        planes = np.rot90(planes, axes=(2, 3)).copy()
-        planes[2:4] = planes[3].copy(), 1 - 1 / framing.LOCATOR_STRIDE_PX - planes[2]
-        planes[4:8] *= -1
-        if len(planes) > LOCATOR_PLANES:
-            for shares in (ARMS, FACES):
-                planes[shares] = planes[shares][_TURNED_QUARTERS]
-            across, down = planes[ARM_WAY].copy()
-            planes[ARM_WAY] = down, -across
-    return np.ascontiguousarray(planes.swapaxes(0, 1))
 
 
 def _doubled(axis: Floats) -> list[float]:

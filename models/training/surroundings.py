@@ -7,7 +7,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from models.training.art import Colour, any_colour, blend, flat, stamp_clip
+from models.training.art import Colour, any_colour, blend, darken, flat, stamp_clip
 from referee.vision.framing import Floats, Image, as_floats, as_image
 
 TABLE_COLOURS: tuple[Colour, ...] = (
@@ -81,9 +81,8 @@ def cast_shadow(sheet: Image, mask: Image, rng: Random, reach_px: float) -> None
     shift[:, 2] = [rng.uniform(-1, 1) * reach_px / 4 for _ in range(2)]
     soft_px = 1 + round(rng.uniform(0, reach_px / 6))
     shade = cv2.blur(cv2.warpAffine(small, shift, small.shape[::-1]), (soft_px, soft_px))
-    light = cv2.convertScaleAbs(shade, alpha=-rng.uniform(0, 0.55), beta=255)
-    light = cv2.cvtColor(cv2.resize(light, mask.shape[::-1]), cv2.COLOR_GRAY2BGR)
-    sheet[:] = cv2.multiply(sheet, light, scale=1 / 255)
+    shade = cv2.convertScaleAbs(shade, alpha=rng.uniform(0, 0.55))
+    darken(sheet, as_image(cv2.resize(shade, mask.shape[::-1])))
 
 
 def lit(picture: Image, rng: Random) -> Image:

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Fetches the fonts and the artwork, and trains the networks on two cores.
+# Fetches the fonts and the artwork, and trains the networks.
 set -euo pipefail
 readonly CARDS=@letele/playing-cards@0.1.0
 readonly CARDS_SHA256=578a8fbdb70f03128b79d31482b7485a4462b71e9777ef6c5c305674da6e6156
@@ -23,6 +23,4 @@ fi
 export OPENBLAS_NUM_THREADS=1
 # Left to itself, malloc hands every batch back to the kernel and faults it in again.
 export MALLOC_TRIM_THRESHOLD_=1000000000 MALLOC_MMAP_THRESHOLD_=1000000000
-for network in table locator picture-table; do .venv-train/bin/python -m models.training $network "$@"; done &
-for network in reader hands; do .venv-train/bin/python -m models.training $network "$@"; done
-wait $!
+.venv-train/bin/python -m models.training "$@"

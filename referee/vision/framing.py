@@ -1,12 +1,10 @@
 """The pictures that the networks take. Training and play share this, so they cannot drift."""
 
 import math
-from collections.abc import Sequence
 
 import cv2
 import numpy as np
 import numpy.typing as npt
-from cv2.typing import MatLike
 
 Image = npt.NDArray[np.uint8]
 """Rows, columns and B, G, R."""
@@ -15,6 +13,9 @@ Points = npt.NDArray[np.complex128]
 """Each is x + iy."""
 Corners = Floats
 """Four x, y points, clockwise on the screen. The first two span a short edge of the card."""
+
+INPUT_ZERO, INPUT_LEVELS = 128, 16
+"""The networks take bytes. These are the byte that stands for 0, and how many more stand for 1."""
 
 LOCATOR_STRIDE_PX = 8
 LOCATOR_CARD_PX = (36, 68)
@@ -119,43 +120,37 @@ def apart_px(first: Corners, second: Corners) -> float:
     )
 
 
-def _write_levelled(planes: Floats, colours: Sequence[MatLike], least_contrast: float) -> float:
-    """The colours, with their cast and the exposure taken out. Gives the mean of the green."""
-    levels = [[part.item() for part in cv2.meanStdDev(colour)] for colour in colours]
-    contrast = sum(spread / (mean + 8) for mean, spread in levels) / 3 + least_contrast
-    for plane, colour, (mean, _) in zip(planes, colours, levels, strict=False):
-        gain = 1 / ((mean + 8) * contrast)
-        cv2.addWeighted(colour, gain, colour, 0, -mean * gain, plane, cv2.CV_32F)
-    return float(levels[1][0])
-
-
-def _levelled(picture: Image, least_contrast: float, *earlier: Image) -> Floats:
-    """Three planes for the picture, and three for how it differs from each earlier one."""
-    planes = np.empty((3 + 3 * len(earlier), *picture.shape[:2]), np.float32)
-    colours = cv2.split(picture)
-    green = _write_levelled(planes, colours, least_contrast)
+def _levelled(picture: Image, least_contrast: float, *earlier: Image) -> Image:
+    """Three planes for the picture, less its cast and exposure, and three for each difference from it."""
+    means, spreads = (each.ravel().tolist() for each in cv2.meanStdDev(picture))
+    contrasts = (spread / (mean + 8) for mean, spread in zip(means, spreads, strict=True))
+    contrast = sum(contrasts) / 3 + least_contrast
+    levelling = np.zeros((3, 4), np.float32)
+    for colour, mean in enumerate(means):
+        gain = INPUT_LEVELS / ((mean + 8) * contrast)
+        levelling[colour, colour], levelling[colour, 3] = gain, INPUT_ZERO - mean * gain
+    planes = [cv2.transform(picture, levelling)]
     for number, other in enumerate(earlier, 1):
-        gain = 4 * number / (green + 16)
-        for plane, now, then in zip(planes[3 * number :], colours, cv2.split(other), strict=False):
-            cv2.addWeighted(now, gain, then, -gain, 0, plane, cv2.CV_32F)
-    return planes
+        gain = INPUT_LEVELS * 4 * number / (means[1] + 16)
+        planes.append(cv2.addWeighted(picture, gain, other, -gain, INPUT_ZERO))
+    return as_image(cv2.merge(planes))
 
 
-def locator_input(picture: Image) -> Floats:
+def locator_input(picture: Image) -> Image:
     return _levelled(picture, 0.15)
 
 
-def table_input(view: Image, remembered: Image) -> Floats:
+def table_input(view: Image, remembered: Image) -> Image:
     """The view, and how it differs from the table as it was before the hands and the newest card came."""
     return _levelled(view, 0.15, remembered)
 
 
-def hands_input(view: Image, remembered: Image, just_before: Image) -> Floats:
+def hands_input(view: Image, remembered: Image, just_before: Image) -> Image:
     """As for the table's network, and how the view differs from the last frame's, at twice the gain."""
     return _levelled(view, 0.15, remembered, just_before)
 
 
-def reader_input(crop: Image) -> Floats:
+def reader_input(crop: Image) -> Image:
     """Both ends of a straightened card, each the right way up."""
     planes = _levelled(crop, least_contrast=0.04)
-    return np.stack([planes[:, :HALF_HEIGHT_PX], planes[:, ::-1, ::-1][:, :HALF_HEIGHT_PX]])
+    return np.stack([planes[:HALF_HEIGHT_PX], as_image(cv2.flip(planes[-HALF_HEIGHT_PX:], -1))])

@@ -4,7 +4,7 @@ import os
 
 from referee.errors import RefereeError
 from referee.shipped import shipped
-from referee.vision.framing import Floats, as_floats
+from referee.vision.framing import Floats, Image, as_floats
 
 # ONNX Runtime reports on its use to its makers, unless this is set before it is loaded.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -27,5 +27,5 @@ class Network:
         except (faults.InvalidProtobuf, faults.InvalidArgument, faults.Fail) as error:
             raise RefereeError(f"{path} is damaged. Install snap-referee again.") from error
 
-    def answer(self, pictures: Floats) -> Floats:
+    def answer(self, pictures: Image) -> Floats:
         return as_floats(self._session.run(None, {"pixels": pictures})[0])

@@ -158,10 +158,10 @@ def _half_axis(doubled: Floats) -> Floats:
     return as_floats(16 * np.hypot(*doubled) * np.array([np.cos(turn), np.sin(turn)]))
 
 
-def _answer(network: Network, planes: Floats) -> Floats:
-    short_y, short_x = (-side % 16 for side in planes.shape[1:])
+def _answer(network: Network, planes: Image) -> Floats:
+    short_y, short_x = (-side % 16 for side in planes.shape[:2])
     if short_y or short_x:
-        planes = np.pad(planes, ((0, 0), (0, short_y), (0, short_x)), mode="edge")
+        planes = np.pad(planes, ((0, short_y), (0, short_x), (0, 0)), mode="edge")
     return as_floats(network.answer(planes[None])[0])
 
 
