@@ -33,6 +33,7 @@ class Drawing(IterableDataset):
         self._names, self._first_step = names, first_step
 
     def __iter__(self) -> Iterator[dict[str, Examples]]:
+        os.nice(10)  # The one process that feeds the GPU must not wait for a core.
         seed = 1000 * self._first_step + len(RECIPES) * get_worker_info().id
         drawers = {name: RECIPES[name].drawer(seed + n) for n, name in enumerate(self._names)}
         while True:

@@ -17,7 +17,9 @@ from referee.core.cards import Kind, Picture
 from referee.vision.framing import Floats, Image, as_floats
 from referee.vision.likeness import Face
 
-SHORTLIST, FINALISTS, ROUGHLY_NO_RIVAL = 12, 4, 0.35
+SHORTLIST, FINALISTS = 12, 4
+HEATS = ((2, 8, 0.45), (4, 8, 0.35))
+"""For each: the steps of rough aligning, how many go on, and how far behind the best they may be."""
 FITS, CLEARLY_BETTER = 0.3, 0.72
 """With a whole pack taught, the best fit is named if it is under the first, and this much under its rival."""
 PLAINLY_SAME, PLAINLY_DIFFERENT = 0.19, 0.45
@@ -64,15 +66,18 @@ class Album:
         """How unlike it the nearest few faces are, the best first."""
         if not self.entries:
             return []
-        rough = [
-            (*face.roughly_unlike(self.entries[place].face, warp), self.entries[place])
-            for place, warp in face.shortlist(self.prepare(), SHORTLIST)
+        left = [
+            (self.entries[place], warp) for place, warp in face.shortlist(self.prepare(), SHORTLIST)
         ]
+        for steps, most, no_rival in HEATS:
+            rough = [(*face.roughly_unlike(each.face, warp, steps), each) for each, warp in left]
+            rough.sort(key=lambda each: each[0])
+            left = [
+                (each, warp) for unlike, warp, each in rough if unlike < rough[0][0] + no_rival
+            ][:most]
         finalists: dict[Entry, Floats] = {}
-        rough.sort(key=lambda each: each[0])
-        for unlike, warp, entry in rough:
-            if unlike < rough[0][0] + ROUGHLY_NO_RIVAL:
-                finalists.setdefault(entry, warp)
+        for entry, warp in left:
+            finalists.setdefault(entry, warp)
         fits = [
             (face.unlike(each.face, warp), each)
             for each, warp in list(finalists.items())[:FINALISTS]

@@ -23,6 +23,9 @@ FAINTEST = 0.008
 """A window with less in it than this is blank paper, and can differ little."""
 NO_RIVAL = 0.3
 """A thumbnail that correlates this much less than the best is not worth aligning."""
+SETTLED = 0.002
+"""A step that changes a warp by less moves no point by a fifth of a pixel."""
+_UNMOVED = np.eye(3, dtype=np.float32)
 _OPPONENTS = as_floats([[0.2, 0.5, 0.3], [0, -1.5, 1.5], [-1.1, 0.55, 0.55]])
 _SHIFTS_PX = [(across, down) for across in (0, -1, 1) for down in (0, -1, 1)]
 
@@ -42,19 +45,20 @@ def _from_the_card(size_px: tuple[int, int], share: float) -> Floats:
 _CARD_SHARE = np.ptp(CARD_IN_CROP, axis=0) / CROP_SIZE_PX
 _KEPT_SHARE = 0.86
 """Of a kept picture, the part that is card. The margin lets it be shifted."""
+_KEPT_PX = (round(FINE_PX[0] / _KEPT_SHARE), round(FINE_PX[1] / _KEPT_SHARE))
+_TO_THE_KEPT = _from_the_card(_KEPT_PX, _KEPT_SHARE)
 
 
 def _planes(crop: Image) -> Floats:
     to_crop = _from_the_card(CROP_SIZE_PX, 1) @ np.diag([*_CARD_SHARE, 1])
-    size_px = (round(FINE_PX[0] / _KEPT_SHARE), round(FINE_PX[1] / _KEPT_SHARE))
-    warp = to_crop @ np.linalg.inv(_from_the_card(size_px, _KEPT_SHARE))
+    warp = to_crop @ np.linalg.inv(_TO_THE_KEPT)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     smooth = cv2.GaussianBlur(crop, (0, 0), 0.9)
     card = as_floats(
-        cv2.warpAffine(smooth, warp[:2], size_px, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        cv2.warpAffine(smooth, warp[:2], _KEPT_PX, flags=flags, borderMode=cv2.BORDER_REPLICATE)
     )
     # The light is judged from the card alone, so that the table around it plays no part.
-    margin = round(size_px[0] * ((1 - _KEPT_SHARE) / 2 + INSET))
+    margin = round(_KEPT_PX[0] * ((1 - _KEPT_SHARE) / 2 + INSET))
     inside = card[margin:-margin, margin:-margin]
     planes = cv2.transform(
         cv2.log(card + 0.18 * float(np.percentile(inside[::3, ::3], 95))), _OPPONENTS
@@ -78,8 +82,8 @@ class _Target:
     """A new face at one size, with what Lucas-Kanade needs to move another onto it."""
 
     planes: Floats
-    steepest: Floats
     solver: Floats
+    """From the difference between the two faces, to a change of the warp."""
 
     @classmethod
     def of(cls, planes: Floats, freedoms: int) -> Self:
@@ -95,15 +99,18 @@ class _Target:
         parts = [dx * x, dx * y, dx, dy * x, dy * y, dy, outwards * x, outwards * y][:freedoms]
         steepest = as_floats(parts).reshape(freedoms, -1)
         hessian = steepest @ steepest.T
-        return cls(
-            planes,
-            steepest,
-            as_floats(
-                np.linalg.inv(
-                    hessian + np.eye(freedoms) * (1e-3 * np.trace(hessian) / freedoms + 1e-6)
-                )
-            ),
-        )
+        damping = np.eye(freedoms) * (1e-3 * np.trace(hessian) / freedoms + 1e-6)
+        return cls(planes, as_floats(1.3 * np.linalg.inv(hessian + damping)) @ steepest)
+
+    def bettered(self, warp: Floats, theirs: Floats) -> Floats | None:
+        """For the warp that gave ``theirs``. None if it is as good as it will get."""
+        # What differs greatly is a finger or another picture, and must not pull the rest out of line.
+        error = np.minimum(np.maximum(theirs - self.planes, -0.35), 0.35)
+        change = [min(0.15, max(-0.15, each)) for each in (self.solver @ error.ravel()).tolist()]
+        if max(map(abs, change)) < SETTLED:
+            return None
+        step = _UNMOVED + as_floats(change + [0] * (9 - len(change))).reshape(3, 3)
+        return warp @ as_floats(cv2.invert(step)[1])
 
 
 class Face:
@@ -113,8 +120,7 @@ class Face:
 
     def _seen(self, size_px: tuple[int, int], warp: Floats) -> Floats:
         planes = self._fine if size_px == FINE_PX else self._coarse
-        to_mine = _from_the_card((planes.shape[1], planes.shape[0]), _KEPT_SHARE) @ warp
-        whole = to_mine @ _TO_THE_CARD[size_px]
+        whole = _TO_THE_KEPT @ warp @ _TO_THE_CARD[size_px]
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return as_floats(
             cv2.warpPerspective(
@@ -140,7 +146,7 @@ class Face:
     @cached_property
     def _targets(self) -> dict[tuple[int, int], _Target]:
         return {
-            size: _Target.of(self._seen(size, _turn(0)), freedoms)
+            size: _Target.of(self._seen(size, _UNMOVED), freedoms)
             for size, freedoms in ((COARSE_PX, 6), (FINE_PX, 8))
         }
 
@@ -167,26 +173,18 @@ class Face:
     ) -> tuple[Floats, Floats]:
         """A better warp, and the known face as it gives it, at this face's contrast."""
         target = self._targets[size_px]
-        mine = target.planes.ravel()
-        size = float(np.linalg.norm(mine))
-        for step in range(steps + 1):
+        size = cv2.norm(target.planes)
+        while True:
             theirs = known._seen(size_px, warp)
-            theirs *= np.float32(min(1.7, max(0.6, size / (float(np.linalg.norm(theirs)) + 1e-6))))
-            if step == steps:
-                break
-            # What differs greatly is a finger or another picture, and must not pull the rest out of line.
-            error = np.clip(theirs.ravel() - mine, -0.35, 0.35)
-            change = np.zeros(9, np.float32)
-            change[: len(target.solver)] = (target.solver @ (target.steepest @ error) * 1.3).clip(
-                -0.15, 0.15
-            )
-            warp = warp @ np.linalg.inv(np.eye(3, dtype=np.float32) + change.reshape(3, 3))
-        return warp, theirs
+            theirs *= min(1.7, max(0.6, size / (cv2.norm(theirs) + 1e-6)))
+            if not steps or (better := target.bettered(warp, theirs)) is None:
+                return warp, theirs
+            warp, steps = better, steps - 1
 
-    def roughly_unlike(self, known: "Face", warp: Floats) -> tuple[float, Floats]:
-        warp, theirs = self.aligned(known, warp, COARSE_PX, 6)
+    def roughly_unlike(self, known: "Face", warp: Floats, steps: int) -> tuple[float, Floats]:
+        warp, theirs = self.aligned(known, warp, COARSE_PX, steps)
         mine = self._targets[COARSE_PX].planes
-        return float(np.square(theirs - mine).sum() / (np.square(mine).sum() + 1e-6)), warp
+        return (cv2.norm(theirs, mine) / (cv2.norm(mine) + 1e-3)) ** 2, warp
 
     def unlike(self, known: "Face", warp: Floats) -> float:
         """0 for the same picture, and about 1 where a window has nothing in common."""
