@@ -76,6 +76,11 @@ def lay(sheet: Image, face: Face, corners: Corners, shadow: float, rng: Random) 
     return mask
 
 
+def _paper_of(face: Face) -> Floats:
+    """The colour of its border."""
+    return as_floats(face.pixels[95:115, 6:10].max(axis=(0, 1)))
+
+
 def _lay_paper(sheet: Image, face: Face, rng: Random) -> None:
     """A napkin or a page, so like the card's own paper that the card has next to no outline."""
     side_px = max(sheet.shape)
@@ -83,7 +88,7 @@ def _lay_paper(sheet: Image, face: Face, rng: Random) -> None:
     corners = framing.rectangle(
         centre, rng.uniform(0.6, 1.5) * side_px, rng.uniform(0.6, 1.5) * side_px, rng.uniform(0, 3)
     )
-    colour = face.pixels[95:115, 6:10].max(axis=(0, 1)) * rng.uniform(0.88, 1)
+    colour = _paper_of(face) * rng.uniform(0.88, 1)
     cv2.fillConvexPoly(sheet, corners.astype(np.int32), colour.tolist(), cv2.LINE_AA)
 
 
@@ -158,12 +163,13 @@ class Dealer:
     def under(self, top: Face) -> Face:
         """A card with the top one's paper and size of index, so that neither can part them."""
         if top.other_pack:
-            like = top if self._rng.random() < 0.25 else self.stranger(0)
+            others = [top] if self._rng.random() < 0.12 else [self.stranger(0) for _ in range(5)]
+            like = min(others, key=lambda card: abs(_paper_of(card) - _paper_of(top)).sum())
             return replace(like, aspect=top.aspect, corner_px=top.corner_px)
         face = min((self.face() for _ in range(4)), key=lambda card: card.jumbo != top.jumbo)
         if top.rank is None:
             return top if self._rng.random() < 0.7 else face
-        papers = [card.pixels[95:115, 6:10].max(axis=(0, 1)).clip(150) for card in (top, face)]
+        papers = [_paper_of(card).clip(150) for card in (top, face)]
         gain = papers[0] / papers[1] * self._rng.uniform(0.94, 1.02)
         return Face(
             as_image(cv2.transform(face.pixels, np.diag(gain))), face.rank, face.suit, top.corner_px
