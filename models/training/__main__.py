@@ -14,16 +14,19 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from models.training import shipping, views
 from models.training.optimiser import Optimiser
-from models.training.recipes import RECIPES, Examples, Recipe
+from models.training.recipes import GPU_RECIPES, Examples, Recipe
 
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+RECIPES = {
+    name: each if DEVICE == "cuda" else each.for_a_processor() for name, each in GPU_RECIPES.items()
+}
 STEPS = 24_000
 PEAK_RATE = 3e-3
 CHECKPOINT_STEPS = 500
-KEPT_STEPS, KEPT_STEPS_WITH_NO_GPU = 8000, 1000
-"""For how long a picture can be shown again. A step's pictures take about 6 MB."""
+KEPT_STEPS = 8000 if DEVICE == "cuda" else 3000
+"""For how long a picture can be shown again. A GPU's take about 45 GB, and a processor's 5."""
 HEAD_START_STEPS = 60
 """Drawn before the first step, so that it is not shown the same few pictures."""
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 
 class Drawing(IterableDataset):
@@ -58,7 +61,7 @@ class Learner:
     def keep(self, fresh: Sequence[Tensor]) -> None:
         """In place of the oldest, once there is no more room."""
         count = len(fresh[0])
-        room = count * (KEPT_STEPS if DEVICE == "cuda" else KEPT_STEPS_WITH_NO_GPU)
+        room = count * KEPT_STEPS
         if not self._kept:
             self._kept = [each.new_empty(room, *each.shape[1:], device=DEVICE) for each in fresh]
         for kept, new in zip(self._kept, fresh, strict=True):

@@ -1,7 +1,7 @@
 """What each network is, and what it is shown."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
@@ -76,8 +76,13 @@ class Recipe:
     in_integers: bool = True
     """For those that run on nearly every frame."""
 
+    def for_a_processor(self) -> "Recipe":
+        return replace(
+            self, drawn_a_step=self.drawn_a_step // 3, shown_a_step=self.shown_a_step // 10
+        )
 
-RECIPES = {
+
+GPU_RECIPES = {
     "table": Recipe(lambda: Locator(6, 17), _piles, 16, 256),
     "picture-table": Recipe(lambda: Locator(6, 17), _piles_of_pictures, 9, 192),
     "hands": Recipe(HandFinder, _heaps, 10, 192),
