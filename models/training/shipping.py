@@ -34,7 +34,7 @@ def export(network: torch.nn.Module, example: torch.Tensor, path: Path) -> None:
 def quantise(path: Path, batches: Iterable[Floats]) -> None:
     """To work in 8-bit integers, which is about twice as quick. ``batches`` are typical inputs."""
     model = onnx.load(path)
-    *_, last = (node.name for node in model.graph.node if node.op_type == "Conv")
+    *_, last = (node.name for node in model.graph.node if node.op_type in ("Conv", "Gemm"))
     quantization.quantize_static(
         model,
         path,

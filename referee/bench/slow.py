@@ -1,15 +1,17 @@
 """The whole box on a virtual clock, with every thread's CPU time multiplied, as a stand-in for a Pi.
 
-There are three cores: the tracker's, the microphone's, and one for the game loop and for copying frames
-out of the camera's four buffers. A thread's work is really done, and timed; its results then arrive
-when a slower core would have finished. A frame is lost if it finds no buffer free, or is pushed out of
-the backlog. One that the tracker chooses not to look at is skipped. Frames count from the first card.
+There are three cores: the tracker's, the microphone's, and one for the game loop, for copying frames
+out of the camera's four buffers, and for finding bare hands. A thread's work is really done, and timed;
+its results then arrive when a slower core would have finished. A frame is lost if it finds no buffer
+free, or is pushed out of the backlog. One that the tracker chooses not to look at is skipped. Frames
+count from the first card.
 """
 
 import heapq
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
+from concurrent.futures import Executor, Future
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -67,11 +69,42 @@ class SlowCore:
         self.busy_ns += self.free_ns - self._began_ns
         return result
 
+    def carry_on_from(self, at_ns: int) -> None:
+        """In the middle of some work, after another core's, or after a wait."""
+        self._cpu_ns = time.thread_time_ns() - (at_ns - self._began_ns) // SLOWER_BY
+
+
+class _Awaited(Future[Result]):
+    def __init__(self, waiter: SlowCore, done_ns: int) -> None:
+        super().__init__()
+        self._waiter, self._done_ns = waiter, done_ns
+
+    def result(self, timeout: float | None = None) -> Result:
+        self._waiter.carry_on_from(max(self._waiter.now_ns, self._done_ns))
+        return super().result(timeout)
+
+
+class SpareCore(Executor):
+    """Work that one slow core hands to another, and waits for later."""
+
+    def __init__(self, asker: SlowCore, worker: SlowCore) -> None:
+        self._asker, self._worker = asker, worker
+
+    def submit(self, work: Callable[..., Result], /, *args: Any, **named: Any) -> Future[Result]:
+        asked_ns = self._asker.now_ns
+        result = self._worker.run(asked_ns, partial(work, *args, **named))
+        self._asker.carry_on_from(asked_ns)
+        future = _Awaited[Result](self._asker, self._worker.free_ns)
+        future.set_result(result)
+        return future
+
 
 class SlowWorld(World):
     def __init__(self, box: Box, seed: int, now_ns: int, **table: Any) -> None:
         super().__init__(box, seed, now_ns, **table)
         self.camera, self.microphone, self.loop = SlowCore(), SlowCore(), SlowCore()
+        if box.senses.eyes:
+            box.senses.eyes.spare_core = SpareCore(self.camera, self.loop)
         self._taken_ns: deque[int] = deque(maxlen=BUFFERS - 1)
         """When the last few frames left their buffers. The sensor is filling the other one."""
         self._backlog: deque[tuple[int, Frame]] = deque(maxlen=backlog.MOST_WAITING)

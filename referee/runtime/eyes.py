@@ -5,6 +5,7 @@ and what the loop needs to know goes back as events.
 """
 
 from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from queue import SimpleQueue
@@ -60,6 +61,8 @@ class Eyes:
         self._previews_wanted, self._tops_wanted = 0, False
         self._arms_in: set[str] | None = None
         self._pace = Pace()
+        self.spare_core: Executor = ThreadPoolExecutor(1, "hands")
+        """Its thread starts only once bare hands are watched."""
 
     @property
     def skipped_the_last_frame(self) -> bool:
@@ -107,7 +110,7 @@ class Eyes:
         if not (layout and piles and all(pile in layout.places for pile in piles.names)):
             return
         if self._watching is None:
-            self._watching = Watch(self._recogniser, layout, piles)
+            self._watching = Watch(self._recogniser, layout, piles, self.spare_core)
         elif moved:
             self._watching.relocate(layout)
 

@@ -11,17 +11,16 @@ import cmath
 from collections.abc import Sequence
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from referee.core.inputs import Dart, Slap
 from referee.core.units import FRAME_NS, ms
 from referee.vision.arms import Seating
-from referee.vision.framing import Image
-from referee.vision.hands import PX_PER_MM, Hand, hands_among, showing_where_they_cross
+from referee.vision.hand_search import HandsSeen
+from referee.vision.hands import PX_PER_MM, Hand, showing_where_they_cross
 from referee.vision.lying import LyingCard
 from referee.vision.reaches import Arrival, Reach
-from referee.vision.recogniser import ArmCells, Recogniser
+from referee.vision.recogniser import ArmCells
 
 BURIED_AFTER_NS, LOST_AFTER_NS, LOST_IN_A_HEAP_NS = ms(80), ms(150), ms(500)
 AT_REST_NS, PULLED_BACK_NS = ms(60), ms(260)
@@ -44,8 +43,6 @@ times more than the other. It takes more to say that of the hand which plainly c
 IN_A_HEAP_NS = ms(18)
 """Each further hand that may have hidden a landing makes its time this much less sure."""
 RESTING_M_S, RESTING_MOMENTS = 0.45, 8
-CHANGED_LEVELS, FEWEST_CHANGED = 22, 80
-"""Of the pixels' colours. With fewer changed, no hand has moved and the network is spared."""
 OWN_LANE_MM, LANE_RAD, FEWEST_LANE_CELLS = (95, 190), 0.3, 3
 """The part of the table that a seat's arm must cross, around the top card."""
 MOST_PLAIN_LANES = 5
@@ -72,8 +69,8 @@ def _is_on_top(its_cells: float, other_cells: float, *, came_first: bool) -> boo
 
 
 class SlapWatch:
-    def __init__(self, recogniser: Recogniser, middle: complex, seating: Seating | None) -> None:
-        self._recogniser, self._middle, self._seating = recogniser, middle, seating
+    def __init__(self, middle: complex, seating: Seating | None) -> None:
+        self._middle, self._seating = middle, seating
         self.reaches: list[Reach] = []
         self._arrivals: list[Arrival] = []
         self._laid: tuple[int, Reach, str] | None = None
@@ -96,22 +93,17 @@ class SlapWatch:
             self._missed_frames_ns = at_ns
         return step_ns
 
-    def rest(self, at_ns: int) -> None:
-        """For a frame in which nothing has moved."""
+    def follow(self, at_ns: int, seen: HandsSeen | None) -> None:
+        """``seen`` is None for a frame in which nothing has moved."""
         step_ns = self._since_the_last_frame_ns(at_ns)
-        for reach in self.reaches:
-            if reach.last.at_ns == at_ns - step_ns:
-                reach.add(replace(reach.last.hand, moved_mm=0), at_ns, step_ns)
-        self._lose_the_unseen(at_ns)
-
-    def follow(self, at_ns: int, view: Image, remembered: Image, just_before: Image) -> None:
-        changed = np.count_nonzero(cv2.absdiff(view, just_before) > CHANGED_LEVELS)
-        if changed < FEWEST_CHANGED and not self.is_busy:
-            self.rest(at_ns)
-            return
-        self._cells = cells = self._recogniser.find_arms(view, remembered, just_before)
-        self._match(hands_among(cells), at_ns, self._since_the_last_frame_ns(at_ns))
-        self._look_at_the_heap(cells, at_ns)
+        if seen:
+            self._cells = seen.cells
+            self._match(seen.hands, at_ns, step_ns)
+            self._look_at_the_heap(seen.cells, at_ns)
+        else:
+            for reach in self.reaches:
+                if reach.last.at_ns == at_ns - step_ns:
+                    reach.add(replace(reach.last.hand, moved_mm=0), at_ns, step_ns)
         self._lose_the_unseen(at_ns)
 
     def _lose_the_unseen(self, at_ns: int) -> None:

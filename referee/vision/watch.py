@@ -2,13 +2,14 @@
 
 import time
 from collections import deque
+from concurrent.futures import Executor
 
 import numpy as np
 
 from referee.core.inputs import MIDDLE, Dart, Slap
 from referee.core.units import FRAME_NS, NS_PER_S
 from referee.vision.arms import Seating
-from referee.vision.framing import Image
+from referee.vision.hand_search import HandSearch
 from referee.vision.layout import Frame, Layout
 from referee.vision.pile import Report
 from referee.vision.recogniser import Recogniser
@@ -25,16 +26,17 @@ PACE_FRAMES, SLOWEST_FPS, QUICK_ENOUGH_FPS = 120, 22, 26
 
 
 class Watch:
-    def __init__(self, recogniser: Recogniser, layout: Layout, piles: Piles) -> None:
+    def __init__(
+        self, recogniser: Recogniser, layout: Layout, piles: Piles, spare_core: Executor
+    ) -> None:
         self.tracker, self._seats = Tracker(recogniser, layout, piles), piles.seats
         places, seating = self.tracker.overhead.places, self.tracker.model.seating
-        self.slaps = SlapWatch(recogniser, places[MIDDLE], seating) if piles.slaps else None
+        self.slaps = SlapWatch(places[MIDDLE], seating) if piles.slaps else None
+        self._search = HandSearch(recogniser, self.tracker.overhead, spare_core)
         self._reel = Reel(self.tracker.overhead)
         self._cuts: deque[tuple[int, int, int]] = deque(maxlen=4)
         self._tracked_ns = -FRAME_NS
-        self._last: Frame | None = None
-        self._last_view: Image | None = None
-        """Of the last frame, if anything moved in it."""
+        self._last_ns: int | None = None
         self._times_ns: deque[int] = deque(maxlen=PACE_FRAMES)
         self.too_slow_for_hands = False
 
@@ -51,22 +53,32 @@ class Watch:
         self._cuts.append((case_ns, from_ns, until_ns))
 
     def see(self, frame: Frame) -> list[Report | Slap | Dart | Footage]:
-        tracker, at_ns = self.tracker, frame.at_ns
-        if self._last and at_ns <= self._last.at_ns:
+        tracker, slaps, at_ns = self.tracker, self.slaps, frame.at_ns
+        if self._last_ns is not None and at_ns <= self._last_ns:
             return []
-        before, self._last = self._last, frame
+        self._last_ns = at_ns
         sights: list[Report | Slap | Dart | Footage] = []
-        if at_ns >= self._tracked_ns + CARDS_EVERY_NS:
-            self._tracked_ns = at_ns
-            sights += tracker.see(frame)
-        if self.slaps:
+        if slaps:
             self._check_the_pace(at_ns)
-            sights += self._follow_the_hands(self.slaps, frame, before)
-        if not tracker.saw_no_change:
-            self._reel.keep(frame)
+            remembered = tracker.scene.remembered()
+            search = self._search.start(frame, remembered, even_if_still=slaps.is_busy)
+            sights += self._follow_the_cards(frame)
+            slaps.follow(at_ns, search.result())
+            sights += slaps.report(at_ns, tracker.model.piles[MIDDLE].cards, tracker.reported_ns)
+        else:
+            sights += self._follow_the_cards(frame)
         while self._cuts and self._cuts[0][-1] <= at_ns:
             sights.append(self._footage(*self._cuts.popleft()))
         return sights
+
+    def _follow_the_cards(self, frame: Frame) -> list[Report]:
+        reports = []
+        if frame.at_ns >= self._tracked_ns + CARDS_EVERY_NS:
+            self._tracked_ns = frame.at_ns
+            reports = self.tracker.see(frame)
+        if not self.tracker.saw_no_change:
+            self._reel.keep(frame)
+        return reports
 
     def _check_the_pace(self, at_ns: int) -> None:
         self._times_ns.append(at_ns)
@@ -74,20 +86,6 @@ class Watch:
             fps = (PACE_FRAMES - 1) * NS_PER_S / (at_ns - self._times_ns[0])
             needed_fps = QUICK_ENOUGH_FPS if self.too_slow_for_hands else SLOWEST_FPS
             self.too_slow_for_hands = fps < needed_fps
-
-    def _follow_the_hands(
-        self, slaps: SlapWatch, frame: Frame, before: Frame | None
-    ) -> list[Slap | Dart]:
-        tracker, overhead = self.tracker, self.tracker.overhead
-        earlier, self._last_view = self._last_view, None
-        if before and (slaps.is_busy or not tracker.saw_no_change):
-            if earlier is None:
-                earlier = overhead.view(before.pixels, overhead.whole)
-            self._last_view = overhead.view(frame.pixels, overhead.whole)
-            slaps.follow(frame.at_ns, self._last_view, tracker.scene.remembered(), earlier)
-        else:
-            slaps.rest(frame.at_ns)
-        return slaps.report(frame.at_ns, tracker.model.piles[MIDDLE].cards, tracker.reported_ns)
 
     def _footage(self, case_ns: int, from_ns: int, until_ns: int) -> Footage:
         seating = Seating.of(self.tracker.overhead.places, self._seats)
