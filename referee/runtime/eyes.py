@@ -141,7 +141,8 @@ class Eyes:
         sights: list[Sight] = []
         while not self._requests.empty():
             sights += self._requests.get()(frame) or []
-        view = self._places.check(frame, in_play=self._watching is not None)
+        crowded = self._watching is not None and self._watching.tracker.scene.is_crowded
+        view = self._places.check(frame, in_play=self._watching is not None, crowded=crowded)
         self._aim(moved=view is not None)
         sights += [*filter(None, [view]), *self._preview(frame), *self._pace_if_changed()]
         if self._watching is None:

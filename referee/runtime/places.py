@@ -16,6 +16,8 @@ from referee.vision.stills import cards_of_any_pack, shrunk
 
 BUMP_CHECK_NS = ms(400)
 """A thump is over by the next check, and a bump is not."""
+LONGEST_CROWD_NS = seconds(1.5)
+"""A heap of arms looks like a bump, and telling them apart would hold up a race. It is waited out."""
 SEARCH_NS, SEARCH_WIDTH_PX = seconds(1), 960
 HEALTH_CHECK_NS = seconds(30)
 AT_REST_NS, AT_REST_PX = ms(250), 4
@@ -87,13 +89,13 @@ class Places:
         square = overhead.in_frame(rectangle((place.real, place.imag), CARD_PX, CARD_PX, 0))
         return self._settle(self.layout.with_place(seat, square), frame)
 
-    def check(self, frame: Frame, *, in_play: bool) -> View | None:
+    def check(self, frame: Frame, *, in_play: bool, crowded: bool) -> View | None:
         at_ns, layout = frame.at_ns, self.layout or Layout(frame.size_px, {})
         if layout.size_px != frame.size_px:
             layout = layout.for_frames_of(frame.size_px)
-        bump = (
-            self._bumps.bump(frame.pixels) if self._is_due("bump", at_ns, BUMP_CHECK_NS) else None
-        )
+        put_off = crowded and at_ns < self._due_ns["bump"] + LONGEST_CROWD_NS
+        bump_due = not put_off and self._is_due("bump", at_ns, BUMP_CHECK_NS)
+        bump = self._bumps.bump(frame.pixels) if bump_due else None
         searching = not in_play and self._is_due("search", at_ns, SEARCH_NS)
         found = layout if bump is None else layout.moved(bump)
         # Finding the mat takes several frames' time on a Pi, so in play it waits for a bump.

@@ -5,11 +5,12 @@ cells to touch, so a hand that lies under others is still found from what shows 
 """
 
 import cmath
+from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median, median_high
 
 import cv2
 import numpy as np
-import numpy.typing as npt
 
 from referee.vision.framing import ARM_WAYS, LOCATOR_STRIDE_PX, Floats, Points, as_floats, as_image
 from referee.vision.mat import CARD_MM
@@ -42,49 +43,44 @@ class Hand:
         """How far its fingertips have gone past a point, and (the imaginary part) to one side of it."""
         return (point - self.tip) / self.way / PX_PER_MM
 
-    def lies_over(self, points: Points) -> npt.NDArray[np.bool_]:
-        along = (points - self.tip) / self.way / PX_PER_MM
-        lengthwise = (along.real > HAND_MM[0]) & (along.real < HAND_MM[1])
-        return lengthwise & (abs(along.imag) < HALF_WIDTH_MM)
-
 
 def _middling(points: Points) -> complex:
-    half = len(points) // 2
-    return complex(np.partition(points.real, half)[half], np.partition(points.imag, half)[half])
+    return complex(median_high(points.real.tolist()), median_high(points.imag.tolist()))
 
 
 def hands_among(cells: ArmCells) -> list[Hand]:
     """The largest first."""
-    ways = cells.way_chances @ _WAYS
-    free = abs(ways) > LEAST_AGREEMENT
-    ways /= abs(ways) + 1e-9
+    all_ways = cells.way_chances @ _WAYS
+    free = np.flatnonzero(abs(all_ways) > LEAST_AGREEMENT)
+    all_ways /= abs(all_ways) + 1e-9
     hands, least_cos = [], np.cos(SAME_WAY_RAD)
-    while np.count_nonzero(free) >= FEWEST_CELLS:
-        some = np.flatnonzero(free)[:: 1 + np.count_nonzero(free) // 8, None]
+    while len(free) >= FEWEST_CELLS:
+        ways, tips, centres = all_ways[free], cells.tips[free], cells.centres[free]
+        some = np.s_[:: 1 + len(free) // 8, None]
         alike = ((ways * ways[some].conj()).real > least_cos) & (
-            abs(cells.tips - cells.tips[some]) < SAME_TIP_PX
+            abs(tips - tips[some]) < SAME_TIP_PX
         )
-        mine = (alike & free)[np.count_nonzero(alike & free, axis=1).argmax()]
+        mine = alike[alike.sum(axis=1).argmax()]
         if np.count_nonzero(mine) < FEWEST_CELLS:
             break
-        way, tip = cmath.rect(1, cmath.phase(ways[mine].sum())), _middling(cells.tips[mine])
-        hand = Hand(tip, way, float(np.median(cells.moved_mm[mine])), cells.centres[mine])
+        way, tip = cmath.rect(1, cmath.phase(ways[mine].sum())), _middling(tips[mine])
+        hands.append(Hand(tip, way, median(cells.moved_mm[free[mine]].tolist()), centres[mine]))
         # The rest of its own arm may misjudge the fingertips, and would pass for a second hand.
-        in_line = abs(((cells.centres - tip) / way).imag) < 1.3 * HALF_WIDTH_MM * PX_PER_MM
-        free &= ~(mine | (in_line & ((ways / way).real > least_cos)))
-        hands.append(hand)
+        in_line = abs(((centres - tip) / way).imag) < 1.3 * HALF_WIDTH_MM * PX_PER_MM
+        free = free[~(mine | (in_line & ((ways / way).real > least_cos)))]
     return hands
 
 
-def showing_where_they_cross(cells: ArmCells, hand: Hand, other: Hand) -> tuple[float, float]:
-    """How many cells look like each, of those that both should be covering."""
-    chances = cells.way_chances[hand.lies_over(cells.centres) & other.lies_over(cells.centres)]
-    mine, theirs = ((_WAYS / each.way).real for each in (hand, other))
-    near = np.cos(2 * np.pi / ARM_WAYS)
-    return (
-        float(chances[:, (mine > near) & (mine > theirs)].sum()),
-        float(chances[:, (theirs > near) & (theirs > mine)].sum()),
-    )
+def showing_where_they_cross(cells: ArmCells, hands: Sequence[Hand]) -> Floats:
+    """Of the cells that a row's hand and a column's should both cover, how many look like the row's."""
+    tips, ways = np.array([(hand.tip, hand.way) for hand in hands]).T[..., None]
+    along_mm = (cells.centres - tips) * (ways.conj() / PX_PER_MM)
+    lengthwise = (along_mm.real > HAND_MM[0]) & (along_mm.real < HAND_MM[1])
+    covers = lengthwise & (abs(along_mm.imag) < HALF_WIDTH_MM)
+    chances = as_floats(covers[:, None] & covers) @ cells.way_chances
+    nearness = (_WAYS / ways).real
+    the_rows = nearness[:, None] > np.maximum(nearness, np.cos(2 * np.pi / ARM_WAYS))
+    return as_floats((chances * the_rows).sum(axis=2))
 
 
 def outline_of(hand: Hand, size_px: tuple[int, ...]) -> list[Floats]:

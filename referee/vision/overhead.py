@@ -38,12 +38,11 @@ Cells = npt.NDArray[np.bool_]
 
 
 def widened(cells: Cells) -> Cells:
-    return np.asarray(cv2.dilate(cells.view(np.uint8), NEIGHBOURS), np.bool_)
+    return cv2.dilate(cells.view(np.uint8), NEIGHBOURS).view(np.bool_)
 
 
 def without_specks(cells: Cells) -> Cells:
-    opened = cv2.morphologyEx(cells.view(np.uint8), cv2.MORPH_OPEN, NEIGHBOURS)
-    return np.asarray(opened, np.bool_)
+    return cv2.morphologyEx(cells.view(np.uint8), cv2.MORPH_OPEN, NEIGHBOURS).view(np.bool_)
 
 
 class Patches:

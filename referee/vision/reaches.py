@@ -63,6 +63,8 @@ def _landing_ns(flight: list[Moment]) -> int:
 class Reach:
     def __init__(self) -> None:
         self.moments: deque[Moment] = deque(maxlen=40)
+        self.way = 0j
+        """To the shoulder. It is steadier than any one frame's."""
         self.flight: list[Moment] = []
         """The movement towards the pile that is under way."""
         self.landed = False
@@ -76,12 +78,6 @@ class Reach:
     @property
     def last(self) -> Moment:
         return self.moments[-1]
-
-    @property
-    def way(self) -> complex:
-        """Steadier than any one frame's."""
-        recent = list(self.moments)[-6:]
-        return cmath.rect(1, cmath.phase(sum(m.hand.way * len(m.hand.cells) for m in recent)))
 
     def misfit(self, hand: Hand, at_ns: int) -> float:
         """Under 1 if this can be where it has got to. Hands go along their arms far more than across."""
@@ -99,6 +95,8 @@ class Reach:
         moment = Moment(at_ns, hand, hand.moved_mm * NS_PER_MS / frame_ns)
         forward_mm = hand.past_mm(self.last.hand.tip).real if self.moments else hand.moved_mm
         self.moments.append(moment)
+        recent = (each.hand for each in list(self.moments)[-6:])
+        self.way = cmath.rect(1, cmath.phase(sum(each.way * len(each.cells) for each in recent)))
         self._frame_ns = frame_ns
         if forward_mm < -TURNED_BACK_MM and moment.speed_m_s > LEAVING_M_S:
             self.landed = self.accounted_for = False

@@ -55,6 +55,8 @@ UNMISTAKABLE_HEAT = 0.62
 PLAIN_NEWNESS = 0.22
 """A patterned cloth, or the corner of a card under a hand, gives less."""
 SMALLEST_HAND_CELLS = FLAT_AREA_PX / CELL_PX**2
+CROWD_CELLS = 500
+"""An arm that reaches to a pile covers about 170."""
 TABLE_STILL_NS, FACE_STILL_NS, ARM_STILL_NS = ms(250), seconds(1.2), seconds(4)
 """Before each is remembered. A face gets time to be read. No real arm stays so still for so long."""
 
@@ -120,6 +122,10 @@ class Scene:
         self._changed: Cells = self.arms.copy()
         self._changed_ns = np.zeros((rows, columns), np.int64)
         self._unlike_memory: Cells = self.arms.copy()
+
+    @property
+    def is_crowded(self) -> bool:
+        return int(np.count_nonzero(self.arms)) > CROWD_CELLS
 
     def look_at_everything_again(self) -> None:
         self._seen_colours[:] = 0

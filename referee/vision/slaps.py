@@ -68,6 +68,11 @@ def _is_on_top(its_cells: float, other_cells: float, *, came_first: bool) -> boo
     return its_cells > max(fewest, times_more * other_cells)
 
 
+def _is_at_rest_or_buried(reach: Reach, now_ns: int) -> bool:
+    at_rest = not reach.flight and reach.last.speed_m_s < RESTING_M_S
+    return at_rest or (reach.landed and reach.last.at_ns < now_ns)
+
+
 class SlapWatch:
     def __init__(self, middle: complex, seating: Seating | None) -> None:
         self._middle, self._seating = middle, seating
@@ -132,17 +137,17 @@ class SlapWatch:
                 self._arrivals.append(arrival)
 
     def _look_at_the_heap(self, cells: ArmCells, at_ns: int) -> None:
-        resting = [
-            each for each in self.reaches if not each.flight and each.last.speed_m_s < RESTING_M_S
-        ]
-        buried = [each for each in self.reaches if each.landed and each.last.at_ns < at_ns]
-        for arrival in self._arrivals:
-            mine = arrival.reach
-            for other in {*resting, *buried} if mine in (*resting, *buried) else ():
-                if other is not mine:
-                    seen = complex(
-                        *showing_where_they_cross(cells, mine.last.hand, other.last.hand)
-                    )
+        heap = [each for each in self.reaches if _is_at_rest_or_buried(each, at_ns)]
+        arrivals = [each for each in self._arrivals if each.reach in heap]
+        if not arrivals:
+            return
+        showing = showing_where_they_cross(cells, [each.last.hand for each in heap])
+        for arrival in arrivals:
+            mine = heap.index(arrival.reach)
+            for other, seen in zip(
+                heap, (showing[mine] + 1j * showing[:, mine]).tolist(), strict=True
+            ):
+                if other is not arrival.reach:
                     arrival.showing[other] = arrival.showing.get(other, 0) + seen
 
     def _seat_of(self, reach: Reach) -> str:
