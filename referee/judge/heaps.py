@@ -5,7 +5,7 @@ further apart than the camera can resolve. Chains of pairs are followed, so cues
 loop, and no hand in a loop is known to come before another in it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import permutations
 
@@ -13,6 +13,8 @@ from referee.core.inputs import Press, Slap
 
 AGREES_WITHIN = 0.1
 """Of the resolution. The hand on top is misjudged about once in thirty, so the times must agree."""
+FEWEST_BENEATH, MOST_SEATS_APART = 2, 5
+"""One hand can be mistaken for the lower. At a table fuller than the second, one can pass for its neighbour's."""
 
 Pairs = frozenset[tuple[str, str]]
 
@@ -41,6 +43,24 @@ def earlier_and_later(timed: Sequence[tuple[int, Slap]]) -> Pairs:
         after = [later for earlier, later in pairs if earlier == between.seat]
         pairs |= {(earlier, later) for earlier in before for later in after}
     return frozenset(pair for pair in pairs if pair[::-1] not in pairs)
+
+
+def topped_off(presses: Sequence[Press], seats: Collection[str]) -> list[Press]:
+    """Makes a plain slap of a vague hand that lies on top, once all seats but one have plainly slapped.
+
+    If that hand is no slap, or is not that seat's, then the seat has yet to slap, and is last anyway.
+    """
+    slaps = [each for each in presses if isinstance(each, Slap)]
+    sure = [each for each in slaps if each.plain and each.seat]
+    beneath = {each.seat for each in sure}
+    left = [seat for seat in seats if seat not in beneath]
+    if len(left) == 1 and len(slaps) == len(seats) <= MOST_SEATS_APART:
+        (top,) = (each for each in slaps if each not in sure)
+        pairs = earlier_and_later([(each.at_ns, each) for each in slaps])
+        came_last = all((seat, top.seat) in pairs for seat in beneath)
+        if came_last and len(beneath.intersection(top.on)) >= FEWEST_BENEATH:
+            return [*sure, replace(top, seat=left[0], plain=True)]
+    return list(presses)
 
 
 def shows_it_was(seat: str, slaps: Sequence[Slap], *, last: bool) -> bool:

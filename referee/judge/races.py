@@ -169,6 +169,8 @@ def run(
             presses.append(press)
         elif type(found) is Press:
             timeline.spend(found)
+        if judging.game.last_collects and not _largest_handicap_ns(judging):
+            presses = heaps.topped_off(presses, runners)
     return ordered(judging, presses, presses[-1].at_ns, spoken=spoken)
 
 

@@ -1,0 +1,54 @@
+"""The last of a heap of bare hands, when the camera is vague about it."""
+
+from dataclasses import replace
+
+import pytest
+
+from referee.core.cards import Rank
+from referee.core.facts import Outcome
+from referee.core.inputs import MIDDLE, Flip, Slap
+from referee.core.setup import Setup
+from referee.core.units import ms, seconds
+from referee.core.words import SEAT_COLOURS
+from referee.judge.step import begin, run_until, step
+from referee.notation.house_rules import house_rules
+
+UNSURE = (Outcome.UNSURE, None)
+
+
+def verdict_on(top, *, players=4, game="irish", rules=()):
+    """Every seat but the last slaps plainly, 100 ms apart, and ``top`` comes after them."""
+    seats = SEAT_COLOURS[:players]
+    hands = [Slap(ms(2000 + 100 * n), seat, ms(40)) for n, seat in enumerate(seats[:-1])]
+    state = begin(Setup(game, seats, house_rules(["claim hands", *rules], seats), watched=True))
+    cards = [Flip(ms(at_ms), MIDDLE, Rank.NINE) for at_ms in (1000, 1600)]
+    for item in [*cards, *hands, replace(top, at_ns=hands[-1].at_ns + top.at_ns)]:
+        state, _ = step(state, item)
+    (ruling,) = run_until(state, seconds(7))[1]
+    return ruling.outcome, ruling.player
+
+
+def hand(seat, on, after_ms=60):
+    return Slap(ms(after_ms), seat, ms(40), on=on, plain=not seat)
+
+
+@pytest.mark.parametrize("seat", ["yellow", ""], ids=["gentle", "anybody's"])
+def test_a_vague_hand_on_top_of_all_the_others_is_the_last(seat):
+    assert verdict_on(hand(seat, ("red", "green"))) == (Outcome.SNAP, "yellow")
+
+
+@pytest.mark.parametrize("seat", ["yellow", ""], ids=["gentle", "anybody's"])
+@pytest.mark.parametrize(
+    ("on", "after_ms"), [((), 60), (("green",), 60), (("red", "blue"), 20)], ids=str
+)
+def test_it_must_be_seen_on_two_hands_and_come_after_every_one(seat, on, after_ms):
+    assert verdict_on(hand(seat, on, after_ms)) == UNSURE
+
+
+def test_at_a_full_table_it_may_be_a_neighbours():
+    assert verdict_on(hand("", ("red", "green")), players=6) == UNSURE
+
+
+def test_across_a_handicap_lying_on_top_says_nothing():
+    top = hand("yellow", ("red", "green"))
+    assert verdict_on(top, rules=["handicap yellow 100"]) == UNSURE
