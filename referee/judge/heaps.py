@@ -14,7 +14,7 @@ from referee.core.inputs import Press, Slap
 AGREES_WITHIN = 0.1
 """Of the resolution. The hand on top is misjudged about once in thirty, so the times must agree."""
 FEWEST_BENEATH, MOST_SEATS_APART = 2, 5
-"""One hand can be mistaken for the lower. At a table fuller than the second, one can pass for its neighbour's."""
+"""Any one crossing can be misread. At a fuller table, a hand can pass for its neighbour's."""
 
 Pairs = frozenset[tuple[str, str]]
 

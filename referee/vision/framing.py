@@ -61,7 +61,11 @@ def rectangle(centre: npt.ArrayLike, width_px: float, length_px: float, turn_rad
 
 
 def parallelogram(centre: npt.ArrayLike, across: npt.ArrayLike, along: npt.ArrayLike) -> Corners:
-    middle, u, v = (complex(*each) for each in as_floats([centre, across, along]).tolist())
+    return corners_around(*(complex(*each) for each in as_floats([centre, across, along]).tolist()))
+
+
+def corners_around(middle: complex, u: complex, v: complex) -> Corners:
+    """``u`` leads to the middle of a long edge, and ``v`` to that of a short one."""
     if (u.conjugate() * v).imag < 0:
         u = -u
     corners = (middle + step for step in (-u - v, u - v, u + v, v - u))

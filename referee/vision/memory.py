@@ -46,15 +46,16 @@ class TableMemory:
         self.colours = np.zeros((rows, columns, 3), np.float32)
         self.bare_colours = self.colours.copy()
         """Of each cell when it last had no card on it. Black if it never has been seen so."""
+        self._light_samples: Cells = np.zeros_like(self.known)
+        self._light_samples[::3, ::3] = True
 
     def light_in(self, glance: Image, hidden: Cells) -> float | None:
         """Most of the view is as it was, so the middling ratio is the light's."""
-        some, their_green = np.s_[::3, ::3], np.s_[::3, ::3, 1]
-        usable = self.known[some] & ~hidden[some]
-        then = self.colours[their_green][usable]
-        if not then.size:
+        greens = 3 * np.flatnonzero(self._light_samples & self.known & ~hidden) + 1
+        if not greens.size:
             return None
-        ratios = (glance[their_green][usable] + DARK_LEVEL) / (then + DARK_LEVEL)
+        then = self.colours.take(greens)
+        ratios = (glance.take(greens) + DARK_LEVEL) / (then + DARK_LEVEL)
         ratios = ratios[then >= cv2.mean(then)[0] / 2]  # A black cloth is black in any light.
         return float(np.partition(ratios, ratios.size // 2)[ratios.size // 2])
 

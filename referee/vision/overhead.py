@@ -41,6 +41,10 @@ def widened(cells: Cells) -> Cells:
     return cv2.dilate(cells.view(np.uint8), NEIGHBOURS).view(np.bool_)
 
 
+def share(cells: Cells, of: Cells) -> float:
+    return int(np.count_nonzero(cells & of)) / max(1, int(np.count_nonzero(of)))
+
+
 def without_specks(cells: Cells) -> Cells:
     return cv2.morphologyEx(cells.view(np.uint8), cv2.MORPH_OPEN, NEIGHBOURS).view(np.bool_)
 
@@ -65,10 +69,8 @@ class Box(NamedTuple):
 
     def part(self, step_px: int = 1) -> tuple[slice, slice]:
         """Its rows and columns in a map with one entry every so many pixels."""
-        return np.s_[
-            self.top // step_px : self.bottom // step_px,
-            self.left // step_px : self.right // step_px,
-        ]
+        left, top, right, bottom = self
+        return slice(top // step_px, bottom // step_px), slice(left // step_px, right // step_px)
 
     @property
     def area_px(self) -> int:
@@ -115,9 +117,9 @@ class Overhead:
         in_frame = transformed(self._grid(CELL_PX), self._to_frame)
         in_view = ((in_frame >= 0) & (in_frame < layout.size_px)).all(axis=-1)
         self.watched: Cells = (away_px.min(axis=0) < WATCHED_PX) & in_view
+        self._zone_bits = (1 << away_px.argmin(axis=0)) * (away_px.min(axis=0) < REACH_PX)
         self.zones: dict[str, Cells] = {
-            pile: (away_px.argmin(axis=0) == number) & (away_px[number] < REACH_PX)
-            for number, pile in enumerate(piles)
+            pile: self._zone_bits == 1 << number for number, pile in enumerate(piles)
         }
         self.spots: dict[str, Cells] = {
             pile: away_px[number] < CARD_PX / 2 for number, pile in enumerate(piles)
@@ -170,6 +172,11 @@ class Overhead:
         """A card belongs to the nearest place, if any is within reach."""
         pile = self._nearest(point)
         return pile if abs(self.places[pile] - point) < REACH_PX else None
+
+    def piles_in(self, box: Box) -> list[str]:
+        """Those whose part of the table it overlaps."""
+        bits = int(np.bitwise_or.reduce(self._zone_bits[box.part(CELL_PX)], axis=None))
+        return [pile for number, pile in enumerate(self._piles) if bits >> number & 1]
 
     def cells_under(self, *cards: Corners) -> Cells:
         cells = np.zeros(self.watched.shape, np.uint8)

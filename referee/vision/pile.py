@@ -17,7 +17,7 @@ from referee.core.inputs import Blocked, Cleared, InView, Seen, Showing
 from referee.core.units import ms
 from referee.vision.framing import Image
 from referee.vision.lying import LyingCard
-from referee.vision.overhead import CARD_PX, CELL_PX, Cells, widened, without_specks
+from referee.vision.overhead import CARD_PX, CELL_PX, Cells, share, widened, without_specks
 from referee.vision.pose import FLAT_AREA_PX, Pose
 from referee.vision.scene import Glimpse, Scene
 
@@ -38,10 +38,6 @@ MOST_KEPT_CARDS = 60
 class Report:
     seen: Seen
     crop: Image | None = None
-
-
-def _share(cells: Cells, of: Cells) -> float:
-    return int(np.count_nonzero(cells & of)) / max(1, int(np.count_nonzero(of)))
 
 
 class Pile:
@@ -174,7 +170,7 @@ class Pile:
             lay = overhead.cells_under(*(card.pose.corners for card in here[-3:])) | self._spot
             # Between hovering hands, the table itself may show where the top card lay.
             top_lay = overhead.cells_under(*(card.pose.corners for card in here[-1:]))
-            bare = _share(scene.arms, lay) < 0.25 or _share(scene.bare & ~scene.arms, top_lay) > 0.4
+            bare = share(scene.arms, lay) < 0.25 or share(scene.bare & ~scene.arms, top_lay) > 0.4
         if not bare:
             self._bare_ns = None
             return []
@@ -182,7 +178,7 @@ class Pile:
             self._bare_ns = now_ns
         bare_for_ns = now_ns - self._bare_ns
         if bare_for_ns < BARE_FOR_NS or (
-            bare_for_ns < SEEMS_BARE_FOR_NS and _share(scene.bare, lay) < 0.5
+            bare_for_ns < SEEMS_BARE_FOR_NS and share(scene.bare, lay) < 0.5
         ):
             return []
         self.picked_up, self.cards, self.may_lack_a_card = self.cards, [], False

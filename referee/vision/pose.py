@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import cv2
@@ -15,7 +16,7 @@ SAME_PLACE_PX, SAME_TURN_DEG = 0.13 * CARD_PX, 12
 """A little more than the network's error for a card that is half under a hand."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Pose:
     corners: Corners
     centre: complex
@@ -32,6 +33,7 @@ class Pose:
         square = area_px > SQUARE * length_of(corners) ** 2
         return cls(corners, centre, turn_deg, area_px / FLAT_AREA_PX, square)
 
+    @cached_property
     def lying_flat(self) -> "Pose":
         """At a card's own size. The network draws one far too small when unsure how it is turned."""
         centre = as_floats([self.centre.real, self.centre.imag])

@@ -47,12 +47,15 @@ class Print:
     def against(self, other: "Print") -> tuple[float, float]:
         """The share of the card that shows in both, and the share of the ink there that differs."""
         both = self.showing & other.showing
-        mine, theirs = self.ink[both], other.ink[both]
-        lost = mine - cv2.dilate(other.ink, NEIGHBOURS)[both] * 1.3
-        gained = theirs - cv2.dilate(self.ink, NEIGHBOURS)[both] * 1.3
-        differing = (np.maximum(lost, gained) - FAINTEST_INK).clip(0).sum()
-        in_all = (np.maximum(mine, theirs) - FAINTEST_INK).clip(0).sum()
-        return mine.size / both.size, float(differing / (in_all + ONE_PIP))
+        lost = self.ink - cv2.dilate(other.ink, NEIGHBOURS) * 1.3
+        gained = other.ink - cv2.dilate(self.ink, NEIGHBOURS) * 1.3
+        differing, in_all = (
+            cv2.norm(
+                np.maximum(np.maximum(*pair) - FAINTEST_INK, 0), cv2.NORM_L1, both.view(np.uint8)
+            )
+            for pair in ((lost, gained), (self.ink, other.ink))
+        )
+        return int(np.count_nonzero(both)) / both.size, differing / (in_all + ONE_PIP)
 
 
 NO_PRINT = Print(np.zeros(SIZE_PX[::-1], np.float32), np.zeros(SIZE_PX[::-1], np.bool_))

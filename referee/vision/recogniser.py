@@ -3,6 +3,8 @@ arms in play, the hands' network tells arms apart, and the reader names a card.
  ``models/README.md`` describes them.
 """
 
+import cmath
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,6 +24,7 @@ from referee.vision.framing import (
     as_image,
 )
 from referee.vision.network import Network
+from referee.vision.overhead import Cells
 
 LEAST_RANK_CHANCE = 0.97
 LEAST_CLEAN_CHANCE = 0.8
@@ -60,9 +63,9 @@ class Found:
     """What the table's network makes of a view."""
 
     sightings: list[Sighting]
-    arms: Floats
-    faces: Floats
-    """For each square of 4 px, the share that is an arm, and the share that is a card's face."""
+    arms: Cells
+    faces: Cells
+    """The squares of 4 px that are mostly arm, and those that are mostly a card's face."""
     arm_ways: Floats
     """For each square of 8 px, x and y of the way to the shoulder."""
 
@@ -153,9 +156,9 @@ def _sigmoid(scores: Floats) -> Floats:
     return as_floats(0.5 + 0.5 * np.tanh(scores / 2))
 
 
-def _half_axis(doubled: Floats) -> Floats:
-    turn = np.arctan2(doubled[1], doubled[0]) / 2
-    return as_floats(16 * np.hypot(*doubled) * np.array([np.cos(turn), np.sin(turn)]))
+def _half_axis(cosine: float, sine: float) -> complex:
+    """The networks give twice its angle, as a card is the same either way up."""
+    return cmath.rect(16 * math.hypot(cosine, sine), math.atan2(sine, cosine) / 2)
 
 
 def _answer(network: Network, planes: Image) -> Floats:
@@ -169,19 +172,19 @@ def _sightings(planes: Floats, least_heat: float) -> list[Sighting]:
     heat = _sigmoid(planes[0])
     peaks = (heat >= least_heat) & (heat == cv2.dilate(heat, NEIGHBOURS))
     sightings = []
-    for row, column in zip(*np.nonzero(peaks), strict=True):
-        cell = planes[1:7, row, column]
-        centre = (cell[:2] + np.array([column, row])) * framing.LOCATOR_STRIDE_PX
-        corners = framing.parallelogram(centre, _half_axis(cell[2:4]), _half_axis(cell[4:]))
+    for row, column in np.argwhere(peaks).tolist():
+        x, y, *axes = planes[1:7, row, column].tolist()
+        centre = complex(column + x, row + y) * framing.LOCATOR_STRIDE_PX
+        corners = framing.corners_around(centre, _half_axis(*axes[:2]), _half_axis(*axes[2:]))
         if cv2.contourArea(corners) > 100:
             sightings.append(Sighting(corners, float(heat[row, column])))
     return sorted(sightings, key=lambda sighting: -sighting.heat)
 
 
-def _by_quarter_cells(planes: Floats) -> Floats:
-    """Four planes, one for each quarter of a cell, as one plane of twice the size."""
+def _by_quarter_cells(planes: Floats) -> Cells:
+    """Four planes of log odds, one for each quarter of a cell, as one plane of twice the size."""
     _, rows, columns = planes.shape
-    return _sigmoid(planes).reshape(2, 2, rows, columns).transpose(2, 0, 3, 1).reshape(2 * rows, -1)
+    return (planes > 0).reshape(2, 2, rows, columns).transpose(2, 0, 3, 1).reshape(2 * rows, -1)
 
 
 def straightened(picture: Image, corners: Corners) -> Image:
@@ -208,8 +211,7 @@ class Recogniser:
     def find_arms(self, view: Image, remembered: Image, just_before: Image) -> ArmCells:
         """For a view from overhead, the table as it was without hands, and the frame before."""
         planes = _answer(self._hands, framing.hands_input(view, remembered, just_before))
-        shares = _sigmoid(planes[0])
-        rows, columns = np.nonzero(shares > 0.5)
+        rows, columns = np.nonzero(planes[0] > 0)
         cells = planes[:, rows, columns]
         centres = (columns + 1j * rows + 0.5 + 0.5j) * framing.LOCATOR_STRIDE_PX
         tips = centres + (cells[1] + 1j * cells[2]) * framing.TABLE_CARD_PX

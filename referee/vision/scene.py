@@ -12,6 +12,7 @@ untried at a real table.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -29,6 +30,7 @@ from referee.vision.overhead import (
     Cells,
     Overhead,
     Patches,
+    share,
     widened,
 )
 from referee.vision.pose import FLAT_AREA_PX, Pose
@@ -89,8 +91,9 @@ def _grown(start_px: int, end_px: int, limit_px: int) -> tuple[int, int]:
     return start_px, start_px + side_px
 
 
-def _blocks_under(corners: Corners) -> tuple[slice, slice]:
-    x, y, width, height = cv2.boundingRect(corners)
+@lru_cache(maxsize=64)
+def _blocks_under(pose: Pose) -> tuple[slice, slice]:
+    x, y, width, height = cv2.boundingRect(pose.corners)
     left, top = max(0, x + CELL_PX), max(0, y + CELL_PX)
     right, bottom = (max(0, end + BLOCK_PX - CELL_PX - 1) for end in (x + width, y + height))
     return Box(left, top, right, bottom).part(BLOCK_PX)
@@ -179,8 +182,7 @@ class Scene:
         return float(whites[len(whites) * 4 // 5]) if whites.size else 0
 
     def shows_a_face_at(self, pose: Pose) -> bool:
-        under = self.overhead.cells_under(pose.corners)
-        return bool(under.any() and self.faces[under].mean() > 2 * LEAST_FACE)
+        return share(self.faces, self.overhead.cells_under(pose.corners)) > 2 * LEAST_FACE
 
     def has_a_hand_by(self, pose: Pose) -> bool:
         """The network often misses fingertips on a picture, but seldom the rest of their hand."""
@@ -190,9 +192,7 @@ class Scene:
     def has_gone(self, pose: Pose) -> bool:
         """Whether a spot is in view, and has no face on it."""
         under = self.overhead.cells_under(pose.corners)
-        return not under.any() or (
-            self.faces[under].mean() < LEAST_FACE and self.arms[under].mean() < LEAST_FACE
-        )
+        return max(share(self.faces, under), share(self.arms, under)) < LEAST_FACE
 
     def is_unchanged_since(self, glimpse: Glimpse) -> bool:
         changed_ns = self._changed_ns[self.overhead.cells_under(glimpse.pose.corners)]
@@ -216,7 +216,7 @@ class Scene:
         return as_image(counts >= FEWEST_CHANGED_CELLS)
 
     def boxes_to_look_at(
-        self, frame: Frame, cards: Iterable[Corners], wanted: Iterable[Corners]
+        self, frame: Frame, cards: Iterable[Pose], wanted: Iterable[Pose]
     ) -> list[Box]:
         """Around what has changed, and around ``wanted``. None cuts through one of ``cards``."""
         self._glance = self.overhead.glance(frame.pixels)
@@ -229,16 +229,12 @@ class Scene:
         else:
             self._steady_ns = frame.at_ns
         # A shadow can pass for an arm, and then fade too gently to be a change.
-        if self.arms.any():
+        if np.count_nonzero(self.arms):
             self.arms &= differs(self._glance, self._memory.colours, self._light, *UNLIKE)
-        touched = (
-            [part for part in map(_blocks_under, cards) if blocks[part].any()]
-            if blocks.any()
-            else []
-        )
+        touched = [part for part in map(_blocks_under, cards) if np.count_nonzero(blocks[part])]
         for part in (*touched, *map(_blocks_under, wanted)):
             blocks[part] = 1
-        if not blocks.any():
+        if not np.count_nonzero(blocks):
             return []
         patches = cv2.connectedComponentsWithStats(blocks)[2][1:].tolist()
         boxes = [self._around(*patch[:4]) for patch in patches]
@@ -278,15 +274,16 @@ class Scene:
         memory, cells = self._memory, box.part(CELL_PX)
         unlike, unknown = self._take_in(frame, box)
         view = self.picture[box.part()]
-        remembered = view if unknown.any() else memory.picture_of(box, self._light)
+        first_look = np.count_nonzero(unknown)
+        remembered = view if first_look else memory.picture_of(box, self._light)
         found = self._recogniser.survey(view, remembered, LEAST_HEAT, pictures=self._pictures)
-        arms, faces = found.arms > 0.5, found.faces > 0.5
+        arms, faces = found.arms, found.faces
         # Blank paper is as remembered whether it is the old card's or a new one's.
         still_there = memory.faces[cells] & ~unlike & (faces | ~self.bare[cells])
         self.faces[cells] = faces & widened(unlike) | still_there
         self.arms[cells] = arms & unlike & ~self.bare[cells] & ~unknown
         self.arm_ways[box.part(2 * CELL_PX)] = found.arm_ways[0] + 1j * found.arm_ways[1]
-        if unknown.any():
+        if first_look:
             first_seen = np.zeros_like(self.arms)
             first_seen[cells] = unknown
             self._remember(first_seen)
@@ -300,10 +297,9 @@ class Scene:
 
     def _glimpse_if_a_face(self, at_ns: int, pose: Pose, heat: float) -> list[Glimpse]:
         under = self.overhead.cells_under(pose.corners)
-        faces = self.faces[under]
-        if not faces.size or faces.mean() < LEAST_FACE:
+        if share(self.faces, under) < LEAST_FACE:
             return []
-        if heat < UNMISTAKABLE_HEAT and self.bare[under].mean() > 0.8:
+        if heat < UNMISTAKABLE_HEAT and share(self.bare, under) > 0.8:
             return []
         reach = CARD_PX // (2 * CELL_PX) * 3 // 4
         column, row = (int(part) // (2 * CELL_PX) for part in (pose.centre.real, pose.centre.imag))
@@ -311,6 +307,6 @@ class Scene:
             max(0, row - reach) : row + reach + 1, max(0, column - reach) : column + reach + 1
         ]
         arm_way = complex(self.arm_ways[near][self.arms[::2, ::2][near]].sum())
-        new = float((faces & self._unlike_memory[under]).mean())
+        new = share(self.faces & self._unlike_memory, under)
         pale = self._paleness(under & self.faces) / self._paper if self._paper else 1
-        return [Glimpse(at_ns, pose, heat, float(self.arms[under].mean()), new, pale, arm_way)]
+        return [Glimpse(at_ns, pose, heat, share(self.arms, under), new, pale, arm_way)]

@@ -125,9 +125,9 @@ class Tracker:
 
     def _look(self, frame: Frame) -> list[Box]:
         model, scene, now_ns = self.model, self.scene, frame.at_ns
-        tops = [top.pose.corners for top in self._tops()]
+        tops = [top.pose for top in self._tops()]
         wanted = [
-            trail.last.pose.corners
+            trail.last.pose
             for trail in model.trails
             if self._is_due(trail, now_ns)
             and not trail.there_at_the_start
@@ -136,9 +136,9 @@ class Tracker:
         ]
         if now_ns >= self._unread_due_ns:
             self._unread_due_ns = now_ns + UNREAD_TOP_EVERY_NS
-            wanted += (top.pose.corners for top in self._tops() if top.rank is None)
+            wanted += (top.pose for top in self._tops() if top.rank is None)
         boxes = scene.boxes_to_look_at(
-            frame, [*tops, *(trail.last.pose.corners for trail in model.trails)], wanted
+            frame, [*tops, *(trail.last.pose for trail in model.trails)], wanted
         )
         glimpses: list[Glimpse] = []
         for box in boxes:
@@ -149,10 +149,9 @@ class Tracker:
         if self._just_dealt and self._looked_ns is None:
             glimpses = self._without_the_stacks(frame, glimpses)
         if boxes:
-            inside = [scene.within(box, 2 * CONTEXT_PX) for box in boxes]
-            cards = [
-                card for card in model.cards() if any(box.holds(card.pose.centre) for box in inside)
-            ]
+            inside, known = [scene.within(box, 2 * CONTEXT_PX) for box in boxes], model.cards()
+            seen = {card for box in inside for card in known if box.holds(card.pose.centre)}
+            cards = [card for card in known if card in seen]
             self._follow(*self._check_off(cards, glimpses, now_ns))
         self._keep_the_first_faces_in_view(now_ns)
         return boxes
@@ -301,8 +300,8 @@ class Tracker:
     def _review(self, boxes: list[Box], now_ns: int) -> list[Report]:
         model, reports = self.model, []
         waiting = {model.pile_of(trail) for trail in model.trails if trail.plain_glimpses}
+        seen = {name for box in boxes for name in self.overhead.piles_in(box)}
         for name, pile in model.piles.items():
-            zone = self.overhead.zones[name]
-            if pile.unsettled or pile in waiting or any(zone[box.part(4)].any() for box in boxes):
+            if pile.unsettled or pile in waiting or name in seen:
                 reports += pile.review(now_ns, face_waiting=pile in waiting)
         return reports

@@ -73,7 +73,7 @@ class Trail:
         last = self.last.pose
         if self._read_at and self._read_at[0].distance_px(last) < UNMOVED_PX:
             return self._read_at[1]
-        return last if self.any_shape else last.lying_flat()
+        return last if self.any_shape else last.lying_flat
 
     def add_reading(self, reading: Reading, pose: Pose, at_ns: int) -> None:
         """If the network has lost a card that the reader finds in clear view, that is a glimpse too."""
