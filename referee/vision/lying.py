@@ -25,6 +25,8 @@ FAIR_VIEW = 0.3
 """The share of a print that must show for it to be compared."""
 LONGEST_HELD_NS = ms(700)
 """From its reveal. A hand that is over it after this may be another, with the next card."""
+BURIED_FOR_NS = ms(2000)
+"""Longer than a hand hides a card that it pushes."""
 
 SUREST_SUIT = 4.0
 """In log odds. The reader does confuse suits, however sure it is."""
@@ -131,7 +133,9 @@ class LyingCard:
         """A card that is pushed leaves its spot. One that lands on it comes towards it."""
         to_px = self.pose.distance_px(trail.last.pose)
         if to_px > FLIGHT_PX and trail.set_off_from(self.pose):
-            return BY_STAYING
+            # Every flight crosses some of a spread pile's buried cards, so then its suit decides.
+            buried = not self.in_view and self.seen_ns < trail.first.at_ns - BURIED_FOR_NS
+            return 0 if buried and trail.flew else BY_STAYING
         from_px = [
             self.pose.distance_px(each.pose) - to_px
             for each in trail.glimpses
