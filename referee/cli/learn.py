@@ -67,7 +67,7 @@ def learn(
             (card for card in pack.cards if card.name.casefold() == photo.stem.casefold()), None
         )
         entry = Entry(photo.stem, kind_of(photo, known), the_card_in(recogniser, photo))
-        for unlike, twin in album.fits(entry.face)[:1]:
+        for unlike, twin, *_ in album.fits(entry.face)[:1]:
             if unlike < SAME_PHOTO and not (known or ranks):
                 notice(
                     f"{photo}: this is the same picture as '{twin.name}', so the two will match."

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,7 +43,21 @@ class Entry:
         return Face(self.crop)
 
 
-Fits = list[tuple[float, Entry]]
+class Fit(NamedTuple):
+    unlike: float
+    entry: Entry
+    roughly_unlike: float
+    """Over the whole card, so that it forgives a bad framing."""
+    warp: Floats
+    """From the new face to the entry's, each as a square of side 2 about the origin."""
+
+
+Fits = list[Fit]
+"""The best first."""
+
+
+def is_plain(fits: Fits) -> bool:
+    return bool(fits) and fits[0].unlike < PLAINLY_SAME
 
 
 class Album:
@@ -63,63 +78,61 @@ class Album:
         return self._thumbs
 
     def fits(self, face: Face) -> Fits:
-        """How unlike it the nearest few faces are, the best first."""
+        """How unlike it the nearest few faces are."""
         if not self.entries:
             return []
         left = [
-            (self.entries[place], warp) for place, warp in face.shortlist(self.prepare(), SHORTLIST)
+            (0.0, warp, self.entries[place])
+            for place, warp in face.shortlist(self.prepare(), SHORTLIST)
         ]
         for steps, most, no_rival in HEATS:
-            rough = [(*face.roughly_unlike(each.face, warp, steps), each) for each, warp in left]
-            rough.sort(key=lambda each: each[0])
-            left = [
-                (each, warp) for unlike, warp, each in rough if unlike < rough[0][0] + no_rival
-            ][:most]
-        finalists: dict[Entry, Floats] = {}
-        for entry, warp in left:
-            finalists.setdefault(entry, warp)
+            left = [(*face.roughly_unlike(each.face, warp, steps), each) for _, warp, each in left]
+            left.sort(key=lambda each: each[0])
+            left = [each for each in left if each[0] < left[0][0] + no_rival][:most]
+        finalists: dict[Entry, tuple[float, Floats]] = {}
+        for roughly, warp, entry in left:
+            finalists.setdefault(entry, (roughly, warp))
         fits = [
-            (face.unlike(each.face, warp), each)
-            for each, warp in list(finalists.items())[:FINALISTS]
+            Fit(face.unlike(entry.face, warp), entry, roughly, warp)
+            for entry, (roughly, warp) in list(finalists.items())[:FINALISTS]
         ]
-        return sorted(fits, key=lambda fit: fit[0])
+        return sorted(fits, key=lambda fit: fit.unlike)
 
-    def may_have(self, face: Face) -> bool:
-        """A glance, at a small part of the cost of ``fits``."""
-        return bool(self.entries) and face.best_glance(self.prepare()) >= WORTH_A_LOOK
+    def fits_if_likely(self, face: Face) -> Fits:
+        """A glance comes first, at a small part of the cost."""
+        likely = self.entries and face.best_glance(self.prepare()) >= WORTH_A_LOOK
+        return self.fits(face) if likely else []
 
-    def has(self, face: Face, within: float = FITS) -> bool:
-        return self.may_have(face) and self.fits(face)[0][0] < within
+    def has(self, face: Face) -> bool:
+        return any(fit.unlike < FITS for fit in self.fits_if_likely(face))
 
     @staticmethod
     def named(fits: Fits, *, by_kind: bool) -> Entry | None:
         """``by_kind``: a rival that matches the same cards is no rival."""
-        if not fits or fits[0][0] > FITS:
+        if not fits or fits[0].unlike > FITS:
             return None
-        (least, best), *others = fits
+        best = fits[0].entry
         rivals = (
-            each
-            for each, entry in others
-            if (entry.kind is not best.kind if by_kind else entry.name != best.name)
+            fit.unlike
+            for fit in fits
+            if (fit.entry.kind is not best.kind if by_kind else fit.entry.name != best.name)
         )
-        return best if least < CLEARLY_BETTER * next(rivals, np.inf) else None
+        return best if fits[0].unlike < CLEARLY_BETTER * next(rivals, np.inf) else None
 
-    def learnt(self, entry: Entry, *, may_be_new: bool, may_be_a_near_twin: bool) -> Kind | None:
+    def learnt(
+        self, entry: Entry, fits: Fits, *, may_be_new: bool, may_be_a_near_twin: bool
+    ) -> Kind | None:
         """For an open album. ``entry`` is a fresh view, whose kind is yet to be decided."""
-        fits = self.fits(entry.face)
-        near = {each.kind for unlike, each in fits if unlike < PLAINLY_DIFFERENT}
+        near = {fit.entry.kind for fit in fits if fit.unlike < PLAINLY_DIFFERENT}
         known = self.named(fits, by_kind=True)
-        if known and fits[0][0] < PLAINLY_SAME:
+        if known and is_plain(fits):
             entry.kind = known.kind
             if may_be_new and entry.flaws < known.flaws / 2:
                 self.entries[self.entries.index(known)], self._thumbs = entry, None
-        elif fits and fits[0][0] < PLAINLY_SAME:  # It is two of them at once.
-            entry.kind = fits[0][1].kind
-            for unlike, other in fits:
-                if (
-                    unlike < PLAINLY_SAME
-                    and frozenset((entry.kind, other.kind)) not in self._parted
-                ):
+        elif is_plain(fits):  # It is two of them at once.
+            entry.kind = fits[0].entry.kind
+            for other in (fit.entry for fit in fits if fit.unlike < PLAINLY_SAME):
+                if frozenset((entry.kind, other.kind)) not in self._parted:
                     self.settle(entry.kind, other.kind, same=True)
         elif may_be_a_near_twin if near else may_be_new:
             entry.kind = Picture(f"#{next(self._numbers) % 10_000}")

@@ -1,24 +1,25 @@
 """Reads a card from whichever pack is in play. The French reader always finds its corners."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from referee.core.cards import Kind, Rank
 from referee.core.units import ms
-from referee.vision.album import PLAINLY_SAME, Album, Entry
-from referee.vision.edges import snapped
+from referee.vision.album import Album, Entry, Fits, is_plain
 from referee.vision.framing import Corners, Image, apart_px, as_floats, length_of
 from referee.vision.likeness import Face
 from referee.vision.one_card import possible_cards, search_size
 from referee.vision.pack_size import PackSize
 from referee.vision.recogniser import (
+    CLEAR_VIEW,
     LEAST_CLEAN_CHANCE,
     MOST_SOFTNESS,
     Reading,
     Recogniser,
-    straightened,
 )
+from referee.vision.reframing import framed_as_known, trimmed
 from referee.vision.stills import TOUCHING, overlap
 
 WORTH_COMPARING, CLEAN_ENOUGH = 0.03, 0.4
@@ -33,8 +34,6 @@ THAT_VERY_CARD = 0.1
 """Ordinary cards can differ by one pip, so a correction needs a closer fit than a picture does."""
 BADLY_FRAMED = 0.08
 """Of a card's length."""
-TRIM = 0.06
-"""Of a card's size. On a pile it is framed a little askew, and its neighbours must not be compared."""
 MOST_COMPARED = 12
 SMALLEST_BESIDE_ANOTHER = 0.4
 """Of the longest card's length. A pack is of one size, so less is a scrap of some picture."""
@@ -68,10 +67,6 @@ def _as(reading: Reading, kind: Kind | None) -> Reading:
     )
 
 
-def _crop_at(pixels: Image, corners: Corners) -> Image:
-    return straightened(pixels, as_floats(corners + (corners.mean(axis=0) - corners) * TRIM))
-
-
 def _is_clear(reading: Reading) -> bool:
     return reading.clean_chance > CLEAN_ENOUGH and reading.hidden < UNHANDLED
 
@@ -92,15 +87,15 @@ class Pack:
         reading = recogniser.read(pixels, lie.corners, tries=1)
         if not (self.album.entries and reading.maybe_a_card):
             return reading
-        (unlike, entry), *_ = self.album.fits(Face(reading.crop))
-        mended = replace(_as(reading, entry.kind), suit_chances=reading.suit_chances)
-        return mended if unlike < THAT_VERY_CARD else reading
+        best = self.album.fits(Face(reading.crop))[0]
+        mended = replace(_as(reading, best.entry.kind), suit_chances=reading.suit_chances)
+        return mended if best.unlike < THAT_VERY_CARD else reading
 
     def correct(self, crop: Image, rank: Rank) -> None:
         entry = Entry(rank, rank, crop)
-        for unlike, other in self.album.fits(entry.face):
-            if unlike < THAT_VERY_CARD:
-                other.kind = rank
+        for fit in self.album.fits(entry.face):
+            if fit.unlike < THAT_VERY_CARD:
+                fit.entry.kind = rank
         self.album.add(entry)
 
 
@@ -122,10 +117,7 @@ class TaughtPack(Pack):
                 self._backs.add(entry)
         return [self._backs.has(entry.face) for entry in faces]
 
-    def _kind_of(
-        self, entry: Entry, reading: Reading, lie: Lie, by_its_edges: Callable[[], Image]
-    ) -> Kind | None:
-        fits = self.album.fits(entry.face) if self.album.may_have(entry.face) else []
+    def _kind_of(self, entry: Entry, fits: Fits, reading: Reading, lie: Lie) -> Kind | None:
         named = Album.named(fits, by_kind=True)
         return named.kind if named else None
 
@@ -138,34 +130,36 @@ class TaughtPack(Pack):
             size.note(pixels, reading.corners)
         better = size.fitted(reading.corners)
         off = apart_px(better, corners) / length_of(corners)
-        if off > BADLY_FRAMED:
-            return _as(reading, None)  # The next frame is read from the better corners.
-        reading = replace(reading, corners=better, crop=_crop_at(pixels, better))
-        if reading.clean_chance < WORTH_COMPARING or reading.softness > MOST_SOFTNESS:
+        # If it is not, the next frame is read from the better corners.
+        framed = off <= BADLY_FRAMED and reading.clean_chance >= WORTH_COMPARING
+        lies_clear = lie.rested_ns > 0 and lie.hidden < CLEAR_VIEW
+        reading = replace(reading, corners=better, crop=trimmed(pixels, better))
+        if not (framed or lies_clear) or reading.softness > MOST_SOFTNESS:
             return _as(reading, None)
         entry = Entry("", reading.rank, reading.crop, flaws=off + reading.hidden)
         if self._backs.has(entry.face):
             return replace(reading, clean_chance=0)
-
-        def by_its_edges() -> Image:
-            return _crop_at(pixels, size.fitted(snapped(pixels, better)[0]))
-
-        return _as(reading, self._kind_of(entry, reading, lie, by_its_edges))
+        fits = self.album.fits_if_likely(entry.face)
+        if lies_clear and (found := framed_as_known(self.album, pixels, better, fits)):
+            corners, crop, fits = found
+            reading = replace(reading, corners=size.fitted(corners), crop=crop)
+            entry = Entry("", reading.rank, crop, flaws=math.inf)
+        elif not (framed or is_plain(fits)):
+            return _as(reading, None)
+        return _as(reading, self._kind_of(entry, fits, reading, lie))
 
 
 class OpenPack(TaughtPack):
     """It learns each picture as it turns up, once that lies still and clear."""
 
-    def _kind_of(
-        self, entry: Entry, reading: Reading, lie: Lie, by_its_edges: Callable[[], Image]
-    ) -> Kind | None:
+    def _kind_of(self, entry: Entry, fits: Fits, reading: Reading, lie: Lie) -> Kind | None:
         """A known picture that is learnt again matches nothing, so a new one is hard to get in."""
         may_be_new = _is_clear(reading) and lie.rested_ns > HAND_STAYS_NS * lie.hand_by
-        if may_be_new and not self.album.has(entry.face, PLAINLY_SAME):
-            reframed = replace(entry, crop=by_its_edges())
-            entry = reframed if self.album.has(reframed.face) else entry
+        if may_be_new and not fits:
+            fits = self.album.fits(entry.face)
         return self.album.learnt(
             entry,
+            fits,
             may_be_new=may_be_new,
             may_be_a_near_twin=may_be_new and lie.rested_ns > NEAR_TWIN_AFTER_NS,
         )
@@ -179,9 +173,9 @@ def read_taught_cards(
     framings = possible_cards(recogniser, picture)[:MOST_COMPARED]
     tried = [(album.fits(Face(card.crop)), card) for card in framings if album.entries]
     spots: list[tuple[Entry | None, Reading]] = []
-    for fits, card in sorted(tried, key=lambda each: each[0][0][0]):
+    for fits, card in sorted(tried, key=lambda each: each[0][0].unlike):
         if all(overlap(card.corners, other.corners) < TOUCHING for _, other in spots):
-            found = replace(card, rank_chance=1 - fits[0][0], clean_chance=1)
+            found = replace(card, rank_chance=1 - fits[0].unlike, clean_chance=1)
             spots.append((Album.named(fits, by_kind=False), found))
     longest_px = max((length_of(card.corners) for entry, card in spots if entry), default=0)
     named = [

@@ -85,6 +85,11 @@ def test_a_pack_of_version_1_opens_whole(home):
     assert len(pack.album().entries) == 2
 
 
+def shown(album, crop):
+    entry = Entry("", Rank.JOKER, crop)
+    return album.learnt(entry, album.fits(entry.face), may_be_new=True, may_be_a_near_twin=True)
+
+
 def test_near_twins_stay_alike_until_the_table_parts_them():
     bear = with_margin(picture("animals", 0, (80, 112)), 8)
     twin = cv2.addWeighted(
@@ -92,7 +97,7 @@ def test_near_twins_stay_alike_until_the_table_parts_them():
     )
     album = Album()
     kinds = [
-        album.learnt(Entry("", Rank.JOKER, crop), may_be_new=True, may_be_a_near_twin=True)
+        shown(album, crop)
         for crop in (
             bear,
             twin,
@@ -103,7 +108,7 @@ def test_near_twins_stay_alike_until_the_table_parts_them():
     assert kinds == ["#1", "#2", "#3", "#1"]
     assert (album.like(kinds[0]), album.like(kinds[2])) == (("#2",), ())
     album.settle(kinds[0], kinds[1], same=False)
-    album.learnt(Entry("", Rank.JOKER, twin), may_be_new=True, may_be_a_near_twin=True)
+    shown(album, twin)
     assert album.like(kinds[0]) == ()
 
 
