@@ -115,13 +115,16 @@ class LyingCard:
         too_faint = not trail.plain_glimpses and self.pose.is_near(trail.pose, slack=2)
         if too_faint or self._is_being_let_go(trail):
             return -math.inf
-        if twins:
-            return max(self._by_suit(trail), -1) + self._by_movement(trail)
         # A passing hand can look like a flight, but only a twin leaves the spot as it was.
         as_it_was = trail.last.new < PLAIN_NEWNESS and trail.last.hidden < CLEAR_VIEW
         never_covered = self.in_view and self.covered_ns < trail.first.at_ns
-        stayed = (as_it_was or never_covered) and self.pose.is_near(trail.pose)
-        return self._by_suit(trail) + (BY_STAYING if stayed else self._by_movement(trail))
+        if twins:
+            stayed = never_covered and not (trail.turned_over or trail.seen_in_the_air)
+        else:
+            stayed = as_it_was or never_covered
+        stayed &= self.pose.is_near(trail.pose)
+        by_suit = max(self._by_suit(trail), -1) if twins else self._by_suit(trail)
+        return by_suit + (BY_STAYING if stayed else self._by_movement(trail))
 
     def _by_suit(self, trail: Trail) -> float:
         if self.suit_chances is None or self.rank is Rank.JOKER:
@@ -132,16 +135,16 @@ class LyingCard:
     def _by_movement(self, trail: Trail) -> float:
         """A card that is pushed leaves its spot. One that lands on it comes towards it."""
         to_px = self.pose.distance_px(trail.last.pose)
+        turned_over = trail.turned_over and trail.seen_in_the_air
         if to_px > FLIGHT_PX and trail.set_off_from(self.pose):
-            # Every flight crosses some of a spread pile's buried cards, so then its suit decides.
+            # Every flight crosses some of a spread pile's buried cards, and moves none of them.
             buried = not self.in_view and self.seen_ns < trail.first.at_ns - BURIED_FOR_NS
-            return 0 if buried and trail.flew else BY_STAYING
+            return BY_FLIGHT * turned_over if buried and trail.flew else BY_STAYING
         from_px = [
             self.pose.distance_px(each.pose) - to_px
             for each in trail.glimpses
             if each.plain and each.hidden < HALF_HELD
         ]
-        turned_over = trail.turned_over and trail.seen_in_the_air
         if max(from_px, default=0) > FLIGHT_PX * 3 / 4 and not trail.drawn_in:
             plainly = sum(each > FLIGHT_PX / 2 for each in from_px) > 1 and from_px[0] > FLIGHT_PX
             landed = turned_over or (plainly and trail.seen_in_the_air)

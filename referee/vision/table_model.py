@@ -186,12 +186,14 @@ class TableModel:
         home = next(each for each in self.piles.values() if card in (*each.cards, *each.picked_up))
         was_near = card.pose.is_near(trail.pose)
         card.found_on(trail, self._scene, now_ns)
-        if pile is None or not trail.at_rest or card in pile.cards:
+        if pile is None or not trail.at_rest:
             return []
+        if card in pile.cards:
+            return self._pools_top_after_all(card, pile, now_ns)
         if card in pile.picked_up and was_near and not pile.cards:  # It only seemed to have gone.
             *pile.cards, top = pile.picked_up
             return pile.add(top, Showing(now_ns, pile.name, top.rank), now_ns)
-        if not (self._watched.own and pile.name == MIDDLE and home is not pile):
+        if not (self._is_the_pool(pile) and home is not pile):
             return []
         came_from = home.cards if card in home.cards else home.picked_up
         was_on_top = card is came_from[-1]
@@ -199,6 +201,18 @@ class TableModel:
             return pile.add(card, Showing(now_ns, MIDDLE, card.rank), now_ns)
         pile.cards.insert(0, card)
         return []
+
+    def _is_the_pool(self, pile: Pile) -> bool:
+        return self._watched.own and pile.name == MIDDLE
+
+    def _pools_top_after_all(self, card: LyingCard, pile: Pile, now_ns: int) -> list[Report]:
+        """Piles come to the pool in a jumble, so a scrap of one can pass for an unread card on top."""
+        top = pile.cards[-1]
+        in_its_place = card.in_view and top.pose.distance_px(card.pose) < CARD_PX / 2
+        if not (self._is_the_pool(pile) and top.rank is None and in_its_place):
+            return []
+        pile.cards = [each for each in pile.cards if each not in (card, top)]
+        return pile.add(card, Showing(now_ns, MIDDLE, card.rank), now_ns)
 
     def _lay(self, trail: Trail, reading: Reading | None, reveal_ns: int, now_ns: int) -> LyingCard:
         in_view = trail.last.at_ns == now_ns
@@ -274,7 +288,7 @@ class TableModel:
             seen: Seen = Showing(now_ns, pile.name, card.rank)
         elif trail.there_at_the_start:  # Of several that lie apart, nobody can say which came last.
             seen = Showing(now_ns, pile.name, None if top else card.rank)
-        elif self._watched.own and pile.name == MIDDLE:  # Nobody plays onto the pool.
+        elif self._is_the_pool(pile):  # Nobody plays onto the pool.
             seen = Showing(now_ns, MIDDLE, card.rank)
         else:
             seat, card.laid_by = pile.name if self._watched.own else None, self._laid_by(flight)
