@@ -16,7 +16,7 @@ CLEAN = RANKS + len(SUITS)
 
 def _layer(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Sequential:
     return nn.Sequential(
-        nn.Conv2d(inputs, outputs, size, stride, int(size == 3), bias=False),
+        nn.Conv2d(inputs, outputs, size, stride, size // 2, bias=False),
         nn.BatchNorm2d(outputs),
         nn.ReLU(inplace=True),
     )
@@ -40,13 +40,13 @@ class Locator(nn.Module):
 
     def __init__(self, planes_in: int, planes_out: int) -> None:
         super().__init__()
-        # Squares that do not overlap are one matrix product, at a third of the cost of two layers.
-        squares = _layer(planes_in, 48, stride=4, size=4)
-        self.fine = nn.Sequential(squares, _layer(48, 48, 2), _Residual(48))
+        self.fine = nn.Sequential(
+            _layer(planes_in, 16, 2), _layer(16, 24, 2), _layer(24, 48, 2), _Residual(48)
+        )
         self.coarse = nn.Sequential(
-            _layer(48, 80, 2),
-            *(_Residual(80) for _ in range(3)),
-            _layer(80, 48, size=1),
+            _layer(48, 72, 2),
+            *(_Residual(72) for _ in range(3)),
+            _layer(72, 48, size=1),
             nn.Upsample(scale_factor=2),
         )
         self.head = nn.Sequential(_layer(48, 48), nn.Conv2d(48, planes_out, 1))

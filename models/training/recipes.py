@@ -74,7 +74,7 @@ class Recipe:
     """Drawing costs far more than learning, so each picture is shown many times."""
     any_way_round: bool = True
     in_integers: bool = True
-    """For those that run on nearly every frame."""
+    """For those that run often in play."""
 
     def for_a_processor(self) -> "Recipe":
         return replace(
@@ -87,5 +87,5 @@ GPU_RECIPES = {
     "picture-table": Recipe(lambda: Locator(6, 17), _piles_of_pictures, 9, 192),
     "hands": Recipe(HandFinder, _heaps, 10, 192),
     "locator": Recipe(lambda: Locator(3, 7), _photos, 7, 192, in_integers=False),
-    "reader": Recipe(Reader, _crops, 26, 384, any_way_round=False, in_integers=False),
+    "reader": Recipe(Reader, _crops, 26, 384, any_way_round=False),
 }
