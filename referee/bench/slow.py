@@ -1,10 +1,10 @@
 """The whole box on a virtual clock, with every thread's CPU time multiplied, as a stand-in for a Pi.
 
-There are three cores: the tracker's, the microphone's, and one for the game loop, for copying frames
-out of the camera's four buffers, and for finding bare hands. A thread's work is really done, and timed;
-its results then arrive when a slower core would have finished. A frame is lost if it finds no buffer
-free, or is pushed out of the backlog. One that the tracker chooses not to look at is skipped. Frames
-count from the first card.
+There are three cores: the tracker's, the microphone's, and one for the game loop and for copying frames
+out of the camera's four buffers. Bare hands are found on one of the last two. A thread's work is really
+done, and timed; its results then arrive when a slower core would have finished. A frame is lost if it
+finds no buffer free, or is pushed out of the backlog. One that the tracker chooses not to look at is
+skipped. Frames count from the first card.
 """
 
 import heapq
@@ -85,16 +85,17 @@ class _Awaited(Future[Result]):
 
 
 class SpareCore(Executor):
-    """Work that one slow core hands to another, and waits for later."""
+    """Work that a slow core hands to whichever other is free first, and waits for later."""
 
-    def __init__(self, asker: SlowCore, worker: SlowCore) -> None:
-        self._asker, self._worker = asker, worker
+    def __init__(self, asker: SlowCore, *others: SlowCore) -> None:
+        self._asker, self._others = asker, others
 
     def submit(self, work: Callable[..., Result], /, *args: Any, **named: Any) -> Future[Result]:
         asked_ns = self._asker.now_ns
-        result = self._worker.run(asked_ns, partial(work, *args, **named))
+        worker = min(self._others, key=lambda core: max(core.free_ns, asked_ns))
+        result = worker.run(asked_ns, partial(work, *args, **named))
         self._asker.carry_on_from(asked_ns)
-        future = _Awaited[Result](self._asker, self._worker.free_ns)
+        future = _Awaited[Result](self._asker, worker.free_ns)
         future.set_result(result)
         return future
 
@@ -104,7 +105,7 @@ class SlowWorld(World):
         super().__init__(box, seed, now_ns, **table)
         self.camera, self.microphone, self.loop = SlowCore(), SlowCore(), SlowCore()
         if box.senses.eyes:
-            box.senses.eyes.spare_core = SpareCore(self.camera, self.loop)
+            box.senses.eyes.spare_core = SpareCore(self.camera, self.loop, self.microphone)
         self._taken_ns: deque[int] = deque(maxlen=BUFFERS - 1)
         """When the last few frames left their buffers. The sensor is filling the other one."""
         self._backlog: deque[tuple[int, Frame]] = deque(maxlen=backlog.MOST_WAITING)

@@ -8,7 +8,9 @@ from referee.core.inputs import (
     Cleared,
     Dart,
     Flip,
+    InView,
     Press,
+    Seen,
     Slap,
 )
 from referee.core.rulings import NO, YES, Choice, Means
@@ -19,6 +21,8 @@ from referee.judge.judging import Judging
 
 GATHERED_NS = seconds(1)
 """From a hand coming down on the pile until the cards have been drawn away."""
+LIFTED_NS = ms(500)
+"""A pile that comes back into view later than this has been left where it was."""
 CARRIED_NS = ms(400)
 """How long before its card shows a hand can have come over the pile with it."""
 FOLLOWED_NS = seconds(1)
@@ -38,11 +42,20 @@ def may_bring_a_card(judging: Judging, first: Press, claim: Claim) -> bool:
     return flip is not None and (due or (flip.seat or flip.arm) in (None, first.seat))
 
 
+def _outcome_of(judging: Judging, hand: Slap, kind: type[Seen], within_ns: int) -> Seen | None:
+    """The first such sight after a hand, unless the pile first shows again just as it was."""
+
+    def tells(sight: Seen) -> bool:
+        left_there = isinstance(sight, InView) and sight.at_ns > hand.at_ns + LIFTED_NS
+        return left_there or isinstance(sight, kind)
+
+    return judging.timeline.first(Seen, hand.at_ns + within_ns, tells)
+
+
 def may_have_laid_a_hidden_card(judging: Judging, first: Slap) -> bool:
     """The hands that follow a card can cover it before the camera has seen it at all."""
-    table, until_ns = judging.table, first.at_ns + FOLLOWED_NS
-    if next_card := judging.timeline.first(Flip, until_ns):
-        until_ns = next_card.at_ns
+    table, outcome = judging.table, _outcome_of(judging, first, Flip, FOLLOWED_NS)
+    until_ns = outcome.at_ns if outcome else first.at_ns + FOLLOWED_NS
     followers = {
         item.seat
         for item in judging.timeline.waiting
@@ -67,7 +80,7 @@ def is_no_slap(judging: Judging, first: Press, claim: Claim) -> bool:
             judging, first
         )
         return not (crowded or may_have_laid_a_hidden_card(judging, first))
-    return judging.timeline.first(Cleared, first.at_ns + GATHERED_NS) is not None
+    return isinstance(_outcome_of(judging, first, Cleared, GATHERED_NS), Cleared)
 
 
 def on_dart(judging: Judging, dart: Dart) -> None:

@@ -189,6 +189,9 @@ class Scene:
         around = widened(widened(self.overhead.cells_under(pose.corners)))
         return int(np.count_nonzero(self.arms & around)) >= FEWEST_CHANGED_CELLS
 
+    def has_a_heap_on(self, pose: Pose) -> bool:
+        return self.is_crowded and share(self.arms, self.overhead.cells_under(pose.corners)) > 0.5
+
     def has_gone(self, pose: Pose) -> bool:
         """Whether a spot is in view, and has no face on it."""
         under = self.overhead.cells_under(pose.corners)

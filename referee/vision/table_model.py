@@ -97,10 +97,9 @@ class TableModel:
 
     def _explain(self, trail: Trail, now_ns: int) -> list[Report]:
         lost = now_ns - trail.last.at_ns > LOST_AFTER_NS
-        patience_ns = max(LANDED_BY_NS, self._watched.unreadable_ns - LOST_AFTER_NS)
         since_ns = trail.reveal_ns if trail.plain_glimpses else trail.first.at_ns
         in_the_queue = trail.there_at_the_start and not lost and len(trail.readings) < FAIR_TRIES
-        overdue = now_ns - since_ns > patience_ns and not in_the_queue
+        overdue = self._has_had_its_time(trail, now_ns - since_ns) and not in_the_queue
         sure, pile = trail.sure_readings, self.pile_of(trail)
         known = self._known_as(trail, sure[-1].rank, now_ns) if sure else None
         if known and (lost or self._is_settled_as(known, trail, pile)):
@@ -114,6 +113,13 @@ class TableModel:
         elif overdue or (lost and not trail.plain_glimpses and not trail.moved):
             return self._give_up_on(trail, now_ns)
         return []
+
+    def _has_had_its_time(self, trail: Trail, for_ns: int) -> bool:
+        """A heap of bare hands will not lift until it hears a verdict, which waits for this face."""
+        if for_ns <= LANDED_BY_NS:
+            return False
+        under_a_heap = self._watched.slaps and self._scene.has_a_heap_on(trail.last.pose)
+        return under_a_heap or for_ns > self._watched.unreadable_ns - LOST_AFTER_NS
 
     @staticmethod
     def _is_settled_as(card: LyingCard, trail: Trail, pile: Pile | None) -> bool:
