@@ -18,6 +18,7 @@ from referee.rules import GAMES
 from referee.runtime.eyes import Eyes
 from referee.runtime.live_game import LiveGame
 from referee.vision.packs import OpenPack, Pack, TaughtPack
+from referee.wording.grammar import cards
 
 MOST_CORRECTED = 24
 """Each slows the reading of every card a little."""
@@ -54,16 +55,19 @@ class Packs:
             return setup
         taught = self.shelf.open(rules.pack_name)
         if game.needs_ranks and len(taught.ranks) < 2:
+            unranked = sum(not isinstance(card.kind, Rank) for card in taught.cards)
+            lack = f"no rank for {cards(unranked)}" if unranked else "only one"
             raise RefereeError(
-                f"{game.title} needs ranks, and the pack '{taught.name}' has none. Teach it in order."
+                f"{game.title} needs ranks, and the pack '{taught.name}' has {lack}. "
+                "On the Packs page, use Rank or Remove, or deal it rank by rank."
             )
         without = (
             tuple(rank for rank in COUNT if rank not in taught.ranks) if taught.ranks[1:] else ()
         )
         # A pack of one picture each was taught without its copies.
         has_its_copies = taught.size > len({card.kind for card in taught.cards})
-        cards = rules.cards or (taught.size if has_its_copies else None)
-        return replace(setup, rules=replace(rules, cards=cards, without=without))
+        size = rules.cards or (taught.size if has_its_copies else None)
+        return replace(setup, rules=replace(rules, cards=size, without=without))
 
     def keep_a_correction(self, card: Card) -> None:
         try:

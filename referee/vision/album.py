@@ -25,6 +25,8 @@ FITS, CLEARLY_BETTER = 0.3, 0.72
 """With a whole pack taught, the best fit is named if it is under the first, and this much under its rival."""
 PLAINLY_SAME, PLAINLY_DIFFERENT = 0.19, 0.45
 """Real near twins, such as a striped and an empty shape, score from 0.21."""
+SAME_PHOTO = 0.06
+"""Two photos of one picture. It is well under what near twins score."""
 WORTH_A_LOOK = 0.4
 """How well thumbnails must correlate. Those of one picture give over 0.6."""
 MOST_FACES = 300

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from referee.core.cards import Kind, Rank
 from referee.core.units import ms
-from referee.vision.album import Album, Entry, Fits, is_plain
+from referee.vision.album import SAME_PHOTO, Album, Entry, Fits, is_plain
 from referee.vision.framing import Corners, Image, apart_px, as_floats, length_of
 from referee.vision.likeness import Face
 from referee.vision.one_card import possible_cards, search_size
@@ -165,6 +165,14 @@ class OpenPack(TaughtPack):
         )
 
 
+def _less_the_copies(fits: Fits) -> Fits:
+    """One picture may have been taught under two names, and then either is right."""
+    best, *others = fits
+    alike = Album(fit.entry for fit in others if fit.entry.kind is best.entry.kind)
+    copies = [fit.entry for fit in alike.fits(best.entry.face) if fit.unlike < SAME_PHOTO]
+    return [fit for fit in fits if fit.entry not in copies]
+
+
 def read_taught_cards(
     recogniser: Recogniser, album: Album, pixels: Image
 ) -> list[tuple[Entry, Reading]]:
@@ -176,7 +184,7 @@ def read_taught_cards(
     for fits, card in sorted(tried, key=lambda each: each[0][0].unlike):
         if all(overlap(card.corners, other.corners) < TOUCHING for _, other in spots):
             found = replace(card, rank_chance=1 - fits[0].unlike, clean_chance=1)
-            spots.append((Album.named(fits, by_kind=False), found))
+            spots.append((Album.named(_less_the_copies(fits), by_kind=False), found))
     longest_px = max((length_of(card.corners) for entry, card in spots if entry), default=0)
     named = [
         (entry, replace(card, corners=as_floats(card.corners / scale)))

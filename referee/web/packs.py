@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Response
 from pydantic import BaseModel, Field
 
-from referee.core.cards import MOST_CARDS, Kind
+from referee.core.cards import MOST_CARDS, Kind, Rank
 from referee.errors import RefereeError
 from referee.home.packs import Card, TaughtCards, proper_name
 from referee.home.remembered import Name
@@ -42,10 +42,11 @@ def _chosen(pack: TaughtCards, places: list[int]) -> list[Card]:
 def _change(pack: TaughtCards, change: Change) -> None:
     chosen = _chosen(pack, change.cards)
     kinds = [card.kind for card in chosen]
-    if (change.merge or change.split) and pack.ranks:
-        raise RefereeError("This pack matches by rank. To move a card, tick it and choose Rank.")
+    ranks = [kind for kind in kinds if isinstance(kind, Rank)]
+    if (change.merge and len(set(ranks)) > 1) or ((change.merge or change.split) and pack.ranks):
+        raise RefereeError("Those cards match by rank. To move one, tick it and choose Rank.")
     for card in pack.cards:
-        card.kind = kinds[0] if change.merge and card.kind in kinds else card.kind
+        card.kind = [*ranks, *kinds][0] if change.merge and card.kind in kinds else card.kind
     for card in chosen:
         card.kind = pack.a_new_kind() if change.split else card.kind
         card.kind = any_packs_rank(change.rank) if change.rank else card.kind

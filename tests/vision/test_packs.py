@@ -14,15 +14,20 @@ from referee.core.facts import Outcome
 from referee.core.inputs import MIDDLE, CorrectCard, Flip, Press, Sense
 from referee.core.setup import Setup
 from referee.core.units import ms, seconds
+from referee.errors import RefereeError
 from referee.home.packs import Card, Shelf, TaughtCards
 from referee.home.remembered import Choices
+from referee.home.teaching import Lesson
 from referee.notation.house_rules import house_rules
 from referee.runtime.ports import SenseStatus
 from referee.sim.motions import RealCard
 from referee.sim.pictures import picture
-from referee.vision.album import Album, Entry
+from referee.vision.album import Album, Entry, is_plain
 from referee.vision.framing import apart_px, rectangle, with_margin
-from referee.vision.one_card import halves_joined
+from referee.vision.likeness import Face
+from referee.vision.one_card import halves_joined, the_card_in
+from referee.vision.packs import read_taught_cards
+from referee.vision.reframing import framed_as_known, trimmed
 from referee.wording.menus import Item
 from referee.wording.phrases import Say
 from tests.conftest import PROJECT, referee, shared
@@ -72,6 +77,71 @@ def test_bad_photos_are_named_and_the_good_ones_are_learnt(tmp_path):
     assert names_read("my farm", *tries) == [["Grey cat"], ["bear"], []]
     assert referee("packs", "--rename", "my farm", "zoo").stdout == "zoo: 2 cards\n"
     assert "Did you mean 'zoo'" in referee("read", "--pack", "zo", good[0]).stderr
+
+
+def bear_and_friends(count):
+    return [with_margin(picture("animals", number, (80, 112)), 8) for number in range(count)]
+
+
+def test_a_picture_taught_under_two_names_is_still_read(tmp_path, recogniser):
+    crop = the_card_in(recogniser, photo(tmp_path / "bear.jpg", 0))
+    lesson = Lesson(pack := TaughtCards(name="farm"))
+    remarks = [lesson.learn(name, crop) for name in ("bear", "IMG_1")]
+    assert remarks == ["", "this is the same picture as 'bear', so the two will match."]
+    pixels = cv2.imread(str(photo(tmp_path / "try.jpg", 0, turn_deg=175)))
+    ((entry, _),) = read_taught_cards(recogniser, pack.album(), pixels)
+    assert entry.name in ("bear", "IMG_1")
+
+
+def test_of_two_cards_with_one_name_a_photo_replaces_only_its_own():
+    red, blue, other = bear_and_friends(3)
+    pack = TaughtCards(name="uno", cards=[Card.of(c, Picture("#1"), "five") for c in (blue, red)])
+    kept, replaced = pack.cards
+    assert Lesson(pack).learn("Five", red) == "this replaces 'five'."
+    assert [(card is kept, card is replaced) for card in pack.cards] == [
+        (True, False),
+        (False, False),
+    ]
+    with pytest.raises(RefereeError, match="2 cards are called"):
+        Lesson(pack).learn("five", other)
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "with_ranks", "cause"),
+    [
+        ("7-coins", 1, False, "same picture as 'K-cups'"),
+        ("2-cups", 1, True, "same picture as 'K-cups'"),
+        ("bear", 2, False, "add --ranks"),
+        ("12-coins", 2, True, "must start with a rank"),
+    ],
+)
+def test_a_photo_that_would_spoil_a_pack_is_left_out(name, number, with_ranks, cause):
+    crops = bear_and_friends(3)
+    cards = [Card.of(crops[0], Rank.SEVEN, "7-coins"), Card.of(crops[1], Rank.KING, "K-cups")]
+    pack = TaughtCards(name="spanish", cards=list(cards))
+    with pytest.raises(RefereeError, match=cause):
+        Lesson(pack, with_ranks=with_ranks).learn(name, crops[number])
+    assert pack.cards == cards
+
+
+def test_a_dark_card_that_is_framed_askew_is_found_by_its_picture():
+    true = rectangle((199.5, 199.5), 100, 140, 0)
+    tables = []
+    for number in range(3):
+        table = np.full((400, 400, 3), 200, np.uint8)
+        table[150:290, 175:275] = picture("night", 5, (100, 140))
+        table[130:270, 150:250] = picture("night", number, (100, 140))
+        tables.append(table)
+    album = Album(Entry("", Picture(f"#{n}"), trimmed(tables[n], true)) for n in range(2))
+    askew = rectangle((213, 216), 100, 140, 0.15)
+    found = []
+    for table in tables[1:]:
+        fits = album.fits(Face(trimmed(table, askew)))
+        assert not is_plain(fits)
+        found.append(framed_as_known(album, table, askew, fits))
+    known, stranger = found
+    assert (known.fits[0].entry.kind, stranger) == ("#1", None)
+    assert apart_px(known.corners, true) < 4
 
 
 def test_a_pack_of_version_1_opens_whole(home):
@@ -162,7 +232,7 @@ def test_a_pack_is_dealt_from_the_buttons_and_counts_its_copies(home):
 
 
 def test_ranks_let_another_pack_play_irish_snap(home):
-    crops = [with_margin(picture("animals", number, (80, 112)), 8) for number in range(3)]
+    crops = bear_and_friends(3)
     cards = [
         Card.of(crop, rank)
         for crop, rank in zip(crops, (Rank.SEVEN, Rank.KING, Rank.ACE), strict=True)

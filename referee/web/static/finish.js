@@ -86,7 +86,7 @@ export function cardPicture(card) {
     session.umpire &&
     h("img", {
       src: card.picture,
-      alt: `The camera's picture of the ${card.rank ?? "unread card"}`,
+      alt: `The camera's picture of the ${card.rank?.startsWith("#") ? "card" : (card.rank ?? "unread card")}`,
       onerror: () => picture.replaceWith(face),
     });
   return picture || face;
