@@ -135,16 +135,16 @@ class LyingCard:
     def _by_movement(self, trail: Trail) -> float:
         """A card that is pushed leaves its spot. One that lands on it comes towards it."""
         to_px = self.pose.distance_px(trail.last.pose)
-        turned_over = trail.turned_over and trail.seen_in_the_air
         if to_px > FLIGHT_PX and trail.set_off_from(self.pose):
             # Every flight crosses some of a spread pile's buried cards, and moves none of them.
             buried = not self.in_view and self.seen_ns < trail.first.at_ns - BURIED_FOR_NS
-            return BY_FLIGHT * turned_over if buried and trail.flew else BY_STAYING
+            return BY_FLIGHT * trail.seen_in_the_air if buried and trail.flew else BY_STAYING
         from_px = [
             self.pose.distance_px(each.pose) - to_px
             for each in trail.glimpses
             if each.plain and each.hidden < HALF_HELD
         ]
+        turned_over = trail.turned_over and trail.seen_in_the_air
         if max(from_px, default=0) > FLIGHT_PX * 3 / 4 and not trail.drawn_in:
             plainly = sum(each > FLIGHT_PX / 2 for each in from_px) > 1 and from_px[0] > FLIGHT_PX
             landed = turned_over or (plainly and trail.seen_in_the_air)

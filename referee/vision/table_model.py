@@ -328,11 +328,20 @@ class TableModel:
         least_cells = max(FEWEST_ARM_CELLS, OWN_ARM * flight.holders.total())
         return seat if seat and flight.holders[seat] > least_cells else None
 
+    def _only_crossed_the_pool(self, trail: Trail, pile: Pile, now_ns: int) -> bool:
+        """It is lost, and the pool's top card still shows."""
+        top, lost = pile.top, now_ns - trail.last.at_ns > LOST_AFTER_NS
+        return self._is_the_pool(pile) and lost and bool(top and top.rank and top.in_view)
+
     def _give_up_on(self, trail: Trail, now_ns: int) -> list[Report]:
         pile, sure = self.pile_of(trail), trail.sure_readings
         if sure and (known := self._known_as(trail, sure[-1].rank, now_ns)):
             return self._found_again(known, trail, pile, now_ns)
-        if pile is None or pile.has_buried(trail.likeliest_rank, trail.last.pose):
+        if (
+            pile is None
+            or pile.has_buried(trail.likeliest_rank, trail.last.pose)
+            or self._only_crossed_the_pool(trail, pile, now_ns)
+        ):
             self.trails.remove(trail)
             return []
         unheld = sum(each.plain and each.hidden < HALF_HIDDEN for each in trail.glimpses)

@@ -18,7 +18,7 @@ from referee.vision.framing import Floats, as_floats
 from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
 from referee.vision.recogniser import CLEAR_VIEW, Reading
-from referee.vision.scene import PLAIN_HEAT, UNMISTAKABLE_HEAT, Glimpse
+from referee.vision.scene import PLAIN_HEAT, PLAIN_NEWNESS, UNMISTAKABLE_HEAT, Glimpse
 
 FASTEST_PX, SLOW_PX = 0.42 * CARD_PX, 0.1 * CARD_PX
 """In a frame's time. The first is 1.1 m/s, and under the second a card is sharp enough to read."""
@@ -128,10 +128,19 @@ class Trail:
             holders=earlier.holders + self.holders,
         )
 
+    @property
+    def _is_an_old_card_left_alone(self) -> bool:
+        """It cannot jump, so a new face near it is another card, which must not seem to have left here."""
+        return self.from_a_card and all(
+            each.new < PLAIN_NEWNESS and each.hidden < CLEAR_VIEW for each in self.glimpses
+        )
+
     def could_lead_to(self, glimpse: Glimpse) -> bool:
         last = self.last
         if not self.is_on_its_way(glimpse.at_ns):
             return last.pose.is_near(glimpse.pose, slack=1.5)
+        if self._is_an_old_card_left_alone and glimpse.new > NEW_FACE:
+            return last.pose.distance_px(glimpse.pose) < FLIGHT_PX
         frames = min(2.2, (glimpse.at_ns - last.at_ns) / FRAME_NS)
         # A tilted card can look wider than it is long, so its turn says nothing.
         turned = last.pose.flatness > TILTED and last.pose.twist_deg(glimpse.pose) > 40

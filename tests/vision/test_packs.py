@@ -133,7 +133,7 @@ def test_a_dark_card_that_is_framed_askew_is_found_by_its_picture():
         table[130:270, 150:250] = picture("night", number, (100, 140))
         tables.append(table)
     album = Album(Entry("", Picture(f"#{n}"), trimmed(tables[n], true)) for n in range(2))
-    askew = rectangle((213, 216), 100, 140, 0.15)
+    askew = rectangle((214, 219), 100, 140, 0.2)
     found = []
     for table in tables[1:]:
         fits = album.fits(Face(trimmed(table, askew)))
