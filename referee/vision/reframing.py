@@ -66,5 +66,5 @@ def framed_as_known(album: Album, pixels: Image, corners: Corners, fits: Fits) -
         crop = trimmed(pixels, tried)
         fits = album.fits(Face(crop))
         if is_plain(fits):
-            return Reframed(tried, crop, fits)
+            return Reframed(_corners_of_the_known(tried, fits[0].warp), crop, fits)
     return None

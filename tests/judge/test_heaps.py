@@ -1,4 +1,4 @@
-"""The last of a heap of bare hands, when the camera is vague about it."""
+"""Bare hands, in the cases that a script cannot write."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ import pytest
 
 from referee.core.cards import Rank
 from referee.core.facts import Outcome
-from referee.core.inputs import MIDDLE, Flip, Slap
+from referee.core.inputs import MIDDLE, Flip, InView, Slap
 from referee.core.setup import Setup
 from referee.core.units import ms, seconds
 from referee.core.words import SEAT_COLOURS
@@ -52,3 +52,15 @@ def test_at_a_full_table_it_may_be_a_neighbours():
 def test_across_a_handicap_lying_on_top_says_nothing():
     top = hand("yellow", ("red", "green"))
     assert verdict_on(top, rules=["handicap yellow 100"]) == UNSURE
+
+
+@pytest.mark.parametrize(
+    ("shows_ms", "ruled_by_ms"), [(2600, 2700), (2300, 3100), (None, 3100)], ids=str
+)
+def test_a_false_slap_is_ruled_once_the_pile_is_seen_to_have_stayed(shows_ms, ruled_by_ms):
+    state = begin(Setup("irish", ("red", "blue"), house_rules(["claim hands"]), watched=True))
+    shows = [InView(ms(shows_ms), MIDDLE)] if shows_ms else []
+    for item in [Flip(ms(1000), MIDDLE, Rank.NINE), Slap(ms(2000), "blue", ms(40)), *shows]:
+        state, _ = step(state, item)
+    assert run_until(state, ms(ruled_by_ms - 150))[1] == []
+    assert [each.outcome for each in run_until(state, ms(ruled_by_ms))[1]] == [Outcome.FALSE_SNAP]

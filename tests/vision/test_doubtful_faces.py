@@ -181,3 +181,63 @@ def test_a_top_card_that_went_unread_is_tried_again_though_nothing_moves(recogni
         unreadable.setattr(Reading, "names_a_card", False)
         assert watched.flip(KING, for_s=6) == [("Flip", None)]
     assert watched.wait(3) == [("Showing", "K")]
+
+
+def flight(*places_px, flatness=1.0, heat=0.7, new=0.7, from_a_card=False):
+    glimpses = [
+        Glimpse(ms(5000) + step * FRAME_NS, pose_at(x_px, flatness), heat, 0, new, 1, 0j)
+        for step, x_px in enumerate(places_px)
+    ]
+    return Trail(glimpses, FRAME_NS, from_a_card, readings=[reading_of(Rank.NINE)])
+
+
+@pytest.mark.parametrize(("seen_ms", "is_another"), [(1000, True), (4500, False)])
+def test_a_twin_that_flies_over_a_long_buried_card_is_new(seen_ms, is_another):
+    card = replace(NINE, in_view=False, seen_ns=ms(seen_ms))
+    assert (card.odds_against(flight(80, 90, 100), twins=True) > 0) is is_another
+
+
+@pytest.mark.parametrize(("covered_ms", "is_another"), [(0, False), (5030, True)])
+def test_a_faint_flight_is_a_twin_only_if_it_covered_the_card(covered_ms, is_another):
+    card = replace(NINE, covered_ns=ms(covered_ms))
+    assert (card.odds_against(flight(55, 70, 80, heat=0.52), twins=True) > 0) is is_another
+
+
+@pytest.mark.parametrize(("new", "follows"), [(0.1, False), (0.5, True)])
+def test_a_new_face_does_not_take_over_the_trail_of_an_old_card(new, follows):
+    arriving = flight(80, 65).last
+    assert flight(80, new=new, from_a_card=True).could_lead_to(arriving) is follows
+
+
+@pytest.fixture
+def pool(recogniser):
+    watched = Watched(recogniser, ("red", "blue", MIDDLE))
+    assert watched.flip(SEVEN) == [("Showing", "7")]
+    model = watched.eyes._watching.tracker.model
+    return watched, model, model.piles[MIDDLE]
+
+
+def test_a_face_that_only_crossed_the_pool_is_not_its_top_card(pool):
+    watched, model, pile = pool
+    places = (pile.top.pose.centre + away for away in (60, 48, 36))
+    model.trails.append(
+        Trail(
+            [
+                Glimpse(watched.now_ns - (3 - step) * FRAME_NS, pose, 0.7, 0, 0.7, 1, 0j)
+                for step, at in enumerate(places)
+                for pose in [Pose.of(framing.rectangle((at.real, at.imag), 28, 40, 0))]
+            ],
+            FRAME_NS,
+            from_a_card=False,
+        )
+    )
+    model._give_up_on(model.trails[0], watched.now_ns + ms(500))
+    assert [card.rank for card in pile.cards] == [Rank.SEVEN]
+
+
+def test_an_unread_card_on_the_pool_gives_way_to_the_one_that_shows_there(pool):
+    watched, _, pile = pool
+    pile.cards.append(replace(pile.top, rank=None))
+    pile.cards[0].print = NO_PRINT
+    assert watched.wait(3) == [("Showing", "7")]
+    assert [card.rank for card in pile.cards] == [Rank.SEVEN]

@@ -228,6 +228,16 @@ def test_a_thump_a_bump_and_a_change_of_light_are_not_cards(watched):
     assert first - last == pytest.approx(np.array([20, 10]) * watched.table.film.px_per_mm, abs=3)
 
 
+def test_a_heap_of_eight_hands_does_not_set_off_a_search_for_the_mat(recogniser, monkeypatch):
+    watched, searches = Watched(recogniser, seats=SEAT_COLOURS), []
+    watched.flip(SEVEN)
+    monkeypatch.setattr(mat, "find_mat", searches.append)
+    for seat in SEAT_COLOURS:
+        watched.table.wave_over(MIDDLE, seat, watched.now_ns + ms(300), rest_ns=ms(900))
+    watched.wait(2.5)
+    assert searches == []
+
+
 @pytest.mark.parametrize("on_mat", [True, False])
 @pytest.mark.parametrize("turn_deg", [5, 20])
 def test_a_bump_that_turns_the_camera_is_followed(recogniser, monkeypatch, on_mat, turn_deg):
