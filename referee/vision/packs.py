@@ -8,7 +8,7 @@ from typing import NamedTuple
 from referee.core.cards import Kind, Rank
 from referee.core.units import ms
 from referee.vision.album import SAME_PHOTO, Album, Entry, Fits, is_plain
-from referee.vision.framing import Corners, Image, apart_px, as_floats, length_of
+from referee.vision.framing import Corners, Floats, Image, apart_px, as_floats, length_of
 from referee.vision.likeness import Face
 from referee.vision.one_card import possible_cards, search_size
 from referee.vision.pack_size import PackSize
@@ -78,6 +78,7 @@ class Pack:
 
     def __init__(self, album: Album | None = None) -> None:
         self.album = album or Album()
+        self.last_size: Floats | None = None
 
     def learn_the_backs(self, crops: Sequence[Image]) -> list[bool]:
         """Of what passes for a face before any card is played, says which are the stacks."""
@@ -122,12 +123,16 @@ class TaughtPack(Pack):
         return named.kind if named else None
 
     def read(self, recogniser: Recogniser, pixels: Image, lie: Lie, size: PackSize) -> Reading:
+        if size.wants_more and lie.alone and lie.rested_ns and lie.hidden < UNHANDLED:
+            # Left to find the edges itself, so that one wrong size cannot confirm itself.
+            free = recogniser.read(pixels, lie.corners)
+            if _is_clear(free):
+                size.note(pixels, free.corners)
+                self.last_size = size.size
         corners = size.fitted(lie.corners)
         reading = recogniser.read(pixels, corners, tries=1)
         # The reader takes the dark cards around a dark card for fingers.
         reading = replace(reading, hidden=min(reading.hidden, lie.hidden))
-        if lie.alone and _is_clear(reading):
-            size.note(pixels, reading.corners)
         better = size.fitted(reading.corners)
         off = apart_px(better, corners) / length_of(corners)
         # If it is not, the next frame is read from the better corners.

@@ -19,12 +19,16 @@ MOST_SKIPPED = 2
 
 
 class Ration:
-    def __init__(self) -> None:
+    def __init__(self, *, one_pile: bool) -> None:
+        """The whole view of one pile is cheap, so it is rationed only while frames wait."""
+        self._one_pile = one_pile
         self._saved_px, self._skipped = MOST_SAVED_PX, MOST_SKIPPED
 
     def allows_a_look(self, frame: Frame, gap_ns: int, *, card_coming: bool) -> bool:
         """``gap_ns`` is the time since the frame before."""
         self._saved_px = min(MOST_SAVED_PX, self._saved_px + RATION_PX * gap_ns // FRAME_NS)
+        if self._one_pile and not frame.waiting:
+            self._saved_px = max(self._saved_px, RATION_PX)
         to_skip = frame.waiting // (WITH_A_CARD_COMING if card_coming else WAITING_FOR_A_SKIP)
         self._skipped += max(0, round(gap_ns / FRAME_NS) - 1)
         allowed = self._saved_px > 0 and self._skipped >= min(to_skip, MOST_SKIPPED)

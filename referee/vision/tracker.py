@@ -44,8 +44,11 @@ class Tracker:
         self._recogniser, self.overhead = recogniser, Overhead(layout, piles.names)
         self.scene = Scene(self.overhead, recogniser, pictures=piles.pack.any_shape)
         self.model = TableModel(self.scene, piles)
-        self._pack, self._ration = piles.pack, Ration()
-        self._just_dealt, self._size = piles.just_dealt, PackSize(self.overhead)
+        self._pack, self._ration = piles.pack, Ration(one_pile=not piles.own)
+        self._just_dealt, self._size = (
+            piles.just_dealt,
+            PackSize(self.overhead, piles.pack.last_size),
+        )
         self._last_ns: int | None = None
         self._looked_ns: int | None = None
         self._unread_due_ns, self.reported_ns = 0, -1
