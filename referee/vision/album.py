@@ -142,6 +142,8 @@ class Album:
         else:
             return None
         clear = known is not None and known.kind is entry.kind
+        if clear:  # Sooner or later, some view of any picture is a little like another.
+            near = {fit.entry.kind for fit in fits if fit.unlike < FITS}
         pairs = {frozenset((entry.kind, other)) for other in near - {entry.kind}}
         self._alike |= pairs - self._parted if clear else pairs
         return entry.kind

@@ -87,6 +87,14 @@ class TableModel:
             card.moved_ns > trail.first.at_ns - ms(300) > card.played_ns for card in self.cards()
         )
 
+    def forget_the_scraps_of(self, pile: Pile, now_ns: int) -> None:
+        """It has been picked up. Unread faces that went with it can look like a card coming."""
+        self.trails = [
+            trail
+            for trail in self.trails
+            if trail.sure_readings or trail.last.at_ns == now_ns or self.pile_of(trail) is not pile
+        ]
+
     def explain(self, now_ns: int) -> list[Report]:
         """Settle every trail that can be settled, oldest first."""
         reports = []

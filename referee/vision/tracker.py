@@ -10,7 +10,7 @@ untried at a real table.
 
 from dataclasses import replace
 
-from referee.core.inputs import Flip
+from referee.core.inputs import Cleared, Flip
 from referee.core.units import FRAME_NS, ms
 from referee.vision.layout import Frame, Layout
 from referee.vision.lying import LyingCard
@@ -306,5 +306,8 @@ class Tracker:
         seen = {name for box in boxes for name in self.overhead.piles_in(box)}
         for name, pile in model.piles.items():
             if pile.unsettled or pile in waiting or name in seen:
-                reports += pile.review(now_ns, face_waiting=pile in waiting)
+                news = pile.review(now_ns, face_waiting=pile in waiting)
+                if any(isinstance(report.seen, Cleared) for report in news):
+                    model.forget_the_scraps_of(pile, now_ns)
+                reports += news
         return reports

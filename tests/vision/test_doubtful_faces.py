@@ -241,3 +241,14 @@ def test_an_unread_card_on_the_pool_gives_way_to_the_one_that_shows_there(pool):
     pile.cards[0].print = NO_PRINT
     assert watched.wait(3) == [("Showing", "7")]
     assert [card.rank for card in pile.cards] == [Rank.SEVEN]
+
+
+def test_an_unread_face_that_went_with_a_pile_is_forgotten(recogniser):
+    watched = Watched(recogniser)
+    watched.flip(SEVEN)
+    model = watched.eyes._watching.tracker.model
+    unread, read, in_view = flight(60, 70), flight(60, 70), flight(60, 70, 80)
+    unread.readings = in_view.readings = []
+    model.trails = [unread, read, in_view]
+    model.forget_the_scraps_of(model.piles[MIDDLE], in_view.last.at_ns)
+    assert model.trails == [read, in_view]

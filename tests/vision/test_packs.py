@@ -22,7 +22,7 @@ from referee.notation.house_rules import house_rules
 from referee.runtime.ports import SenseStatus
 from referee.sim.motions import RealCard
 from referee.sim.pictures import picture
-from referee.vision.album import Album, Entry, is_plain
+from referee.vision.album import Album, Entry, Fit, is_plain
 from referee.vision.framing import apart_px, length_of, rectangle, with_margin
 from referee.vision.layout import Layout
 from referee.vision.likeness import Face
@@ -161,6 +161,19 @@ def test_a_pack_of_version_1_opens_whole(home):
 def shown(album, crop):
     entry = Entry("", Rank.JOKER, crop)
     return album.learnt(entry, album.fits(entry.face), may_be_new=True, may_be_a_near_twin=True)
+
+
+@pytest.mark.parametrize(("rival", "like"), [(0.4, ()), (0.25, ("#2",))])
+def test_a_picture_that_is_plainly_known_is_doubted_only_for_a_close_rival(rival, like):
+    album = Album()
+    for crop in bear_and_friends(2):
+        shown(album, crop)
+    fits = [
+        Fit(unlike, each, 0, np.eye(3))
+        for unlike, each in zip((0.05, rival), album.entries, strict=True)
+    ]
+    album.learnt(Entry("", Rank.JOKER, crop), fits, may_be_new=False, may_be_a_near_twin=False)
+    assert album.like(Picture("#1")) == like
 
 
 def test_near_twins_stay_alike_until_the_table_parts_them():
