@@ -34,8 +34,9 @@ FAIR_TRIES = 4
 """Readings. One face is read in a frame, and at the start every pile may have several."""
 SLIDES_ON_NS, STOPPED_PX = ms(140), 1
 """How long a card may go on, if it was moving by more than the second in a frame when it was read."""
-BY_ITS_BACK = 5.0
-"""Log odds for a new card, in a pack where it may be the twin of one that lies there."""
+BY_ITS_BACK, BY_A_QUIET_PILE = 5.0, 2.0
+"""Log odds for a new card, in a pack where it may be the twin of one that lies there. No hand has had
+time to move the cards of a pile whose top has only just been seen."""
 TELLING_FLIGHT_PX, OWN_ARM = 0.3 * CARD_PX, 0.7
 """With less of the flight seen, or a smaller share of the arms at it, a neighbour can get the blame."""
 FEWEST_ARM_CELLS = 10
@@ -118,6 +119,8 @@ class TableModel:
             )
         if lost and self._scene.has_gone(trail.last.pose):
             self.trails.remove(trail)
+            for other in self.trails:
+                other.followed_a_back |= self._is_the_back_of(trail, other)
         elif overdue or (lost and not trail.plain_glimpses and not trail.moved):
             return self._give_up_on(trail, now_ns)
         return []
@@ -161,19 +164,26 @@ class TableModel:
         likeliest = min(odds, key=odds.__getitem__, default=None)
         if likeliest is None:
             return None
-        return likeliest if odds[likeliest] + BY_ITS_BACK * self._led_by_a_back(trail) < 0 else None
+        return likeliest if odds[likeliest] + self._odds_of_a_twin(trail) < 0 else None
 
-    def _led_by_a_back(self, trail: Trail) -> bool:
-        """Something unread was brought in just before this new face, and was lost as if it turned."""
+    def _odds_of_a_twin(self, trail: Trail) -> float:
+        """The log odds that a face is a new card, from what went on around it."""
         if not (self._watched.twins and trail.looks_new):
-            return False
-        shown_ns = next((each for each in trail.glimpses if each.plain), trail.last).at_ns
-        return any(
-            shown_ns - LANDED_BY_NS < other.last.at_ns < trail.last.at_ns
-            and not other.sure_readings
-            and self.pile_of(other) is self.pile_of(trail)
-            and (self.came_in(other) or other.is_on_the_way_to(trail.pose))
-            for other in self.trails
+            return 0
+        if trail.followed_a_back or any(self._is_the_back_of(each, trail) for each in self.trails):
+            return BY_ITS_BACK
+        top = (pile := self.pile_of(trail)) and pile.top
+        left_alone = top and top.seen_ns > trail.first.at_ns - LOST_AFTER_NS
+        return BY_A_QUIET_PILE if left_alone and not (trail.from_a_card or trail.moved) else 0
+
+    def _is_the_back_of(self, back: Trail, face: Trail) -> bool:
+        """Something unread was brought in just before this face, and was lost as if it turned."""
+        shown_ns = next((each for each in face.glimpses if each.plain), face.last).at_ns
+        return (
+            shown_ns - LANDED_BY_NS < back.last.at_ns < face.last.at_ns
+            and not back.sure_readings
+            and self.pile_of(back) is self.pile_of(face)
+            and (self.came_in(back) or back.is_on_the_way_to(face.pose))
         )
 
     def _is_read(self, trail: Trail, pile: Pile, *, last_chance: bool) -> bool:

@@ -58,6 +58,8 @@ class Trail:
     """Where the network had it when it was last read, and where the reader put it."""
     holders: Counter[str] = field(default_factory=Counter)
     """The seats whose arms were at it as it came."""
+    followed_a_back: bool = False
+    """One whose own trail has since been dropped."""
 
     @property
     def first(self) -> Glimpse:

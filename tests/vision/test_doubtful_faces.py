@@ -252,3 +252,16 @@ def test_an_unread_face_that_went_with_a_pile_is_forgotten(recogniser):
     model.trails = [unread, read, in_view]
     model.forget_the_scraps_of(model.piles[MIDDLE], in_view.last.at_ns)
     assert model.trails == [read, in_view]
+
+
+@pytest.mark.parametrize(
+    ("top_seen_ms", "followed_a_back", "is_new"),
+    [(4950, False, True), (4000, False, False), (4000, True, True)],
+)
+def test_a_twin_with_no_flight_is_new_on_a_quiet_pile_or_after_a_back(
+    recogniser, top_seen_ms, followed_a_back, is_new
+):
+    model = Watched(recogniser, twins=True).eyes._watching.tracker.model
+    model.piles[MIDDLE].cards = [replace(NINE, in_view=False, seen_ns=ms(top_seen_ms))]
+    face = replace(flight(96, 95), followed_a_back=followed_a_back)
+    assert (model._known_as(face, Rank.NINE, face.last.at_ns) is None) is is_new
