@@ -34,7 +34,7 @@ FAIR_TRIES = 4
 """Readings. One face is read in a frame, and at the start every pile may have several."""
 SLIDES_ON_NS, STOPPED_PX = ms(140), 1
 """How long a card may go on, if it was moving by more than the second in a frame when it was read."""
-BY_ITS_BACK, BY_A_QUIET_PILE = 5.0, 2.0
+BY_ITS_BACK, BY_ITS_DEPTH, BY_A_QUIET_PILE = 5.0, 5.0, 2.0
 """Log odds for a new card, in a pack where it may be the twin of one that lies there. No hand has had
 time to move the cards of a pile whose top has only just been seen."""
 TELLING_FLIGHT_PX, OWN_ARM = 0.3 * CARD_PX, 0.7
@@ -164,17 +164,22 @@ class TableModel:
         likeliest = min(odds, key=odds.__getitem__, default=None)
         if likeliest is None:
             return None
-        return likeliest if odds[likeliest] + self._odds_of_a_twin(trail) < 0 else None
+        return likeliest if odds[likeliest] + self._odds_of_a_twin(likeliest, trail) < 0 else None
 
-    def _odds_of_a_twin(self, trail: Trail) -> float:
-        """The log odds that a face is a new card, from what went on around it."""
+    def _odds_of_a_twin(self, card: LyingCard, trail: Trail) -> float:
+        """The log odds that a face is not this card but its twin, from what went on around it."""
         if not (self._watched.twins and trail.looks_new):
             return 0
         if trail.followed_a_back or any(self._is_the_back_of(each, trail) for each in self.trails):
             return BY_ITS_BACK
-        top = (pile := self.pile_of(trail)) and pile.top
-        left_alone = top and top.seen_ns > trail.first.at_ns - LOST_AFTER_NS
-        return BY_A_QUIET_PILE if left_alone and not (trail.from_a_card or trail.moved) else 0
+        pile = self.pile_of(trail)
+        if pile is None or pile.top is None or trail.moved:
+            return 0
+        # Taking the top card back uncovers only the next, so a deeper one cannot have risen.
+        if card in pile.cards[:-2] and not (card.in_view or pile.top.in_view):
+            return BY_ITS_DEPTH * (pile.top.seen_ns > trail.first.at_ns - LANDED_BY_NS)
+        left_alone = pile.top.seen_ns > trail.first.at_ns - LOST_AFTER_NS
+        return BY_A_QUIET_PILE * (left_alone and not trail.from_a_card)
 
     def _is_the_back_of(self, back: Trail, face: Trail) -> bool:
         """Something unread was brought in just before this face, and was lost as if it turned."""

@@ -265,3 +265,12 @@ def test_a_twin_with_no_flight_is_new_on_a_quiet_pile_or_after_a_back(
     model.piles[MIDDLE].cards = [replace(NINE, in_view=False, seen_ns=ms(top_seen_ms))]
     face = replace(flight(96, 95), followed_a_back=followed_a_back)
     assert (model._known_as(face, Rank.NINE, face.last.at_ns) is None) is is_new
+
+
+@pytest.mark.parametrize(("above", "is_new"), [(1, False), (2, True)])
+def test_a_twin_that_lands_on_a_deep_card_is_new(recogniser, above, is_new):
+    model = Watched(recogniser, twins=True).eyes._watching.tracker.model
+    covering = [replace(NINE, rank=Rank.TWO, in_view=False, seen_ns=ms(4700)) for _ in range(above)]
+    model.piles[MIDDLE].cards = [replace(NINE, in_view=False), *covering]
+    face = flight(80, 81, from_a_card=True)
+    assert (model._known_as(face, Rank.NINE, face.last.at_ns) is None) is is_new
