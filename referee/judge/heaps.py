@@ -2,7 +2,7 @@
 
 Each cue gives some pairs of "this one came before that one". Times give a pair only when they are
 further apart than the camera can resolve. Chains of pairs are followed, so cues that disagree make a
-loop, and no hand in a loop is known to come before another in it.
+loop. No hand in a loop is known to come before another in it, and no chain is followed along it.
 """
 
 from collections.abc import Collection, Sequence
@@ -27,6 +27,15 @@ def after_a_second_try(first: Press, second: Slap) -> Press:
     return replace(second, at_ns=first.at_ns, resolution_ns=span_ns)
 
 
+def _chained(pairs: Collection[tuple[str, str]]) -> Pairs:
+    chained = set(pairs)
+    for between in {later for _, later in pairs}:
+        before = [earlier for earlier, later in chained if later == between]
+        after = [later for earlier, later in chained if earlier == between]
+        chained |= {(earlier, later) for earlier in before for later in after}
+    return frozenset(chained)
+
+
 def earlier_and_later(timed: Sequence[tuple[int, Slap]]) -> Pairs:
     """``timed`` has each hand's time after its handicap. Lying on top says nothing across a handicap."""
     pairs = set()
@@ -38,11 +47,8 @@ def earlier_and_later(timed: Sequence[tuple[int, Slap]]) -> Pairs:
             pairs.add((second.seat, first.seat))
         if lies_on_it or gap_ns > resolution_ns:
             pairs.add((first.seat, second.seat))
-    for _, between in timed:
-        before = [earlier for earlier, later in pairs if later == between.seat]
-        after = [later for earlier, later in pairs if earlier == between.seat]
-        pairs |= {(earlier, later) for earlier in before for later in after}
-    return frozenset(pair for pair in pairs if pair[::-1] not in pairs)
+    with_loops = _chained(pairs)
+    return _chained({pair for pair in pairs if pair[::-1] not in with_loops})
 
 
 def topped_off(presses: Sequence[Press], seats: Collection[str]) -> list[Press]:
