@@ -32,12 +32,12 @@ class PackSize:
         pose = Pose.of(self._overhead.from_frame(corners))
         return pose, self._overhead.card_px_near(pose.centre)
 
-    @property
-    def wants_more(self) -> bool:
-        return len(self._sizes) < ENOUGH_SIZES
+    def wants_one(self, *, alone: bool) -> bool:
+        """A card that lies alone has the plainest edges, but a shared pile has only one such."""
+        return len(self._sizes) < ENOUGH_SIZES and (alone or self.size is None)
 
     def note(self, pixels: Image, corners: Corners) -> None:
-        """Of a card that lies flat, alone and clear. The reader adds a white border to one with none."""
+        """Of a card that lies flat and clear. The reader adds a white border to one with none."""
         pose, card_px = self._in_view(snapped(pixels, corners)[0])
         self._sizes.append([2 * math.hypot(*axis) / card_px for axis in half_axes(pose.corners)])
         sizes = as_floats(self._sizes)

@@ -123,7 +123,7 @@ class TaughtPack(Pack):
         return named.kind if named else None
 
     def read(self, recogniser: Recogniser, pixels: Image, lie: Lie, size: PackSize) -> Reading:
-        if size.wants_more and lie.alone and lie.rested_ns and lie.hidden < UNHANDLED:
+        if size.wants_one(alone=lie.alone) and lie.rested_ns and lie.hidden < UNHANDLED:
             # Left to find the edges itself, so that one wrong size cannot confirm itself.
             free = recogniser.read(pixels, lie.corners)
             if _is_clear(free):
