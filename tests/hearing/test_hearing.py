@@ -182,6 +182,7 @@ def test_raw_samples_are_refused_with_the_mend(tmp_path):
         next(read_blocks(tmp_path / "call.raw"))
 
 
+@pytest.mark.long
 def test_the_real_recordings(speech_model):
     folder = shared("data/speech")
     figures = labelled.score_speech(
