@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from referee.core.cards import Kind, Rank
 from referee.core.units import ms
-from referee.vision.album import SAME_PHOTO, Album, Entry, Fits, is_plain
+from referee.vision.album import PLAINLY_SAME, SAME_PHOTO, Album, Entry, Fits, is_plain
 from referee.vision.framing import Corners, Floats, Image, apart_px, as_floats, length_of
 from referee.vision.likeness import Face
 from referee.vision.one_card import possible_cards, search_size
@@ -191,9 +191,11 @@ def read_taught_cards(
             found = replace(card, rank_chance=1 - fits[0].unlike, clean_chance=1)
             spots.append((Album.named(_less_the_copies(fits), by_kind=False), found))
     longest_px = max((length_of(card.corners) for entry, card in spots if entry), default=0)
+    # A photo that shows one card plainly would show a second so too. A poor fit is then only a scrap.
+    plain = [spot for spot in spots if spot[0] and 1 - spot[1].rank_chance < PLAINLY_SAME]
     named = [
         (entry, replace(card, corners=as_floats(card.corners / scale)))
-        for entry, card in spots
+        for entry, card in plain or spots
         if entry and length_of(card.corners) > SMALLEST_BESIDE_ANOTHER * longest_px
     ]
     return sorted(named, key=lambda each: float(each[1].corners[:, 0].mean()))
