@@ -48,14 +48,14 @@ def _four_sided_shapes(picture: Image) -> list[Corners]:
 
 
 def halves_joined(framings: list[Corners]) -> list[Corners]:
-    """The line across a double-ended card can make each end pass for a card."""
+    """The line across a double-ended card can make each end pass for a card. The best filled go first."""
     wholes = []
     for pair in combinations(framings, 2):
         whole = _rectangle_around(np.concatenate(pair))
         shares = [cv2.contourArea(half) / max(1.0, cv2.contourArea(whole)) for half in pair]
         if all(HALF[0] < share < HALF[1] for share in shares):
-            wholes.append(whole)
-    return wholes[:MOST_TRIED]
+            wholes.append((sum(shares) - min(shares) * overlap(*pair), whole))
+    return [whole for _, whole in sorted(wholes, key=lambda each: -each[0])[:MOST_TRIED]]
 
 
 def _the_whole_of(picture: Image) -> Corners:
@@ -73,23 +73,22 @@ def possible_cards(recogniser: Recogniser, picture: Image) -> list[Reading]:
         *_four_sided_shapes(picture)[:MOST_TRIED],
         _the_whole_of(picture),
     ]
-    readings: list[Reading] = []
 
-    def try_framing(pose: Corners) -> None:
-        rough = recogniser.read(picture, pose, tries=3)
-        if rough.clean_chance < LEAST_CLEAN_CHANCE or not cv2.isContourConvex(rough.corners):
-            return
+    def roughly(poses: list[Corners]) -> list[Reading]:
+        read = (recogniser.read(picture, pose, tries=3) for pose in poses)
+        return [each for each in read if cv2.isContourConvex(each.corners)]
+
+    roughs = roughly(poses)
+    # Half a card is seldom a clean one, so the unclean are joined too.
+    roughs += roughly(halves_joined([each.corners for each in roughs]))
+    readings: list[Reading] = []
+    for rough in (each for each in roughs if each.clean_chance >= LEAST_CLEAN_CHANCE):
         corners, _ = snapped(picture, rough.corners)
         corners, plainness = snapped(picture, corners)
         if all(apart_px(corners, other.corners) > 0.04 * length_of(corners) for other in readings):
             card = recogniser.read(picture, corners, tries=1)
             likelihood = max(card.clean_chance, rough.clean_chance / 2) * (0.4 + 0.6 * plainness**2)
             readings.append(replace(card, corners=corners, clean_chance=likelihood))
-
-    for pose in poses:
-        try_framing(pose)
-    for pose in halves_joined([card.corners for card in readings]):
-        try_framing(pose)
     frame = rectangle((width / 2, height / 2), width, height, 0)
     whole_cards = (
         card

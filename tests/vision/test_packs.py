@@ -301,6 +301,9 @@ def test_the_two_ends_of_a_card_are_also_framed_as_one():
     ends = [rectangle((100, y_px), 50, 60, np.pi / 2) for y_px in (75, 125)]
     (joined,) = halves_joined([*ends, apart])
     assert apart_px(joined, whole) < 1
+    astray = rectangle((112, 135), 50, 60, np.pi / 2)
+    best, _ = halves_joined([astray, *ends])
+    assert apart_px(best, whole) < 1
 
 
 @pytest.mark.long
