@@ -158,3 +158,9 @@ def reader_input(crop: Image) -> Image:
     """Both ends of a straightened card, each the right way up."""
     planes = _levelled(crop, least_contrast=0.04)
     return np.stack([planes[:HALF_HEIGHT_PX], as_image(cv2.flip(planes[-HALF_HEIGHT_PX:], -1))])
+
+
+def rectangle_around(points: Floats) -> Corners:
+    centre, (across, along), turn_deg = cv2.minAreaRect(points)
+    turn_rad = np.radians(turn_deg + 90 * (across > along))
+    return rectangle(centre, min(across, along), max(across, along), turn_rad)

@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.errors import RefereeError
 from referee.vision.edges import snapped
-from referee.vision.framing import Corners, Floats, Image, apart_px, as_floats, length_of, rectangle
+from referee.vision.framing import Corners, Image, apart_px, as_floats, length_of, rectangle, rectangle_around
 from referee.vision.photos import open_photo
 from referee.vision.recogniser import Reading, Recogniser, straightened
 from referee.vision.stills import TOUCHING, candidates_in, overlap, shrunk
@@ -26,12 +26,6 @@ CARD_SHAPED, BUSY = 1.52, 45
 """A scan is longer than a camera's picture, and has more contrast than a table."""
 
 
-def _rectangle_around(points: Floats) -> Corners:
-    centre, (across, along), turn_deg = cv2.minAreaRect(points)
-    turn_rad = np.radians(turn_deg + 90 * (across > along))
-    return rectangle(centre, min(across, along), max(across, along), turn_rad)
-
-
 def _four_sided_shapes(picture: Image) -> list[Corners]:
     """For cards that the locator is unsure how to turn, as it is of square ones."""
     small = shrunk(picture, scale := min(1.0, 320 / max(picture.shape[:2])))
@@ -40,7 +34,7 @@ def _four_sided_shapes(picture: Image) -> list[Corners]:
     )
     shapes = []
     for contour in cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        around = _rectangle_around(as_floats(contour))
+        around = rectangle_around(as_floats(contour))
         least_px = max(0.85 * cv2.contourArea(around), SMALLEST_SHARE * edges.size)
         if cv2.contourArea(contour) > least_px:
             shapes.append(as_floats(around / scale))
@@ -51,7 +45,7 @@ def halves_joined(framings: list[Corners]) -> list[Corners]:
     """The line across a double-ended card can make each end pass for a card. The best filled go first."""
     wholes = []
     for pair in combinations(framings, 2):
-        whole = _rectangle_around(np.concatenate(pair))
+        whole = rectangle_around(np.concatenate(pair))
         shares = [cv2.contourArea(half) / max(1.0, cv2.contourArea(whole)) for half in pair]
         if all(HALF[0] < share < HALF[1] for share in shares):
             wholes.append((sum(shares) - min(shares) * overlap(*pair), whole))

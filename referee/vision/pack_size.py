@@ -9,42 +9,43 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.vision.edges import snapped
-from referee.vision.framing import Corners, Floats, Image, as_floats, half_axes, rectangle
+from referee.vision.framing import Corners, Floats, as_floats, half_axes, rectangle
+from referee.vision.outline import Outline
 from referee.vision.overhead import Overhead
 from referee.vision.pose import SQUARE, Pose
 
 ENOUGH_SIZES = 21
 """About seven cards' readings."""
-FEWEST_AGREEING, AGREE_WITHIN = 3, 0.04
-"""A card that is tilted or half covered gives a wrong size, but seldom the same one three times."""
+FEWEST_AGREEING, AGREE_WITHIN = 2, 0.04
+"""A card that is still tilted gives a wrong size, but not the same one twice."""
 
 
 class PackSize:
     def __init__(self, overhead: Overhead, last_game: Floats | None) -> None:
         self._overhead = overhead
-        self._sizes: list[list[float]] = []
-        """Widths and lengths, each over the length of a card at its own place."""
+        self._sizes: list[Floats] = []
         self.size = last_game
         """The last game's stands until this one's cards agree on theirs."""
 
-    def _in_view(self, corners: Corners) -> tuple[Pose, float]:
-        pose = Pose.of(self._overhead.from_frame(corners))
-        return pose, self._overhead.card_px_near(pose.centre)
+    def _size_of(self, pose: Pose) -> Floats:
+        """Its width and length, each over the length of a card at its own place."""
+        sides_px = [2 * math.hypot(*axis) for axis in half_axes(pose.corners)]
+        return as_floats(np.divide(sides_px, self._overhead.card_px_near(pose.centre)))
 
-    def wants_one(self, *, alone: bool) -> bool:
-        """A card that lies alone has the plainest edges, but a shared pile has only one such."""
-        return len(self._sizes) < ENOUGH_SIZES and (alone or self.size is None)
-
-    def note(self, pixels: Image, corners: Corners) -> None:
-        """Of a card that lies flat and clear. The reader adds a white border to one with none."""
-        pose, card_px = self._in_view(snapped(pixels, corners)[0])
-        self._sizes.append([2 * math.hypot(*axis) / card_px for axis in half_axes(pose.corners)])
+    def note(self, outline: Outline) -> None:
+        if not outline.whole or len(self._sizes) >= ENOUGH_SIZES:
+            return
+        self._sizes.append(self._size_of(outline.pose))
         sizes = as_floats(self._sizes)
         agree = abs(sizes - sizes[:, None]).max(axis=2) < AGREE_WITHIN
         most = sizes[agree[agree.sum(axis=1).argmax()]]
         if len(most) >= FEWEST_AGREEING:
             self.size = np.median(most, axis=0)
+
+    def is_one_card(self, outline: Outline) -> bool:
+        if self.size is None:
+            return outline.whole
+        return bool(abs(self._size_of(outline.pose) - self.size).max() < AGREE_WITHIN)
 
     def shaped(self, pose: Pose) -> Pose:
         """The network seldom draws a square card square, and then either side may be its length."""
@@ -54,8 +55,8 @@ class PackSize:
     def fitted(self, corners: Corners) -> Corners:
         if self.size is None:
             return corners
-        pose, card_px = self._in_view(corners)
-        width_px, length_px = (self.size * card_px).tolist()
+        pose = Pose.of(self._overhead.from_frame(corners))
+        width_px, length_px = (self.size * self._overhead.card_px_near(pose.centre)).tolist()
         centre = (pose.centre.real, pose.centre.imag)
         return self._overhead.in_frame(
             rectangle(centre, width_px, length_px, math.radians(pose.turn_deg))

@@ -46,8 +46,8 @@ class Lie(NamedTuple):
     corners: Corners
     rested_ns: int
     hidden: float
-    alone: bool
-    """No card is beneath it."""
+    outlined: bool
+    """The corners are those of its own edges, which are surer than the reader's."""
     hand_by: bool
     """On it, or within a finger's width."""
 
@@ -123,16 +123,13 @@ class TaughtPack(Pack):
         return named.kind if named else None
 
     def read(self, recogniser: Recogniser, pixels: Image, lie: Lie, size: PackSize) -> Reading:
-        if size.wants_one(alone=lie.alone) and lie.rested_ns and lie.hidden < UNHANDLED:
-            # Left to find the edges itself, so that one wrong size cannot confirm itself.
-            free = recogniser.read(pixels, lie.corners)
-            if _is_clear(free):
-                size.note(pixels, free.corners)
-                self.last_size = size.size
         corners = size.fitted(lie.corners)
         reading = recogniser.read(pixels, corners, tries=1)
         # The reader takes the dark cards around a dark card for fingers.
         reading = replace(reading, hidden=min(reading.hidden, lie.hidden))
+        if lie.outlined:
+            clean_chance = max(reading.clean_chance, LEAST_CLEAN_CHANCE)
+            reading = replace(reading, corners=corners, clean_chance=clean_chance)
         better = size.fitted(reading.corners)
         off = apart_px(better, corners) / length_of(corners)
         # If it is not, the next frame is read from the better corners.

@@ -22,6 +22,7 @@ from referee.core.units import ms, seconds
 from referee.vision.framing import NEIGHBOURS, Corners, Image, as_floats, as_image
 from referee.vision.layout import Frame
 from referee.vision.memory import TableMemory, colours_in, differs
+from referee.vision.outline import Outline, changed_outline
 from referee.vision.overhead import (
     BLOCK_PX,
     CARD_PX,
@@ -183,6 +184,13 @@ class Scene:
 
     def shows_a_face_at(self, pose: Pose) -> bool:
         return share(self.faces, self.overhead.cells_under(pose.corners)) > 2 * LEAST_FACE
+
+    def outline_at(self, pose: Pose) -> Outline | None:
+        """Of a card that has yet to be remembered."""
+        column, row = (int(part) // BLOCK_PX for part in (pose.centre.real, pose.centre.imag))
+        box = self._around(column, row, 1, 1)
+        remembered = self._memory.picture_of(box, self._light)
+        return changed_outline(self.picture[box.part()], remembered, box, pose.centre)
 
     def has_a_hand_by(self, pose: Pose) -> bool:
         """The network often misses fingertips on a picture, but seldom the rest of their hand."""

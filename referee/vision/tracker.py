@@ -279,6 +279,15 @@ class Tracker:
         last = trail.last
         return last.at_ns, not trail.there_at_the_start, last.heat + last.new + trail.flew / 2
 
+    def _outline_of(self, trail: Trail) -> Pose | None:
+        """Of a picture card, if the change on the table shows its edges. They also size its pack."""
+        lies_clear = trail.any_shape and trail.at_rest and trail.last.hidden < CLEAR_VIEW
+        if not (lies_clear and (outline := self.scene.outline_at(trail.last.pose))):
+            return None
+        self._size.note(outline)
+        self._pack.last_size = self._size.size
+        return outline.pose if self._size.is_one_card(outline) else None
+
     def _read(self, frame: Frame) -> None:
         readable = [
             trail
@@ -292,9 +301,14 @@ class Tracker:
         if trail.is_badly_framed(frame.at_ns):
             corners = self._recogniser.look_closer(frame.pixels, corners)
             self._ration.pay_for_a_closer_look()
-        pile = self.model.pile_of(trail)
-        alone, hand_by = not (pile and pile.cards), self.scene.has_a_hand_by(trail.pose)
-        lie = Lie(corners, trail.rested_ns, trail.last.hidden, alone, hand_by)
+        outline = self._outline_of(trail)
+        lie = Lie(
+            self.overhead.in_frame(outline.corners) if outline else corners,
+            trail.rested_ns,
+            trail.last.hidden,
+            outlined=outline is not None,
+            hand_by=self.scene.has_a_hand_by(trail.pose),
+        )
         reading = self._pack.read(self._recogniser, frame.pixels, lie, self._size)
         self._ration.pay_for_a_reading()
         pose = Pose.of(self.overhead.from_frame(reading.corners))
