@@ -3,7 +3,7 @@
 A face is kept as log brightness and two opponent colours, band-passed to take out the lighting. To
 compare, the known face is warped onto the new one by Lucas-Kanade steps, coarsely and then finely. The
 score is that of the worst small window, because a mean would hide the one pip that differs. Whichever
-end is worse is left out, since a thumb may be on it.
+end is worse is left out, since a thumb may be on it, and so is any part that a hand is known to cover.
 """
 
 from dataclasses import dataclass
@@ -13,12 +13,14 @@ from typing import Self
 import cv2
 import numpy as np
 
-from referee.vision.framing import CARD_IN_CROP, CROP_SIZE_PX, Floats, Image, as_floats
+from referee.vision.framing import CARD_IN_CROP, CROP_SIZE_PX, Floats, Image, as_floats, transformed
 
 FINE_PX, COARSE_PX, THUMB_PX = (56, 76), (28, 38), (12, 16)
 INSET = 0.06
 """Of a card's width, left out all round: the edge, the rounded corners, and what lies beyond."""
 WINDOW_PX, THUMB_END = 11, 0.16
+FINGER_PX = 14
+"""Around each point of a hand. It takes in the fingertips that the network misses, and their shadows."""
 FAINTEST = 0.008
 """A window with less in it than this is blank paper, and can differ little."""
 NO_RIVAL = 0.3
@@ -72,6 +74,22 @@ def _planes(crop: Image) -> Floats:
     )
 
 
+def _clear_of(fingers: Floats) -> Floats:
+    """For each pixel of a kept picture, from 0 under a hand to 1 well away from it."""
+    showing = np.ones(_KEPT_PX[::-1], np.float32)
+    for point in transformed(fingers, _TO_THE_KEPT).round().astype(int).tolist():
+        cv2.circle(showing, point, FINGER_PX, 0, cv2.FILLED)
+    return as_floats(cv2.merge([cv2.blur(showing, (5, 5))] * 3))
+
+
+def _warped(kept: Floats, size_px: tuple[int, int], warp: Floats) -> Floats:
+    whole = _TO_THE_KEPT @ warp @ _TO_THE_CARD[size_px]
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return as_floats(
+        cv2.warpPerspective(kept, whole, size_px, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    )
+
+
 def _turn(quarters: int) -> Floats:
     cos, sin = [(1, 0), (0, 1), (-1, 0), (0, -1)][quarters]
     return as_floats([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
@@ -114,19 +132,22 @@ class _Target:
 
 
 class Face:
-    def __init__(self, crop: Image) -> None:
+    def __init__(self, crop: Image, fingers: Floats | None = None) -> None:
+        """``fingers`` are points under a hand, on the card as a square of side 2 about the origin."""
         self._fine = _planes(crop)
+        self._showing: dict[tuple[int, int], Floats] = {}
+        if fingers is not None:
+            showing = _clear_of(fingers)
+            self._fine *= showing
+            self._showing = {size: _warped(showing, size, _UNMOVED) for size in _TO_THE_CARD}
         self._coarse = as_floats(cv2.GaussianBlur(self._fine, (0, 0), 1.6))
 
+    @property
+    def share_showing(self) -> float:
+        return float(self._showing[COARSE_PX].mean()) if self._showing else 1
+
     def _seen(self, size_px: tuple[int, int], warp: Floats) -> Floats:
-        planes = self._fine if size_px == FINE_PX else self._coarse
-        whole = _TO_THE_KEPT @ warp @ _TO_THE_CARD[size_px]
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return as_floats(
-            cv2.warpPerspective(
-                planes, whole, size_px, flags=flags, borderMode=cv2.BORDER_REPLICATE
-            )
-        )
+        return _warped(self._fine if size_px == FINE_PX else self._coarse, size_px, warp)
 
     def _thumb(self, warp: Floats) -> Floats:
         thumb = cv2.resize(
@@ -176,6 +197,8 @@ class Face:
         size = cv2.norm(target.planes)
         while True:
             theirs = known._seen(size_px, warp)
+            if self._showing:
+                theirs *= self._showing[size_px]
             theirs *= min(1.7, max(0.6, size / (cv2.norm(theirs) + 1e-6)))
             if not steps or (better := target.bettered(warp, theirs)) is None:
                 return warp, theirs

@@ -8,7 +8,7 @@ import math
 from dataclasses import dataclass
 
 from referee.core.cards import SUITS, Kind, Rank
-from referee.core.units import ms
+from referee.core.units import FRAME_NS, ms
 from referee.vision.framing import Floats, Image, as_floats
 from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
@@ -25,6 +25,8 @@ FAIR_VIEW = 0.3
 """The share of a print that must show for it to be compared."""
 LONGEST_HELD_NS = ms(700)
 """From its reveal. A hand that is over it after this may be another, with the next card."""
+SETTLES_IN_NS, SLIDES_UNSEEN_NS = ms(450), ms(250)
+"""From its reveal, if no hand stays on it; and for how long after that it is remembered afresh."""
 BURIED_FOR_NS = ms(2000)
 """Longer than a hand hides a card that it pushes."""
 
@@ -32,6 +34,8 @@ SUREST_SUIT = 4.0
 """In log odds. The reader does confuse suits, however sure it is."""
 BY_TURNING, BY_FLIGHT, BY_STAYING = 6.0, 2.5, -3.0
 """Log odds for a new card. A turn outweighs even a sure suit, since a card can be played again."""
+BY_A_COPY = -1.0
+"""The most that a suit can say against a new card, if the pack has twins."""
 _IS_RED = as_floats([suit in "HD" for suit in SUITS])
 
 
@@ -75,6 +79,9 @@ class LyingCard:
         self._note_if_missing(now_ns, missing=well_seen and differing > OTHER_PRINT)
         if self.in_view:
             self.seen_ns = now_ns
+            if scene.pictures and self.is_settling(now_ns - SLIDES_UNSEEN_NS):
+                # A picture that has slid too little for its print to tell would look new again.
+                scene.remember_card(self.pose.corners)
             if sighted and now.share_showing > self.print.share_showing + 0.1:
                 self.print = now
         else:
@@ -95,6 +102,10 @@ class LyingCard:
             self.print = Print.at(scene, self.pose)
             scene.remember_card(self.pose.corners)
 
+    def is_settling(self, at_ns: int) -> bool:
+        """It may still be sliding, or under the hand that laid it."""
+        return at_ns < max(self.played_ns + SETTLES_IN_NS, (self.let_go_ns or at_ns) + FRAME_NS)
+
     def _is_being_let_go(self, trail: Trail) -> bool:
         """A face that comes out from under the hand that laid it grows, as one being turned does."""
         held_until_ns = min(self.let_go_ns or trail.first.at_ns, self.played_ns + LONGEST_HELD_NS)
@@ -106,8 +117,11 @@ class LyingCard:
         )
         return trail.first.at_ns <= held_until_ns and stayed and not other_colour
 
-    def odds_against(self, trail: Trail, *, twins: bool) -> float:
-        """The log odds that a face which reads as this card's rank is another card."""
+    def odds_against(self, trail: Trail, by_the_table: float | None = None) -> float:
+        """The log odds that a face which reads as this card's rank is another card.
+
+        ``by_the_table`` is given in a pack with twins, where the suit cannot rule one out.
+        """
         # A face that is centred on a card in view is no proof of another, however it is turned.
         apart = self.pose.distance_px(trail.pose) > CARD_PX / 2
         if apart and self.in_view and self.seen_ns >= trail.last.at_ns:
@@ -115,16 +129,13 @@ class LyingCard:
         too_faint = not trail.plain_glimpses and self.pose.is_near(trail.pose, slack=2)
         if too_faint or self._is_being_let_go(trail):
             return -math.inf
+        if by_the_table is not None:
+            return by_the_table + max(self._by_suit(trail), BY_A_COPY) + self._by_movement(trail)
         # A passing hand can look like a flight, but only a twin leaves the spot as it was.
         as_it_was = trail.last.new < PLAIN_NEWNESS and trail.last.hidden < CLEAR_VIEW
         never_covered = self.in_view and self.covered_ns < trail.first.at_ns
-        if twins:
-            stayed = never_covered and not (trail.turned_over or trail.seen_in_the_air)
-        else:
-            stayed = as_it_was or never_covered
-        stayed &= self.pose.is_near(trail.pose)
-        by_suit = max(self._by_suit(trail), -1) if twins else self._by_suit(trail)
-        return by_suit + (BY_STAYING if stayed else self._by_movement(trail))
+        stayed = (as_it_was or never_covered) and self.pose.is_near(trail.pose)
+        return self._by_suit(trail) + (BY_STAYING if stayed else self._by_movement(trail))
 
     def _by_suit(self, trail: Trail) -> float:
         if self.suit_chances is None or self.rank is Rank.JOKER:

@@ -9,7 +9,15 @@ import numpy as np
 
 from referee.errors import RefereeError
 from referee.vision.edges import snapped
-from referee.vision.framing import Corners, Image, apart_px, as_floats, length_of, rectangle, rectangle_around
+from referee.vision.framing import (
+    Corners,
+    Image,
+    apart_px,
+    as_floats,
+    length_of,
+    rectangle,
+    rectangle_around,
+)
 from referee.vision.photos import open_photo
 from referee.vision.recogniser import Reading, Recogniser, straightened
 from referee.vision.stills import TOUCHING, candidates_in, overlap, shrunk

@@ -19,13 +19,15 @@ from referee.vision.recogniser import (
     Reading,
     Recogniser,
 )
-from referee.vision.reframing import framed_as_known, trimmed
+from referee.vision.reframing import framed_as_known, on_the_card, trimmed
 from referee.vision.stills import TOUCHING, overlap
 
 WORTH_COMPARING, CLEAN_ENOUGH = 0.03, 0.4
 """Clean chances, to be compared and to be learnt. The reader doubts many a good picture card."""
 UNHANDLED = 0.04
 """The share under fingers at which a picture is still fit to be learnt."""
+LEAST_SHOWING = 0.55
+"""The share of a held card that must be clear of the hand for it to be named."""
 NEAR_TWIN_AFTER_NS = ms(250)
 """A known picture that is badly seen looks like a near twin too, so it is given time to be seen well."""
 HAND_STAYS_NS = ms(550)
@@ -48,8 +50,10 @@ class Lie(NamedTuple):
     hidden: float
     outlined: bool
     """The corners are those of its own edges, which are surer than the reader's."""
-    hand_by: bool
-    """On it, or within a finger's width."""
+    stranger: bool
+    """It may be a card that has not been named, and not a known one badly framed."""
+    hand: Floats | None
+    """The points of any hand that is on it, or within a finger's width."""
 
 
 def _as(reading: Reading, kind: Kind | None) -> Reading:
@@ -139,9 +143,13 @@ class TaughtPack(Pack):
         if not (framed or lies_clear) or reading.softness > MOST_SOFTNESS:
             return _as(reading, None)
         entry = Entry("", reading.rank, reading.crop, flaws=off + reading.hidden)
-        if self._backs.has(entry.face):
+        hand = lie.hand if reading.hidden >= UNHANDLED else None
+        face = entry.face if hand is None else Face(reading.crop, on_the_card(hand, better))
+        if face.share_showing < LEAST_SHOWING:
+            return _as(reading, None)
+        if self._backs.has(face):
             return replace(reading, clean_chance=0)
-        fits = self.album.fits_if_likely(entry.face)
+        fits = self.album.fits_if_likely(face)
         if lies_clear and (found := framed_as_known(self.album, pixels, better, fits)):
             corners, crop, fits = found
             reading = replace(reading, corners=size.fitted(corners), crop=crop)
@@ -156,7 +164,11 @@ class OpenPack(TaughtPack):
 
     def _kind_of(self, entry: Entry, fits: Fits, reading: Reading, lie: Lie) -> Kind | None:
         """A known picture that is learnt again matches nothing, so a new one is hard to get in."""
-        may_be_new = _is_clear(reading) and lie.rested_ns > HAND_STAYS_NS * lie.hand_by
+        may_be_new = (
+            lie.stranger
+            and _is_clear(reading)
+            and lie.rested_ns > HAND_STAYS_NS * (lie.hand is not None)
+        )
         if may_be_new and not fits:
             fits = self.album.fits(entry.face)
         return self.album.learnt(

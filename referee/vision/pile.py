@@ -127,7 +127,7 @@ class Pile:
         return [Report(report, card.crop), *self._say_if_vouched(now_ns, vouched=True)]
 
     def lose_sight(self, at_ns: int) -> list[Report]:
-        """Frames were lost, so anything could have happened."""
+        """Frames were lost, or a face may have been a new card."""
         self.may_lack_a_card, self._doubted_ns = True, at_ns - BLOCKED_AFTER_NS
         return self._say_if_vouched(at_ns, vouched=False)
 

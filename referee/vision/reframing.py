@@ -30,7 +30,7 @@ LEAST_MOVE, FURTHEST = 0.03, 0.3
 """Of a card's length: for a corner, and for its centre."""
 RESIZED_BY = 1.4
 """In area. Any more, and a part of one picture could be taken for the whole of another."""
-_SQUARE = as_floats([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+_UNTRIMMED = as_floats([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / np.float32(1 - TRIM)
 
 
 class Reframed(NamedTuple):
@@ -43,9 +43,14 @@ def trimmed(pixels: Image, corners: Corners) -> Image:
     return straightened(pixels, as_floats(corners + (corners.mean(axis=0) - corners) * TRIM))
 
 
+def on_the_card(points: Floats, corners: Corners) -> Floats:
+    """From the frame to the trimmed card, as a square of side 2 about the origin."""
+    return transformed(points, cv2.getPerspectiveTransform(corners, _UNTRIMMED))
+
+
 def _corners_of_the_known(corners: Corners, warp: Floats) -> Corners:
-    to_frame = cv2.getPerspectiveTransform(_SQUARE / np.float32(1 - TRIM), corners)
-    return transformed(_SQUARE / np.float32(1 - TRIM), to_frame @ np.linalg.inv(warp))
+    to_frame = cv2.getPerspectiveTransform(_UNTRIMMED, corners)
+    return transformed(_UNTRIMMED, to_frame @ np.linalg.inv(warp))
 
 
 def _may_be_one_card(corners: Corners, other: Corners) -> bool:

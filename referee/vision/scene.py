@@ -19,7 +19,7 @@ import cv2
 import numpy as np
 
 from referee.core.units import ms, seconds
-from referee.vision.framing import NEIGHBOURS, Corners, Image, as_floats, as_image
+from referee.vision.framing import NEIGHBOURS, Corners, Floats, Image, as_floats, as_image
 from referee.vision.layout import Frame
 from referee.vision.memory import TableMemory, colours_in, differs
 from referee.vision.outline import Outline, changed_outline
@@ -58,6 +58,8 @@ UNMISTAKABLE_HEAT = 0.62
 PLAIN_NEWNESS = 0.22
 """A patterned cloth, or the corner of a card under a hand, gives less."""
 SMALLEST_HAND_CELLS = FLAT_AREA_PX / CELL_PX**2
+STIRRED = 0.3
+"""A hand's shadow changes less of a pile."""
 CROWD_CELLS = 500
 """An arm that reaches to a pile covers about 170."""
 TABLE_STILL_NS, FACE_STILL_NS, ARM_STILL_NS = ms(250), seconds(1.2), seconds(4)
@@ -105,7 +107,7 @@ class Scene:
         self, overhead: Overhead, recogniser: Recogniser, *, pictures: bool = False
     ) -> None:
         """``pictures``: the cards may be of any pack, so that a face may be as dark as a back."""
-        self._pictures = pictures
+        self.pictures = pictures
         self.overhead, self._recogniser = overhead, recogniser
         rows, columns = overhead.watched.shape
         self._memory = TableMemory(rows, columns)
@@ -146,7 +148,7 @@ class Scene:
     def remember_card(self, corners: Corners) -> None:
         under = self.overhead.cells_under(corners) & ~self.arms
         self.faces |= under
-        if not self._pictures and (paleness := self._paleness(under)):
+        if not self.pictures and (paleness := self._paleness(under)):
             self._paper = (2 * (self._paper or paleness) + paleness) / 3
         self._remember(widened(under) & ~widened(self.arms))
 
@@ -192,10 +194,21 @@ class Scene:
         remembered = self._memory.picture_of(box, self._light)
         return changed_outline(self.picture[box.part()], remembered, box, pose.centre)
 
-    def has_a_hand_by(self, pose: Pose) -> bool:
-        """The network often misses fingertips on a picture, but seldom the rest of their hand."""
+    def hand_by(self, pose: Pose) -> Floats | None:
+        """Its points. The network often misses fingertips on a picture, but seldom all of their hand."""
         around = widened(widened(self.overhead.cells_under(pose.corners)))
-        return int(np.count_nonzero(self.arms & around)) >= FEWEST_CHANGED_CELLS
+        cells = np.argwhere(self.arms & around)[:, ::-1]
+        enough = len(cells) >= FEWEST_CHANGED_CELLS
+        return as_floats((cells + 0.5) * CELL_PX - 0.5) if enough else None
+
+    def faces_as_remembered(self, pile: str) -> Cells:
+        return self._memory.faces & self.overhead.zones[pile]
+
+    def is_stirred(self, cells: Cells, *, beside: Pose) -> bool:
+        """Whether much has changed in these cells, leaving out one card and any arms."""
+        showing = cells & ~widened(self.overhead.cells_under(beside.corners) | self.arms)
+        changed = np.count_nonzero(showing & self._unlike_memory)
+        return bool(changed > max(FEWEST_CHANGED_CELLS, STIRRED * np.count_nonzero(showing)))
 
     def has_a_heap_on(self, pose: Pose) -> bool:
         return self.is_crowded and share(self.arms, self.overhead.cells_under(pose.corners)) > 0.5
@@ -287,7 +300,7 @@ class Scene:
         view = self.picture[box.part()]
         first_look = np.count_nonzero(unknown)
         remembered = view if first_look else memory.picture_of(box, self._light)
-        found = self._recogniser.survey(view, remembered, LEAST_HEAT, pictures=self._pictures)
+        found = self._recogniser.survey(view, remembered, LEAST_HEAT, pictures=self.pictures)
         arms, faces = found.arms, found.faces
         # Blank paper is as remembered whether it is the old card's or a new one's.
         still_there = memory.faces[cells] & ~unlike & (faces | ~self.bare[cells])

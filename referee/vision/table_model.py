@@ -98,8 +98,6 @@ class TableModel(KnownCards):
             )
         if lost and self._scene.has_gone(trail.last.pose):
             self.trails.remove(trail)
-            for other in self.trails:
-                other.followed_a_back |= self._is_the_back_of(trail, other)
         elif overdue or (lost and not trail.plain_glimpses and not trail.moved):
             return self._give_up_on(trail, now_ns)
         return []
@@ -144,8 +142,10 @@ class TableModel(KnownCards):
     ) -> list[Report]:
         self.trails.remove(trail)
         home = next(each for each in self.piles.values() if card in (*each.cards, *each.picked_up))
-        was_near = card.pose.is_near(trail.pose)
+        was_near, in_doubt = card.pose.is_near(trail.pose), self._may_be_its_twin(card, trail)
         card.found_on(trail, self._scene, now_ns)
+        if in_doubt and pile is home and card in pile.cards and not self._is_the_pool(pile):
+            return pile.lose_sight(now_ns)
         if pile is None or not trail.at_rest:
             return []
         if card in pile.cards:
@@ -161,9 +161,6 @@ class TableModel(KnownCards):
             return pile.add(card, Showing(now_ns, MIDDLE, card.rank), now_ns)
         pile.cards.insert(0, card)
         return []
-
-    def _is_the_pool(self, pile: Pile) -> bool:
-        return self._watched.own and pile.name == MIDDLE
 
     def _pools_top_after_all(self, card: LyingCard, pile: Pile, now_ns: int) -> list[Report]:
         """Piles come to the pool in a jumble, so a scrap of one can pass for an unread card on top."""

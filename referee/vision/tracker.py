@@ -288,6 +288,11 @@ class Tracker:
         self._pack.last_size = self._size.size
         return outline.pose if self._size.is_one_card(outline) else None
 
+    def _is_on_a_named_card(self, trail: Trail) -> bool:
+        return any(
+            top.rank and top.pose.distance_px(trail.pose) < CARD_PX / 4 for top in self._tops()
+        )
+
     def _read(self, frame: Frame) -> None:
         readable = [
             trail
@@ -302,12 +307,14 @@ class Tracker:
             corners = self._recogniser.look_closer(frame.pixels, corners)
             self._ration.pay_for_a_closer_look()
         outline = self._outline_of(trail)
+        hand = self.scene.hand_by(trail.pose) if trail.any_shape else None
         lie = Lie(
             self.overhead.in_frame(outline.corners) if outline else corners,
             trail.rested_ns,
             trail.last.hidden,
             outlined=outline is not None,
-            hand_by=self.scene.has_a_hand_by(trail.pose),
+            stranger=trail.flew or trail.looks_new or not self._is_on_a_named_card(trail),
+            hand=None if hand is None else self.overhead.in_frame(hand),
         )
         reading = self._pack.read(self._recogniser, frame.pixels, lie, self._size)
         self._ration.pay_for_a_reading()

@@ -58,8 +58,6 @@ class Trail:
     """Where the network had it when it was last read, and where the reader put it."""
     holders: Counter[str] = field(default_factory=Counter)
     """The seats whose arms were at it as it came."""
-    followed_a_back: bool = False
-    """One whose own trail has since been dropped."""
 
     @property
     def first(self) -> Glimpse:
@@ -147,12 +145,6 @@ class Trail:
         # A tilted card can look wider than it is long, so its turn says nothing.
         turned = last.pose.flatness > TILTED and last.pose.twist_deg(glimpse.pose) > 40
         return not turned and last.pose.distance_px(glimpse.pose) < FASTEST_PX * (frames + 0.3)
-
-    def is_on_the_way_to(self, pose: Pose) -> bool:
-        """A back is often found only as it leaves its stack, before it has gone far enough to fly."""
-        short_of_it = self.last.pose.distance_px(pose) > TURNED_BY_PX
-        drawing_back = self.first.pose.distance_px(pose) < self.last.pose.distance_px(pose)
-        return self.looks_new and short_of_it and not (self.from_a_card or drawing_back)
 
     def set_off_from(self, pose: Pose) -> bool:
         """A card that was already plainly on its way has only passed over that spot."""

@@ -1,0 +1,35 @@
+"""In a pack with copies, a face may be a known card or its twin, and no reading can say which.
+
+The table can. A card that lands changes the ground that it covers, and nothing else. One that was pushed
+or gathered leaves a change where it lay, and one that is only found again changes nothing.
+
+The weights were fitted to simulated games, and are untried at a real table.
+"""
+
+from referee.vision.lying import LONGEST_HELD_NS, LyingCard
+from referee.vision.pile import Pile
+from referee.vision.scene import Scene
+from referee.vision.trail import Trail
+
+AS_IT_WAS, FRESH = 0.3, 0.52
+"""The share of a face that is new. Nearly every picture that lands gives over the second."""
+BY_FRESH_GROUND, BY_OLD_GROUND, BY_A_STIR = 5.0, -3.0, -3.0
+"""Log odds for a twin. Only a card that is plainly seen to turn in the air outweighs the last two."""
+BY_SETTLING, NEARLY_A_TWIN = -6.0, -2.0
+"""A card can be read before it stops. Between the second and even odds, its pile is put in doubt."""
+
+
+def by_the_table(scene: Scene, card: LyingCard, trail: Trail, played_on: Pile | None) -> float:
+    """The log odds that a face is a card's twin. ``played_on`` is its pile, if it can have been played."""
+    settling = played_on and card is played_on.top and card.is_settling(trail.first.at_ns)
+    if settling and trail.first.at_ns < card.played_ns + LONGEST_HELD_NS:
+        return BY_SETTLING
+    fresh = trail.last.new / max(0.5, 1 - trail.last.hidden)
+    if fresh < AS_IT_WAS:
+        return BY_OLD_GROUND
+    if played_on is None:
+        return 0
+    lay = (scene.overhead.cells_under(card.pose.corners), scene.faces_as_remembered(played_on.name))
+    if any(scene.is_stirred(cells, beside=trail.pose) for cells in lay):
+        return BY_A_STIR
+    return BY_FRESH_GROUND * (fresh > FRESH and not settling)
