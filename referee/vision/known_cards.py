@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from referee.core.cards import Kind
 from referee.core.inputs import MIDDLE
 from referee.core.units import ms
-from referee.vision.lying import LyingCard
+from referee.vision.lying import SETTLES_IN_NS, LyingCard
+from referee.vision.overhead import CARD_PX
 from referee.vision.pile import DRAGGED_AWAY_NS, Pile
-from referee.vision.scene import Scene
+from referee.vision.scene import PLAIN_NEWNESS, Scene
 from referee.vision.trail import Trail
 from referee.vision.twins import NEARLY_A_TWIN, by_the_table
 
@@ -38,6 +39,16 @@ class KnownCards:
             return False
         return trail.turned_over or not any(
             card.moved_ns > trail.first.at_ns - ms(300) > card.played_ns for card in self.cards()
+        )
+
+    def may_be_a_stranger(self, trail: Trail) -> bool:
+        """Whether a face may be a card that has no name yet. A known one, badly framed, looks so too."""
+        beneath = [card for card in self.cards() if card.pose.distance_px(trail.pose) < CARD_PX / 3]
+        if trail.there_at_the_start or any(card.rank is None for card in beneath):
+            return True
+        just_laid = any(trail.first.at_ns < card.played_ns + SETTLES_IN_NS for card in beneath)
+        return trail.last.new > PLAIN_NEWNESS and (
+            trail.flew or (trail.looks_new and not just_laid)
         )
 
     def _could_be_at(self, trail: Trail, now_ns: int) -> Iterator[LyingCard]:

@@ -19,8 +19,9 @@ FINE_PX, COARSE_PX, THUMB_PX = (56, 76), (28, 38), (12, 16)
 INSET = 0.06
 """Of a card's width, left out all round: the edge, the rounded corners, and what lies beyond."""
 WINDOW_PX, THUMB_END = 11, 0.16
-FINGER_PX = 14
-"""Around each point of a hand. It takes in the fingertips that the network misses, and their shadows."""
+FINGER_PX, UNSEEN_TIP_PX, LEAST_SHOWING = 10, 16, 0.55
+"""Around each point of a hand, the first is left out. The network often misses a fingertip on a picture,
+so up to the second is left out as well, while that share of the card remains."""
 FAINTEST = 0.008
 """A window with less in it than this is blank paper, and can differ little."""
 NO_RIVAL = 0.3
@@ -76,10 +77,13 @@ def _planes(crop: Image) -> Floats:
 
 def _clear_of(fingers: Floats) -> Floats:
     """For each pixel of a kept picture, from 0 under a hand to 1 well away from it."""
-    showing = np.ones(_KEPT_PX[::-1], np.float32)
+    no_hand = np.ones(_KEPT_PX[::-1], np.uint8)
     for point in transformed(fingers, _TO_THE_KEPT).round().astype(int).tolist():
-        cv2.circle(showing, point, FINGER_PX, 0, cv2.FILLED)
-    return as_floats(cv2.merge([cv2.blur(showing, (5, 5))] * 3))
+        cv2.circle(no_hand, point, FINGER_PX, 0, cv2.FILLED)
+    away_px = cv2.distanceTransform(no_hand, cv2.DIST_L2, 3)
+    margin_px = min(UNSEEN_TIP_PX, float(np.quantile(away_px[::4, ::4], 1 - LEAST_SHOWING)))
+    showing = as_floats(np.clip((away_px - margin_px) / 4 + 0.5 * bool(margin_px), 0, 1))
+    return as_floats(cv2.merge([showing] * 3))
 
 
 def _warped(kept: Floats, size_px: tuple[int, int], warp: Floats) -> Floats:
@@ -136,15 +140,17 @@ class Face:
         """``fingers`` are points under a hand, on the card as a square of side 2 about the origin."""
         self._fine = _planes(crop)
         self._showing: dict[tuple[int, int], Floats] = {}
+        self._share_showing = 1.0
         if fingers is not None:
             showing = _clear_of(fingers)
             self._fine *= showing
+            self._share_showing = float(showing.mean())
             self._showing = {size: _warped(showing, size, _UNMOVED) for size in _TO_THE_CARD}
         self._coarse = as_floats(cv2.GaussianBlur(self._fine, (0, 0), 1.6))
 
     @property
-    def share_showing(self) -> float:
-        return float(self._showing[COARSE_PX].mean()) if self._showing else 1
+    def shows_enough(self) -> bool:
+        return self._share_showing > LEAST_SHOWING - 0.05
 
     def _seen(self, size_px: tuple[int, int], warp: Floats) -> Floats:
         return _warped(self._fine if size_px == FINE_PX else self._coarse, size_px, warp)
@@ -176,7 +182,7 @@ class Face:
         return thumbs.reshape(-1, thumbs.shape[-1]) @ self._shifted_thumbs.T
 
     def best_glance(self, thumbs: Floats) -> float:
-        return float(self._correlations(thumbs).max())
+        return float(self._correlations(thumbs).max()) / self._share_showing
 
     def shortlist(self, thumbs: Floats, most: int) -> list[tuple[int, Floats]]:
         """Of many faces' ``thumbs``, the likeliest to be this one, each with its turn and shift."""

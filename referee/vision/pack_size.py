@@ -5,6 +5,8 @@ on a border in the picture, but it is seldom far out about the middle and the tu
 """
 
 import math
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,33 +16,44 @@ from referee.vision.outline import Outline
 from referee.vision.overhead import Overhead
 from referee.vision.pose import SQUARE, Pose
 
-ENOUGH_SIZES = 21
-"""About seven cards' readings."""
-FEWEST_AGREEING, AGREE_WITHIN = 2, 0.04
-"""A card that is still tilted gives a wrong size, but not the same one twice."""
+ENOUGH_SIZES, AGREE_WITHIN = 21, 0.04
+OUTLINES_AGREEING, READINGS_AGREEING = 2, 4
+"""A card that is still tilted gives a wrong size, but not the same one twice. The reader often does."""
+
+
+def _agreed(sizes: Sequence[Floats], fewest: int) -> Floats | None:
+    if len(sizes) < fewest:
+        return None
+    every = as_floats(sizes)
+    agree = abs(every - every[:, None]).max(axis=2) < AGREE_WITHIN
+    most = every[agree[agree.sum(axis=1).argmax()]]
+    return as_floats(np.median(most, axis=0)) if len(most) >= fewest else None
 
 
 class PackSize:
     def __init__(self, overhead: Overhead, last_game: Floats | None) -> None:
         self._overhead = overhead
-        self._sizes: list[Floats] = []
+        self._outlined: list[Floats] = []
+        self._read: deque[Floats] = deque(maxlen=ENOUGH_SIZES)
         self.size = last_game
-        """The last game's stands until this one's cards agree on theirs."""
+        """The last game's stands until this one's outlines agree on theirs."""
 
     def _size_of(self, pose: Pose) -> Floats:
         """Its width and length, each over the length of a card at its own place."""
         sides_px = [2 * math.hypot(*axis) for axis in half_axes(pose.corners)]
         return as_floats(np.divide(sides_px, self._overhead.card_px_near(pose.centre)))
 
-    def note(self, outline: Outline) -> None:
-        if not outline.whole or len(self._sizes) >= ENOUGH_SIZES:
-            return
-        self._sizes.append(self._size_of(outline.pose))
-        sizes = as_floats(self._sizes)
-        agree = abs(sizes - sizes[:, None]).max(axis=2) < AGREE_WITHIN
-        most = sizes[agree[agree.sum(axis=1).argmax()]]
-        if len(most) >= FEWEST_AGREEING:
-            self.size = np.median(most, axis=0)
+    def note_an_outline(self, outline: Outline) -> None:
+        if outline.whole and len(self._outlined) < ENOUGH_SIZES:
+            self._outlined.append(self._size_of(outline.pose))
+            if (size := _agreed(self._outlined, OUTLINES_AGREEING)) is not None:
+                self.size = size
+
+    def note_a_reading(self, corners: Corners) -> None:
+        """A white card on a white table has no outline, but it is what the reader frames best."""
+        if self.size is None:
+            self._read.append(self._size_of(Pose.of(self._overhead.from_frame(corners))))
+            self.size = _agreed(self._read, READINGS_AGREEING)
 
     def is_one_card(self, outline: Outline) -> bool:
         if self.size is None:

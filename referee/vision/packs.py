@@ -26,8 +26,6 @@ WORTH_COMPARING, CLEAN_ENOUGH = 0.03, 0.4
 """Clean chances, to be compared and to be learnt. The reader doubts many a good picture card."""
 UNHANDLED = 0.04
 """The share under fingers at which a picture is still fit to be learnt."""
-LEAST_SHOWING = 0.55
-"""The share of a held card that must be clear of the hand for it to be named."""
 NEAR_TWIN_AFTER_NS = ms(250)
 """A known picture that is badly seen looks like a near twin too, so it is given time to be seen well."""
 HAND_STAYS_NS = ms(550)
@@ -140,12 +138,12 @@ class TaughtPack(Pack):
         framed = off <= BADLY_FRAMED and reading.clean_chance >= WORTH_COMPARING
         lies_clear = lie.rested_ns > 0 and lie.hidden < CLEAR_VIEW
         reading = replace(reading, corners=better, crop=trimmed(pixels, better))
-        if not (framed or lies_clear) or reading.softness > MOST_SOFTNESS:
+        if not (framed or lies_clear or reading.maybe_a_card) or reading.softness > MOST_SOFTNESS:
             return _as(reading, None)
         entry = Entry("", reading.rank, reading.crop, flaws=off + reading.hidden)
         hand = lie.hand if reading.hidden >= UNHANDLED else None
         face = entry.face if hand is None else Face(reading.crop, on_the_card(hand, better))
-        if face.share_showing < LEAST_SHOWING:
+        if not face.shows_enough:
             return _as(reading, None)
         if self._backs.has(face):
             return replace(reading, clean_chance=0)

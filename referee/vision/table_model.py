@@ -130,8 +130,8 @@ class TableModel(KnownCards):
             return agreed or (
                 last_chance and max(each.confidence for each in sure) > ONE_LOOK_ENOUGH
             )
-        if any(card.pose.is_near(trail.pose, slack=1.5) for card in pile.cards[-1:] if card.rank):
-            # Fingers can change how the top card reads.
+        on_the_top = pile.top and pile.top.rank and pile.top.pose.is_near(trail.pose, slack=1.5)
+        if on_the_top and not trail.any_shape:  # Fingers can change how a French card reads.
             return (
                 sum(each.sure and each.ends_agree and each.hidden < CLEAR_VIEW for each in sure) > 1
             )

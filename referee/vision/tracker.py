@@ -257,7 +257,7 @@ class Tracker:
             last.sure
             or (last.names_a_card and not trail.last.hidden)
             or let_go
-            or (trail.any_shape and last.in_clear_view)
+            or (trail.any_shape and last.maybe_a_card)
         )
 
     def _can_be_read(self, trail: Trail, frame: Frame) -> bool:
@@ -284,14 +284,8 @@ class Tracker:
         lies_clear = trail.any_shape and trail.at_rest and trail.last.hidden < CLEAR_VIEW
         if not (lies_clear and (outline := self.scene.outline_at(trail.last.pose))):
             return None
-        self._size.note(outline)
-        self._pack.last_size = self._size.size
+        self._size.note_an_outline(outline)
         return outline.pose if self._size.is_one_card(outline) else None
-
-    def _is_on_a_named_card(self, trail: Trail) -> bool:
-        return any(
-            top.rank and top.pose.distance_px(trail.pose) < CARD_PX / 4 for top in self._tops()
-        )
 
     def _read(self, frame: Frame) -> None:
         readable = [
@@ -313,11 +307,14 @@ class Tracker:
             trail.rested_ns,
             trail.last.hidden,
             outlined=outline is not None,
-            stranger=trail.flew or trail.looks_new or not self._is_on_a_named_card(trail),
+            stranger=self.model.may_be_a_stranger(trail),
             hand=None if hand is None else self.overhead.in_frame(hand),
         )
         reading = self._pack.read(self._recogniser, frame.pixels, lie, self._size)
         self._ration.pay_for_a_reading()
+        if trail.any_shape and trail.at_rest and reading.in_clear_view:
+            self._size.note_a_reading(reading.corners)
+            self._pack.last_size = self._size.size
         pose = Pose.of(self.overhead.from_frame(reading.corners))
         trail.add_reading(reading, pose, frame.at_ns)
 

@@ -9,7 +9,7 @@ The weights were fitted to simulated games, and are untried at a real table.
 from referee.vision.lying import LONGEST_HELD_NS, LyingCard
 from referee.vision.pile import Pile
 from referee.vision.scene import Scene
-from referee.vision.trail import Trail
+from referee.vision.trail import HALF_HELD, Trail
 
 AS_IT_WAS, FRESH = 0.3, 0.52
 """The share of a face that is new. Nearly every picture that lands gives over the second."""
@@ -24,7 +24,8 @@ def by_the_table(scene: Scene, card: LyingCard, trail: Trail, played_on: Pile | 
     settling = played_on and card is played_on.top and card.is_settling(trail.first.at_ns)
     if settling and trail.first.at_ns < card.played_ns + LONGEST_HELD_NS:
         return BY_SETTLING
-    fresh = trail.last.new / max(0.5, 1 - trail.last.hidden)
+    seen = next((each for each in reversed(trail.glimpses) if each.hidden < HALF_HELD), trail.last)
+    fresh = seen.new / max(0.5, 1 - seen.hidden)
     if fresh < AS_IT_WAS:
         return BY_OLD_GROUND
     if played_on is None:

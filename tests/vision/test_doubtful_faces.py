@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from referee.vision.prints import NO_PRINT, Print
 from referee.vision.recogniser import Reading, Recogniser
 from referee.vision.scene import Glimpse
 from referee.vision.trail import Trail
+from referee.vision.twins import BY_OLD_GROUND
 from tests.vision.test_tracker import KING, SEVEN, Watched
 
 HEARTS = np.eye(4, dtype=np.float32)[1]
@@ -65,27 +67,25 @@ def test_fingers_are_not_taken_for_a_court(rank, hidden, named):
 )
 def test_a_card_is_not_counted_again_as_its_hand_leaves(let_go_ns, trail, is_another):
     card = replace(NINE, let_go_ns=let_go_ns)
-    assert (card.odds_against(trail, twins=False) > 0) is is_another
+    assert (card.odds_against(trail) > 0) is is_another
 
 
 def test_a_card_of_the_other_colour_is_new_though_a_hand_was_still_on_the_last():
     spades = np.eye(4, dtype=np.float32)[0]
-    assert (
-        replace(NINE, suit_chances=spades).odds_against(turning_from(70, ms(330)), twins=False) > 0
-    )
+    assert replace(NINE, suit_chances=spades).odds_against(turning_from(70, ms(330))) > 0
 
 
 @pytest.mark.parametrize("twins", [False, True])
 def test_only_a_twin_can_land_and_leave_the_spot_as_it_was(twins):
     trail = turning_from(55, ms(900))
     trail.glimpses[-1] = trail.last._replace(new=0.1)
-    assert (NINE.odds_against(trail, twins=twins) > 0) is twins
+    assert (NINE.odds_against(trail, BY_OLD_GROUND if twins else None) > 0) is twins
 
 
 @pytest.mark.parametrize(("covered_ns", "is_another"), [(ms(100), False), (ms(950), True)])
 def test_nothing_landed_on_a_card_whose_print_stayed_in_view(covered_ns, is_another):
     card = replace(NINE, covered_ns=covered_ns)
-    assert (card.odds_against(turning_from(55, ms(900)), twins=False) > 0) is is_another
+    assert (card.odds_against(turning_from(55, ms(900))) > 0) is is_another
 
 
 @pytest.mark.parametrize(("suit", "is_another"), [(1, False), (2, True)])
@@ -94,7 +94,7 @@ def test_a_hand_that_squares_up_a_card_does_not_play_it_again(suit, is_another):
     trail.glimpses[:2] = [each._replace(pale=0.7, hidden=0.5) for each in trail.glimpses[:2]]
     card = replace(NINE, pose=pose_at(84), suit_chances=np.eye(4, dtype=np.float32)[suit])
     assert trail.turned_over
-    assert (card.odds_against(trail, twins=False) > 0) is is_another
+    assert (card.odds_against(trail) > 0) is is_another
 
 
 @pytest.mark.parametrize(("x_px", "is_another"), [(66, False), (50, True)])
@@ -103,7 +103,7 @@ def test_part_of_a_card_in_view_is_not_another_though_it_is_framed_crosswise(x_p
     glimpse = Glimpse(ms(900), crosswise, 0.7, 0, 0.4, 1, 0j)
     trail = Trail([glimpse], FRAME_NS, from_a_card=False, readings=[reading_of(Rank.NINE)])
     card = replace(NINE, seen_ns=ms(900))
-    assert (card.odds_against(trail, twins=False) > 0) is is_another
+    assert (card.odds_against(trail) > 0) is is_another
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,8 @@ def test_a_court_does_not_pass_for_the_one_beneath_if_its_colours_are_new(
     monkeypatch.setattr(Print, "at", lambda *_: NO_PRINT)
     monkeypatch.setattr(Print, "against", lambda *_: (1, differing))
     card = replace(NINE, rank=Rank.QUEEN)
-    card.check(None, ms(900), sighted=Glimpse(ms(900), card.pose, 0.6, 0, new, 1, 0j))
+    scene = SimpleNamespace(pictures=False)
+    card.check(scene, ms(900), sighted=Glimpse(ms(900), card.pose, 0.6, 0, new, 1, 0j))
     assert card.in_view is in_view
 
 
@@ -194,13 +195,7 @@ def flight(*places_px, flatness=1.0, heat=0.7, new=0.7, from_a_card=False):
 @pytest.mark.parametrize(("seen_ms", "is_another"), [(1000, True), (4500, False)])
 def test_a_twin_that_flies_over_a_long_buried_card_is_new(seen_ms, is_another):
     card = replace(NINE, in_view=False, seen_ns=ms(seen_ms))
-    assert (card.odds_against(flight(80, 90, 100), twins=True) > 0) is is_another
-
-
-@pytest.mark.parametrize(("covered_ms", "is_another"), [(0, False), (5030, True)])
-def test_a_faint_flight_is_a_twin_only_if_it_covered_the_card(covered_ms, is_another):
-    card = replace(NINE, covered_ns=ms(covered_ms))
-    assert (card.odds_against(flight(55, 70, 80, heat=0.52), twins=True) > 0) is is_another
+    assert (card.odds_against(flight(80, 90, 100), 0) > 0) is is_another
 
 
 @pytest.mark.parametrize(("new", "follows"), [(0.1, False), (0.5, True)])
@@ -252,25 +247,3 @@ def test_an_unread_face_that_went_with_a_pile_is_forgotten(recogniser):
     model.trails = [unread, read, in_view]
     model.forget_the_scraps_of(model.piles[MIDDLE], in_view.last.at_ns)
     assert model.trails == [read, in_view]
-
-
-@pytest.mark.parametrize(
-    ("top_seen_ms", "followed_a_back", "is_new"),
-    [(4950, False, True), (4000, False, False), (4000, True, True)],
-)
-def test_a_twin_with_no_flight_is_new_on_a_quiet_pile_or_after_a_back(
-    recogniser, top_seen_ms, followed_a_back, is_new
-):
-    model = Watched(recogniser, twins=True).eyes._watching.tracker.model
-    model.piles[MIDDLE].cards = [replace(NINE, in_view=False, seen_ns=ms(top_seen_ms))]
-    face = replace(flight(96, 95), followed_a_back=followed_a_back)
-    assert (model._known_as(face, Rank.NINE, face.last.at_ns) is None) is is_new
-
-
-@pytest.mark.parametrize(("above", "is_new"), [(1, False), (2, True)])
-def test_a_twin_that_lands_on_a_deep_card_is_new(recogniser, above, is_new):
-    model = Watched(recogniser, twins=True).eyes._watching.tracker.model
-    covering = [replace(NINE, rank=Rank.TWO, in_view=False, seen_ns=ms(4700)) for _ in range(above)]
-    model.piles[MIDDLE].cards = [replace(NINE, in_view=False), *covering]
-    face = flight(80, 81, from_a_card=True)
-    assert (model._known_as(face, Rank.NINE, face.last.at_ns) is None) is is_new

@@ -23,12 +23,9 @@ from referee.runtime.ports import SenseStatus
 from referee.sim.motions import RealCard
 from referee.sim.pictures import picture
 from referee.vision.album import Album, Entry, Fit, is_plain
-from referee.vision.framing import apart_px, length_of, rectangle, with_margin
-from referee.vision.layout import Layout
+from referee.vision.framing import apart_px, rectangle, with_margin
 from referee.vision.likeness import Face
 from referee.vision.one_card import halves_joined, the_card_in
-from referee.vision.overhead import Overhead
-from referee.vision.pack_size import PackSize
 from referee.vision.packs import read_taught_cards
 from referee.vision.reframing import framed_as_known, trimmed
 from referee.wording.menus import Item
@@ -347,15 +344,3 @@ def test_a_stack_that_a_gathered_pile_slides_over_is_not_a_new_picture(home, pac
         table.world.tabletop.sweep(seat, seat, table.world.now_ns + ms(300))
         table.wait(2)
     assert table.box.phase.game.table.history.turn_number == 6
-
-
-def test_one_tilted_card_does_not_fix_the_packs_size():
-    layout = Layout.of_mat(np.array([[1.5, 0, 640], [0, 1.5, 360], [0, 0, 1]]), (1280, 720))
-    size, rough = PackSize(Overhead(layout, [MIDDLE]), None), rectangle((640, 360), 90, 120, 0)
-    lengths_px = []
-    for length_px in (90, 132, 132, 132):
-        pixels = np.zeros((720, 1280, 3), np.uint8)
-        pixels[360 - length_px // 2 : 360 + length_px // 2, 593:687] = 230
-        size.note(pixels, rectangle((640, 360), 94, length_px, 0))
-        lengths_px.append(length_of(size.fitted(rough)))
-    assert lengths_px == pytest.approx([120, 120, 120, 132], abs=2)

@@ -1,0 +1,139 @@
+"""A picture card in play: its outline, its size, the hand on it, and whether it is a twin."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from referee.core.cards import Rank
+from referee.core.inputs import MIDDLE, Blocked
+from referee.core.units import ms
+from referee.sim.pictures import picture
+from referee.vision.album import Album, Entry, is_plain
+from referee.vision.framing import apart_px, length_of, rectangle, with_margin
+from referee.vision.layout import Layout
+from referee.vision.likeness import Face
+from referee.vision.outline import Outline, changed_outline
+from referee.vision.overhead import Box, Overhead
+from referee.vision.pack_size import PackSize
+from referee.vision.pose import Pose
+from tests.vision.test_doubtful_faces import NINE, flight, pose_at
+from tests.vision.test_tracker import Watched
+
+BOX, CARD = Box(16, 32, 96, 112), rectangle((56, 72), 28, 40, 0.4)
+
+
+def view_with(*cards):
+    view = np.full((640, 640, 3), 200, np.uint8)
+    for corners, colour in cards:
+        cv2.fillConvexPoly(view, ((corners - BOX[:2] + 0.5) * 8).astype(np.int32), colour)
+    return cv2.resize(view, (80, 80), interpolation=cv2.INTER_AREA)
+
+
+@pytest.mark.parametrize(("beneath", "whole"), [((90, 30, 30), True), ((30, 30, 90), False)])
+def test_a_dark_card_is_outlined_on_a_dark_pile(beneath, whole):
+    pile = (rectangle((68, 86), 28, 40, 0), beneath)
+    outline = changed_outline(view_with(pile, (CARD, (30, 30, 90))), view_with(pile), BOX, 54 + 70j)
+    assert apart_px(outline.pose.corners, CARD) < 1.5
+    assert outline.whole is whole
+
+
+def test_no_outline_is_made_of_a_scrap():
+    scrap = (rectangle((56, 72), 10, 14, 0), (30, 30, 90))
+    assert changed_outline(view_with(scrap), view_with(), BOX, 56 + 72j) is None
+
+
+@pytest.fixture
+def overhead():
+    layout = Layout.of_mat(np.array([[1.5, 0, 640], [0, 1.5, 360], [0, 0, 1]]), (1280, 720))
+    return Overhead(layout, [MIDDLE])
+
+
+def framed(length_px):
+    return rectangle((640, 360), 94, length_px, 0)
+
+
+def test_one_tilted_card_does_not_fix_the_packs_size(overhead):
+    size, lengths_px = PackSize(overhead, None), []
+    for length_px in (100, 132, 132):
+        size.note_an_outline(Outline(Pose.of(overhead.from_frame(framed(length_px))), whole=True))
+        lengths_px.append(length_of(size.fitted(framed(120))))
+    assert lengths_px == pytest.approx([120, 120, 132], abs=1)
+
+
+def test_the_reader_sizes_a_pack_only_until_its_outlines_do(overhead):
+    size = PackSize(overhead, None)
+    for _ in range(4):
+        size.note_a_reading(framed(150))
+    assert length_of(size.fitted(framed(120))) == pytest.approx(150, abs=1)
+    for _ in range(2):
+        size.note_an_outline(Outline(Pose.of(overhead.from_frame(framed(132))), whole=True))
+        size.note_a_reading(framed(150))
+    assert length_of(size.fitted(framed(120))) == pytest.approx(132, abs=1)
+
+
+@pytest.mark.parametrize("pack", ["animals", "tiles", "night"])
+def test_a_held_card_is_named_by_what_shows_and_a_stranger_is_not(pack):
+    crops = [with_margin(picture(pack, number, (80, 112)), 8) for number in range(9)]
+    album = Album(Entry(str(number), Rank.ACE, crop) for number, crop in enumerate(crops[1:], 1))
+    fingers = np.float32([(x, y) for x in (-0.5, -0.2, 0.1) for y in (0.6, 0.8, 1)])
+    held = [cv2.rectangle(crop.copy(), (24, 84), (56, 128), (120, 150, 210), -1) for crop in crops]
+    assert not is_plain(album.fits(Face(held[3])))
+    fits = album.fits(Face(held[3], fingers))
+    assert (is_plain(fits), fits[0].entry.name) == (True, "3")
+    assert not is_plain(album.fits(Face(held[0], fingers)))
+
+
+def test_a_card_that_is_mostly_under_a_hand_is_not_compared():
+    hand = np.float32([(x, y) for x in np.linspace(-1, 1, 8) for y in np.linspace(-0.2, 1, 7)])
+    assert not Face(with_margin(picture("night", 0, (80, 112)), 8), hand).shows_enough
+
+
+@pytest.fixture
+def model(recogniser):
+    model = Watched(recogniser, twins=True).eyes._watching.tracker.model
+    model.piles[MIDDLE].cards = [replace(NINE, in_view=False, let_go_ns=ms(200))]
+    return model
+
+
+def is_a_twin(model, face):
+    return model._known_as(face, Rank.NINE, face.last.at_ns) is None
+
+
+@pytest.mark.parametrize(("new", "twin"), [(0.8, True), (0.4, False), (0.1, False)])
+def test_a_face_with_no_flight_is_a_twin_if_it_covers_fresh_ground(model, new, twin):
+    assert is_a_twin(model, flight(86, 85, new=new, from_a_card=True)) is twin
+
+
+def test_a_card_that_has_left_its_spot_has_no_twin(model):
+    face = flight(96, 95, new=0.8, from_a_card=True)
+    assert is_a_twin(model, face)
+    model._scene._unlike_memory |= model._scene.overhead.cells_under(pose_at(80).corners)
+    assert not is_a_twin(model, face)
+
+
+def test_a_card_that_was_read_before_it_stopped_is_not_its_own_twin(model):
+    model.piles[MIDDLE].top.played_ns = ms(4800)
+    assert not is_a_twin(model, flight(70, 78, 86, new=0.8))
+
+
+def test_a_face_that_is_nearly_a_twin_leaves_its_pile_in_doubt(model):
+    pile, face = model.piles[MIDDLE], flight(96, 95, new=0.45, from_a_card=True)
+    model.trails.append(face)
+    reports = model._found_again(pile.top, face, pile, face.last.at_ns)
+    assert [type(report.seen) for report in reports] == [Blocked]
+
+
+@pytest.mark.parametrize(
+    ("new", "played_ms", "rank", "stranger"),
+    [
+        (0.7, 0, Rank.NINE, True),
+        (0.7, 4800, Rank.NINE, False),
+        (0, 0, Rank.NINE, False),
+        (0, 0, None, True),
+    ],
+)
+def test_only_a_new_or_unread_face_may_be_learnt(model, new, played_ms, rank, stranger):
+    model.piles[MIDDLE].cards = [replace(NINE, rank=rank, played_ns=ms(played_ms))]
+    assert model.may_be_a_stranger(flight(82, 82, new=new, from_a_card=True)) is stranger
