@@ -1,23 +1,21 @@
 """The whole box on a virtual clock, with every thread's CPU time multiplied, as a stand-in for a Pi.
 
 There are three cores: the tracker's, the microphone's, and one for the game loop and for copying frames
-out of the camera's four buffers. Bare hands are found on one of the last two. A thread's work is really
-done, and timed; its results then arrive when a slower core would have finished. A frame is lost if it
-finds no buffer free, or is pushed out of the backlog. One that the tracker chooses not to look at is
-skipped. Frames count from the first card.
+out of the camera's four buffers. Bare hands borrow the last two, whose own threads wait meanwhile.
+A frame is lost if it finds no buffer free, or is pushed out of the backlog. One that the tracker chooses
+not to look at is skipped. Frames count from the first card.
 """
 
 import heapq
-import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
-from concurrent.futures import Executor, Future
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 from referee.bench import Figures, percentile
+from referee.bench.cores import SlowCore, SpareCore
 from referee.bench.games import SCORES, simulated_world, start_game, tally_of
 from referee.core.cards import Picture
 from referee.core.facts import RACE_OUTCOMES
@@ -36,8 +34,6 @@ from referee.vision.framing import with_margin
 from referee.vision.layout import Frame
 from referee.wording.verdicts import Verdict
 
-Result = TypeVar("Result")
-SLOWER_BY = 8
 BUFFERS = 4
 PI_SIZE_PX = (Camera().width_px, Camera().width_px * 9 // 16)
 RACES_A_TABLE, LONGEST_GAME_NS = 5, seconds(240)
@@ -50,54 +46,7 @@ WITH_HANDS: Games = {
 LARGE_PACK = "large"
 WITH_A_PACK: Games = {"snap": (f"pack {LARGE_PACK}",)}
 LARGE_PACK_CARDS = 108
-
-
-class SlowCore:
-    def __init__(self) -> None:
-        self.free_ns = self.busy_ns = 0
-        self._began_ns = self._cpu_ns = 0
-
-    @property
-    def now_ns(self) -> int:
-        """In the middle of some work."""
-        return self._began_ns + SLOWER_BY * (time.thread_time_ns() - self._cpu_ns)
-
-    def run(self, ready_ns: int, work: Callable[[], Result]) -> Result:
-        self._began_ns, self._cpu_ns = max(ready_ns, self.free_ns), time.thread_time_ns()
-        result = work()
-        self.free_ns = self.now_ns
-        self.busy_ns += self.free_ns - self._began_ns
-        return result
-
-    def carry_on_from(self, at_ns: int) -> None:
-        """In the middle of some work, after another core's, or after a wait."""
-        self._cpu_ns = time.thread_time_ns() - (at_ns - self._began_ns) // SLOWER_BY
-
-
-class _Awaited(Future[Result]):
-    def __init__(self, waiter: SlowCore, done_ns: int) -> None:
-        super().__init__()
-        self._waiter, self._done_ns = waiter, done_ns
-
-    def result(self, timeout: float | None = None) -> Result:
-        self._waiter.carry_on_from(max(self._waiter.now_ns, self._done_ns))
-        return super().result(timeout)
-
-
-class SpareCore(Executor):
-    """Work that a slow core hands to whichever other is free first, and waits for later."""
-
-    def __init__(self, asker: SlowCore, *others: SlowCore) -> None:
-        self._asker, self._others = asker, others
-
-    def submit(self, work: Callable[..., Result], /, *args: Any, **named: Any) -> Future[Result]:
-        asked_ns = self._asker.now_ns
-        worker = min(self._others, key=lambda core: max(core.free_ns, asked_ns))
-        result = worker.run(asked_ns, partial(work, *args, **named))
-        self._asker.carry_on_from(asked_ns)
-        future = _Awaited[Result](self._asker, worker.free_ns)
-        future.set_result(result)
-        return future
+WHAT_LAMPS_SHOW = ("outcome", "player", "seats")
 
 
 class SlowWorld(World):
@@ -129,7 +78,11 @@ class SlowWorld(World):
         if verdict.outcome in RACE_OUTCOMES and verdict.order and not verdict.replaces:
             now_ns = self.loop.now_ns
             (early, lit_ns), self._foretold = self._foretold or (verdict, now_ns), None
-            stands = (early.player, early.seats) == (verdict.player, verdict.seats)
+            stands = (early.outcome, early.player, early.seats) == (
+                verdict.outcome,
+                verdict.player,
+                verdict.seats,
+            )
             self.lamps_overturned += not stands
             self.lamps_ms.append(in_ms((lit_ns if stands else now_ns) - verdict.at_ns))
             self.words_ms.append(in_ms(now_ns - verdict.at_ns))

@@ -11,6 +11,7 @@ from referee.core.inputs import (
     InView,
     Press,
     Seen,
+    Showing,
     Slap,
 )
 from referee.core.rulings import NO, YES, Choice, Means
@@ -42,19 +43,19 @@ def may_bring_a_card(judging: Judging, first: Press, claim: Claim) -> bool:
     return flip is not None and (due or (flip.seat or flip.arm) in (None, first.seat))
 
 
-def _outcome_of(judging: Judging, hand: Slap, kind: type[Seen], within_ns: int) -> Seen | None:
+def _outcome_of(judging: Judging, hand: Slap, within_ns: int, *kinds: type[Seen]) -> Seen | None:
     """The first such sight after a hand, unless the pile first shows again just as it was."""
 
     def tells(sight: Seen) -> bool:
         left_there = isinstance(sight, InView) and sight.at_ns > hand.at_ns + LIFTED_NS
-        return left_there or isinstance(sight, kind)
+        return left_there or isinstance(sight, kinds)
 
     return judging.timeline.first(Seen, hand.at_ns + within_ns, tells)
 
 
 def may_have_laid_a_hidden_card(judging: Judging, first: Slap) -> bool:
     """The hands that follow a card can cover it before the camera has seen it at all."""
-    table, outcome = judging.table, _outcome_of(judging, first, Flip, FOLLOWED_NS)
+    table, outcome = judging.table, _outcome_of(judging, first, FOLLOWED_NS, Flip)
     until_ns = outcome.at_ns if outcome else first.at_ns + FOLLOWED_NS
     followers = {
         item.seat
@@ -69,7 +70,7 @@ def may_have_laid_a_hidden_card(judging: Judging, first: Slap) -> bool:
 
 
 def is_no_slap(judging: Judging, first: Press, claim: Claim) -> bool:
-    """On no match, a hand may only be tidying the pile, or coming to take it."""
+    """On no match, a hand may only be laying a card, tidying the pile, or coming to take it."""
     if claim.best or not isinstance(first, Slap):
         return False
     table = judging.table
@@ -80,7 +81,12 @@ def is_no_slap(judging: Judging, first: Press, claim: Claim) -> bool:
             judging, first
         )
         return not (crowded or may_have_laid_a_hidden_card(judging, first))
-    return isinstance(_outcome_of(judging, first, Cleared, GATHERED_NS), Cleared)
+    # The player who is due may have pressed a card down, which shows only as the hand lifts.
+    laid = (Flip, Showing) if first.seat == table.rota.due else ()
+    outcome = _outcome_of(judging, first, GATHERED_NS, Cleared, *laid)
+    if isinstance(outcome, laid):
+        return not may_have_laid_a_hidden_card(judging, first)
+    return isinstance(outcome, Cleared)
 
 
 def on_dart(judging: Judging, dart: Dart) -> None:

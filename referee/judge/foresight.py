@@ -7,46 +7,61 @@ Nothing here is a ruling: the judge goes on waiting, and its verdict is the one 
 
 from dataclasses import dataclass
 
-from referee.core.facts import Outcome
+from referee.core.facts import Doubt, Outcome, Question
+from referee.core.house_rules import ClaimBy
 from referee.core.inputs import Input, Press, Progress, Sense
 from referee.core.rulings import Ruling
 from referee.judge.step import State, step
 
 FOR_EVER_NS = 2**62
-SLOW_SENSES = (Sense.MICROPHONE, Sense.CAMERA)
+NEVER = (Sense.BUTTONS, FOR_EVER_NS)
 
 
 @dataclass(frozen=True)
 class Foresight:
     ruling: Ruling | None = None
-    again_at_ns: int = 0
-    """How far the buttons must report before it is worth looking again, if nothing else happens."""
+    again: tuple[Sense, int] = (Sense.BUTTONS, 0)
+    """How far a sense must report before it is worth looking again, if nothing else happens."""
+
+
+def _senses_to_pass(state: State) -> tuple[Sense, ...]:
+    """Never the one that gives the slaps."""
+    by_hands = state.setup.rules.claim is ClaimBy.HANDS
+    return (Sense.MICROPHONE,) if by_hands else (Sense.MICROPHONE, Sense.CAMERA)
 
 
 def _awaits_only_slow_senses(state: State) -> bool:
-    count = state.table.count
+    count, slow = state.table.count, _senses_to_pass(state)
     return (
         state.needs is not None
-        and state.needs[0] in SLOW_SENSES
+        and state.needs[0] in slow
         and not (state.setup.rules.strict or count.rival or count.lost)
         and state.table.rota.is_most_of_the_table(
-            {each.seat for each in state.waiting if type(each) is Press}
+            {
+                each.seat
+                for each in state.waiting
+                if isinstance(each, Press) and each.seat and each.source not in slow
+            }
         )
     )
+
+
+def _is_on_a_true_race(ruling: Ruling) -> bool:
+    whose_hand = ruling.fact == Question(Doubt.WHOSE_HAND_WAS_LAST)
+    return whose_hand or ruling.outcome in (Outcome.SNAP, Outcome.TIE)
 
 
 def look_ahead(last: Foresight, state: State, item: Input) -> Foresight:
     """``state`` is the judge's, after ``item``."""
     if not _awaits_only_slow_senses(state):
         return Foresight()
-    too_soon = state.known_until_ns(Sense.BUTTONS) < last.again_at_ns
+    too_soon = state.known_until_ns(last.again[0]) < last.again[1]
     if last.ruling or (too_soon and isinstance(item, Progress)):
         return last
     ahead = state
-    for sense in SLOW_SENSES:
+    for sense in _senses_to_pass(state):
         ahead, rulings = step(ahead, Progress(FOR_EVER_NS, sense))
         for ruling in rulings[:1]:
-            true_race = ruling.outcome in (Outcome.SNAP, Outcome.TIE)
-            plain = true_race and state.table.rota.is_most_of_the_table(set(ruling.order))
-            return Foresight(ruling if plain else None, FOR_EVER_NS)
-    return Foresight(again_at_ns=ahead.needs[1] if ahead.needs else FOR_EVER_NS)
+            most = state.table.rota.is_most_of_the_table(set(ruling.order) - {""})
+            return Foresight(ruling if most and _is_on_a_true_race(ruling) else None, NEVER)
+    return Foresight(again=ahead.needs or NEVER)

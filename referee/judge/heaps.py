@@ -9,12 +9,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import permutations
 
-from referee.core.inputs import Press, Slap
+from referee.core.inputs import LAID_BY_NS, MOST_SEATS_APART, Press, Slap
+from referee.core.table import Card
 
 AGREES_WITHIN = 0.1
 """Of the resolution. The hand on top is misjudged about once in thirty, so the times must agree."""
-FEWEST_BENEATH, MOST_SEATS_APART = 2, 5
-"""Any one crossing can be misread. At a fuller table, a hand can pass for its neighbour's."""
+FEWEST_BENEATH = 2
+"""Any one crossing can be misread."""
 
 Pairs = frozenset[tuple[str, str]]
 
@@ -69,9 +70,16 @@ def topped_off(presses: Sequence[Press], seats: Collection[str]) -> list[Press]:
     return list(presses)
 
 
-def shows_it_was(seat: str, slaps: Sequence[Slap], *, last: bool) -> bool:
-    """Whether the seat that a race picks may be named: it plainly slapped, or plainly did not."""
+def _may_only_have_laid(card: Card, slap: Slap) -> bool:
+    early = slap.at_ns < card.at_ns + LAID_BY_NS
+    return slap.seat == card.by and early and not (slap.plain or slap.on)
+
+
+def shows_it_was(seat: str, slaps: Sequence[Slap], card: Card, *, last: bool) -> bool:
+    """Whether the seat that a race on a card picks may be named: it plainly slapped, or plainly did not."""
     own = [slap for slap in slaps if slap.seat == seat]
+    if own and last and any(_may_only_have_laid(card, slap) for slap in slaps):
+        return False  # If so, that seat never slapped, and is the last.
     if own:
         unseen = set(own[0].under if last else own[0].on) - {slap.seat for slap in slaps}
         return bool(seat) and own[0].plain and not unseen

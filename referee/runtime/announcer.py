@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from referee.announce.lamps import LampCues
+from referee.core.facts import Outcome
 from referee.runtime.ports import Clock, Outputs
 from referee.wording.verdicts import Verdict
 
@@ -65,9 +66,13 @@ class Announcer:
             self.lit = lit
             self.out.light(lit)
 
-    def foretell(self, verdict: Verdict) -> None:
+    def foretell(self, verdict: Verdict, everyone: Collection[str]) -> None:
         """Light the lamps for a race whose verdict is on its way."""
-        self.light([verdict.player] if verdict.player else verdict.seats, FORETOLD_FOR_MS)
+        if verdict.outcome is Outcome.UNSURE:
+            self._lamps.verdict(verdict, everyone, self._clock.now_ns)
+            self.refresh_lamps()
+        else:
+            self.light([verdict.player] if verdict.player else verdict.seats, FORETOLD_FOR_MS)
         self.out.on_foretold(verdict)
 
     def announce(

@@ -15,6 +15,7 @@ import cv2
 from referee.core.inputs import MIDDLE, Dart, Progress, Sense, Slap
 from referee.runtime.places import Places, View
 from referee.vision.framing import Image, as_image
+from referee.vision.hand_search import SPARE_CORES
 from referee.vision.layout import Frame, Layout
 from referee.vision.pile import Report
 from referee.vision.recogniser import Recogniser
@@ -61,8 +62,8 @@ class Eyes:
         self._previews_wanted, self._tops_wanted = 0, False
         self._arms_in: set[str] | None = None
         self._pace = Pace()
-        self.spare_core: Executor = ThreadPoolExecutor(1, "hands")
-        """Its thread starts only once bare hands are watched."""
+        self.spare_core: Executor = ThreadPoolExecutor(SPARE_CORES, "hands")
+        """Its threads start only once bare hands are watched."""
 
     @property
     def skipped_the_last_frame(self) -> bool:

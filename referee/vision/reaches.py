@@ -13,7 +13,7 @@ from itertools import pairwise
 from referee.core.units import FRAME_NS, NS_PER_MS, ms
 from referee.vision.hands import PX_PER_MM, Hand
 
-SETTING_OFF_M_S, STILL_M_S, STILL_SHARE = 0.3, 0.1, 0.1
+SETTING_OFF_M_S, STILL_M_S, STILL_SHARE = 0.3, 0.1, 0.2
 """A hand has stopped when it is under the second, or under that share of its top speed: it may slide on."""
 TURNED_BACK_MM, LEAVING_M_S = 12, 0.6
 """More than the fingertips of a still hand seem to wander."""
@@ -22,6 +22,12 @@ EASING = 0.6
 """What is left of a movement, to this power, falls evenly. It is 1 for a dead stop and 0.5 for a soft one."""
 NEARLY_THERE_MM = 4
 UNSEEN_NS = ms(35)
+DEAD_STOP_M_S = (2.0, 0.05)
+"""A hand that is over the first and then under the second has hit something, and is timed within a frame."""
+DEAD_STOP_FRAMES, EASED_NS = 0.8, ms(70)
+"""Any other may have eased in, slid or bounced, which makes its time less sure by the second."""
+FEWEST_CELLS_EVER = 10
+"""Where two hands meet, a few cells can agree on a way between theirs."""
 LAST_STRETCH_NS = ms(180)
 """A slap is still fast this close to its end. A hand that tidies the pile has slowed down by then."""
 
@@ -37,7 +43,10 @@ class Moment:
 class Arrival:
     reach: "Reach"
     at_ns: int
-    resolution_ns: int
+    step_ns: int
+    """Between the frames around it."""
+    unsure_ns: int
+    """For a landing that was crept up to, or was not seen."""
     stopped: Moment
     top_speed_m_s: float
     came_mm: float
@@ -47,6 +56,18 @@ class Arrival:
     @property
     def since(self) -> list[Moment]:
         return [each for each in self.reach.moments if each.at_ns >= self.stopped.at_ns]
+
+    @property
+    def stopped_dead(self) -> bool:
+        after = self.since[1:3]
+        still = len(after) == 2 and all(each.speed_m_s < DEAD_STOP_M_S[1] for each in after)
+        return still and self.top_speed_m_s > DEAD_STOP_M_S[0] and self.unsure_ns < UNSEEN_NS
+
+    @property
+    def resolution_ns(self) -> int:
+        if self.stopped_dead:
+            return round(DEAD_STOP_FRAMES * self.step_ns)
+        return self.step_ns + self.unsure_ns + EASED_NS
 
 
 def _landing_ns(flight: list[Moment]) -> int:
@@ -78,6 +99,10 @@ class Reach:
     @property
     def last(self) -> Moment:
         return self.moments[-1]
+
+    @property
+    def is_a_scrap(self) -> bool:
+        return all(len(each.hand.cells) < FEWEST_CELLS_EVER for each in self.moments)
 
     def misfit(self, hand: Hand, at_ns: int) -> float:
         """Under 1 if this can be where it has got to. Hands go along their arms far more than across."""
@@ -120,12 +145,10 @@ class Reach:
         ending = (each for each in flight if each.at_ns > stopped.at_ns - LAST_STRETCH_NS)
         top_speed_m_s = max(each.speed_m_s for each in ending)
         creeping = sum(each.speed_m_s < top_speed_m_s / 4 for each in flight[-4:-1])
-        resolution_ns = (
-            max([self._frame_ns, *gaps_ns]) + ms(6) * (1 + creeping) + UNSEEN_NS * unseen
-        )
+        step_ns, unsure_ns = max([self._frame_ns, *gaps_ns]), ms(6) * creeping + UNSEEN_NS * unseen
         # A hand that others uncover seems to move too, but its fingertips get no further.
         advance_mm = stopped.hand.past_mm(flight[0].hand.tip).real + flight[0].hand.moved_mm
         came_mm = min(advance_mm, sum(each.hand.moved_mm for each in flight))
         at_ns = stopped.at_ns + self._frame_ns // 2 if unseen else _landing_ns(flight)
-        self.arrived = Arrival(self, at_ns, resolution_ns, stopped, top_speed_m_s, came_mm)
+        self.arrived = Arrival(self, at_ns, step_ns, unsure_ns, stopped, top_speed_m_s, came_mm)
         return self.arrived

@@ -13,9 +13,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.core.inputs import Dart, Slap
+from referee.core.inputs import LAID_BY_NS, MOST_SEATS_APART, Dart, Slap
 from referee.core.units import FRAME_NS, ms
 from referee.vision.arms import Seating
+from referee.vision.crossings import crossings_of
 from referee.vision.hand_search import HandsSeen
 from referee.vision.hands import PX_PER_MM, Hand, showing_where_they_cross
 from referee.vision.lying import LyingCard
@@ -25,7 +26,7 @@ from referee.vision.recogniser import ArmCells
 BURIED_AFTER_NS, LOST_AFTER_NS, LOST_IN_A_HEAP_NS = ms(80), ms(150), ms(500)
 AT_REST_NS, PULLED_BACK_NS = ms(60), ms(260)
 """How long a heap is looked at after a hand joins it, and how long a dart has to turn back."""
-WITH_A_CARD_NS = (-ms(120), ms(340))
+WITH_A_CARD_NS = (-ms(120), LAID_BY_NS)
 """When the hand that lays a card arrives, from the card's reveal."""
 QUICKEST_SLAP_NS = ms(230)
 """From a reveal. A hand that lands on the card later than this may not be the one that laid it."""
@@ -37,35 +38,14 @@ LATELY_NS, UNTIMED_NS = ms(600), ms(400)
 """A hand that has lain there for longer is resting, or is a mark in the cloth."""
 LONGEST_STEP_NS = ms(85)
 """Between frames. A whole slap can hide in more, so no slap near such a gap is vouched for."""
-ON_TOP, AGAINST_THE_CLOCK = (7, 2.3), (20, 5)
-"""The fewest cells that the hand on top must show where two cross, summed over frames, and how many
-times more than the other. It takes more to say that of the hand which plainly came first."""
-IN_A_HEAP_NS = ms(18)
-"""Each further hand that may have hidden a landing makes its time this much less sure."""
 RESTING_M_S, RESTING_MOMENTS = 0.45, 8
 OWN_LANE_MM, LANE_RAD, FEWEST_LANE_CELLS = (95, 190), 0.3, 3
 """The part of the table that a seat's arm must cross, around the top card."""
-MOST_PLAIN_LANES = 5
-"""At a fuller table a hand can pass for its neighbour's, and its sleeve for the table."""
 
 
 def _reaches(hand: Hand, point: complex, limits_mm: tuple[int, int]) -> bool:
     past_mm = hand.past_mm(point)
     return past_mm.real > limits_mm[0] and abs(past_mm.imag) < limits_mm[1]
-
-
-def _order_by_the_clock(arrival: Arrival, other: Arrival | None, crossed: int) -> int:
-    """1 if this plainly came after the other, -1 if plainly before it, or else 0."""
-    if other is None:
-        return 0
-    plain_ns = max(arrival.resolution_ns, other.resolution_ns) + IN_A_HEAP_NS * crossed
-    gap_ns = arrival.at_ns - other.at_ns
-    return (gap_ns > plain_ns) - (gap_ns < -plain_ns)
-
-
-def _is_on_top(its_cells: float, other_cells: float, *, came_first: bool) -> bool:
-    fewest, times_more = AGAINST_THE_CLOCK if came_first else ON_TOP
-    return its_cells > max(fewest, times_more * other_cells)
 
 
 def _is_at_rest_or_buried(reach: Reach, now_ns: int) -> bool:
@@ -159,6 +139,9 @@ class SlapWatch:
         on_the_pile = {
             seat_along(each.last.hand.tip, each.way) or "" for each in self.reaches if each.landed
         }
+        on_its_way = {seat_along(each.hand.tip, each.hand.way) for each in reach.moments} - {None}
+        if len(on_its_way) == 1 and not on_its_way & on_the_pile:
+            return on_its_way.pop() or ""
         return seat_along(tip, reach.way, taken=on_the_pile) or ""
 
     def _watch_the_lanes(self, top: complex, now_ns: int) -> None:
@@ -179,25 +162,19 @@ class SlapWatch:
         return tuple(seat for seat, ns in self._in_lane_ns.items() if ns < at_ns - LATELY_NS)
 
     def _slap(self, arrival: Arrival, *, plain: bool) -> Slap:
-        seat, on, under = self._seat_of(arrival.reach), set[str](), set[str]()
-        # A hand that only hovers there is no part of the heap.
-        heap = {other: seen for other, seen in arrival.showing.items() if other.landed and seen}
-        for other, seen in heap.items():
-            order = _order_by_the_clock(arrival, other.arrived, len(heap))
-            if _is_on_top(seen.real, seen.imag, came_first=order < 0):
-                on.add(self._seat_of(other))
-            if _is_on_top(seen.imag, seen.real, came_first=order > 0):
-                under.add(self._seat_of(other))
+        seat, crossings = self._seat_of(arrival.reach), crossings_of(arrival)
         at_ns = max(arrival.at_ns, self.reported_ns + 1)
-        resolution_ns = arrival.resolution_ns + at_ns - arrival.at_ns
-        resolution_ns += IN_A_HEAP_NS * max(0, len(heap) - len(on | under) - 1)
-        lies_on, lies_under = (tuple(sorted(seats - {seat, ""})) for seats in (on, under))
+        resolution_ns = crossings.resolution_ns + at_ns - arrival.at_ns
+        lies_on, lies_under = (
+            tuple(sorted({self._seat_of(each) for each in others} - {seat, ""}))
+            for others in (crossings.on, crossings.under)
+        )
         if self._missed_frames_ns is not None and self._missed_frames_ns > at_ns - LATELY_NS:
             return Slap(at_ns, seat, UNTIMED_NS, plain=False)
         away = self._away(at_ns)
         # With no arm in its lane, it is part of another hand or a card in flight.
         plain = plain and seat not in away
-        if len(self._in_lane_ns) > MOST_PLAIN_LANES:
+        if len(self._in_lane_ns) > MOST_SEATS_APART:
             away = ()
         return Slap(at_ns, seat, resolution_ns, lies_on, lies_under, plain, away)
 
@@ -205,8 +182,10 @@ class SlapWatch:
         reach, top, since = arrival.reach, card.pose.centre, arrival.since
         hand, seat = arrival.stopped.hand, self._seat_of(reach)
         lying = [hand, *(each.hand for each in since[1:4])]
-        if arrival.came_mm < SHORTEST_MM or not any(
-            _reaches(each, top, AT_THE_EDGE_MM) for each in lying
+        if (
+            arrival.came_mm < SHORTEST_MM
+            or reach.is_a_scrap
+            or not any(_reaches(each, top, AT_THE_EDGE_MM) for each in lying)
         ):
             return []
         covers = any(_reaches(each, top, COVERS_MM) for each in lying)
@@ -246,7 +225,8 @@ class SlapWatch:
         for reach in self.reaches:
             there = [each for each in reach.moments if _reaches(each.hand, top, COVERS_MM)]
             lately = len(there) > 2 and reach.last.at_ns - there[0].at_ns < LATELY_NS
-            if lately and there[-1] is reach.last and not (reach.accounted_for or reach in waiting):
+            known = reach.accounted_for or reach.is_a_scrap or reach in waiting
+            if lately and there[-1] is reach.last and not known:
                 reach.accounted_for = reach.landed = not reach.flight
                 seats += [self._seat_of(reach)] * reach.landed
         return seats

@@ -61,10 +61,12 @@ class Watch:
         if slaps:
             self._check_the_pace(at_ns)
             remembered = tracker.scene.remembered()
-            search = self._search.start(frame, remembered, even_if_still=slaps.is_busy)
+            self._search.start(frame, remembered, even_if_still=slaps.is_busy)
             sights += self._follow_the_cards(frame)
-            slaps.follow(at_ns, search.result())
-            sights += slaps.report(at_ns, tracker.model.piles[MIDDLE].cards, tracker.reported_ns)
+            for seen_ns, hands in self._search.found(frame.waiting):
+                slaps.follow(seen_ns, hands)
+                cards = tracker.model.piles[MIDDLE].cards
+                sights += slaps.report(seen_ns, cards, tracker.reported_ns)
         else:
             sights += self._follow_the_cards(frame)
         while self._cuts and self._cuts[0][-1] <= at_ns:

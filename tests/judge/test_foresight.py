@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from referee.core.cards import COUNT, Rank
-from referee.core.inputs import MIDDLE, Call, Flip, Press, Progress, Sense
+from referee.core.inputs import MIDDLE, Call, Flip, Press, Progress, Sense, Slap
 from referee.core.setup import Setup
 from referee.core.units import seconds as s
 from referee.judge.foresight import Foresight, look_ahead
@@ -63,3 +63,28 @@ def test_what_is_foreseen_is_the_verdict_whatever_card_was_laid_among_the_slaps(
 )
 def test_nothing_is_foreseen_that_the_call_could_change(setup, rank, presses):
     assert waiting_for_the_call(setup, rank, presses)[1] is None
+
+
+HANDS = replace(IRISH, rules=house_rules(["claim hands"]))
+
+
+@pytest.mark.parametrize("said", [Rank.ACE, Rank.TWO, Rank.NINE])
+@pytest.mark.parametrize(
+    ("resolution_s", "ruled"), [(0.03, ("snap", "red")), (0.08, ("unsure", None))]
+)
+def test_bare_hands_are_foreseen_without_the_microphone(said, resolution_s, ruled):
+    hands = [Slap(press.at_ns, press.seat, s(resolution_s)) for press in RACE]
+    state, foreseen = waiting_for_the_call(HANDS, Rank.ACE, hands)
+    state, _ = step(state, Call(s(1.03), said.word))
+    (ruling,) = step(state, Progress(s(4), Sense.MICROPHONE))[1]
+    assert (foreseen.outcome, foreseen.player) == (ruling.outcome, ruling.player) == ruled
+
+
+def test_bare_hands_are_not_foreseen_while_another_may_land():
+    state, foresight = begin(HANDS), Foresight()
+    hands = [Slap(press.at_ns, press.seat, s(0.03), away=("red",)) for press in RACE[:2]]
+    caught_up = [Progress(s(4), Sense.BUTTONS), Progress(s(1.6), Sense.CAMERA)]
+    for item in (Flip(s(1), MIDDLE, Rank.ACE), *hands, *caught_up):
+        state, _ = step(state, item)
+        foresight = look_ahead(foresight, state, item)
+    assert (foresight.ruling, foresight.again[0]) == (None, Sense.CAMERA)

@@ -6,7 +6,7 @@ import pytest
 
 from referee.core.cards import Rank
 from referee.core.facts import Outcome
-from referee.core.inputs import MIDDLE, Flip, InView, Slap
+from referee.core.inputs import MIDDLE, Flip, InView, Showing, Slap
 from referee.core.setup import Setup
 from referee.core.units import ms, seconds
 from referee.core.words import SEAT_COLOURS
@@ -64,3 +64,28 @@ def test_a_false_slap_is_ruled_once_the_pile_is_seen_to_have_stayed(shows_ms, ru
         state, _ = step(state, item)
     assert run_until(state, ms(ruled_by_ms - 150))[1] == []
     assert [each.outcome for each in run_until(state, ms(ruled_by_ms))[1]] == [Outcome.FALSE_SNAP]
+
+
+def rulings_on(*items):
+    state = begin(Setup("irish", SEAT_COLOURS[:3], house_rules(["claim hands"]), watched=True))
+    for item in items:
+        state, _ = step(state, item)
+    return [(each.outcome, each.player) for each in run_until(state, seconds(7))[1]]
+
+
+@pytest.mark.parametrize(
+    "shows", [Flip(ms(2700), MIDDLE, Rank.SIX), Showing(ms(2700), MIDDLE, Rank.SIX)]
+)
+@pytest.mark.parametrize(
+    ("seat", "pays"), [("blue", False), ("green", True)], ids=["due", "not due"]
+)
+def test_a_card_that_shows_as_the_due_hand_lifts_was_laid_by_it(shows, seat, pays):
+    rulings = rulings_on(Flip(ms(1000), MIDDLE, Rank.NINE), Slap(ms(2000), seat, ms(40)), shows)
+    assert ((Outcome.FALSE_SNAP, seat) in rulings) is pays
+
+
+@pytest.mark.parametrize(("after_ms", "ruled"), [(280, UNSURE), (380, (Outcome.SNAP, "green"))])
+def test_the_hand_that_laid_the_card_may_never_have_slapped(after_ms, ruled):
+    laying = Slap(ms(1000 + after_ms), "red", ms(40), plain=False)
+    others = [Slap(ms(1500), "blue", ms(40)), Slap(ms(1600), "green", ms(40))]
+    assert rulings_on(Flip(ms(1000), MIDDLE, Rank.ACE), laying, *others) == [ruled]

@@ -172,7 +172,8 @@ class Playing(Phase):
     def _look_ahead(self, item: Input) -> None:
         last, self._foresight = self._foresight, look_ahead(self._foresight, self.game.state, item)
         if self._foresight.ruling and not last.ruling:
-            self._announcer.foretell(self.game.written(self._foresight.ruling))
+            verdict = self.game.written(self._foresight.ruling)
+            self._announcer.foretell(verdict, self.game.table.seats)
 
     def _ask_for_its_replay(self, verdict: Verdict) -> None:
         evidence, eyes = verdict.evidence, self._senses.eyes
