@@ -78,11 +78,7 @@ class SlowWorld(World):
         if verdict.outcome in RACE_OUTCOMES and verdict.order and not verdict.replaces:
             now_ns = self.loop.now_ns
             (early, lit_ns), self._foretold = self._foretold or (verdict, now_ns), None
-            stands = (early.outcome, early.player, early.seats) == (
-                verdict.outcome,
-                verdict.player,
-                verdict.seats,
-            )
+            stands = all(getattr(early, each) == getattr(verdict, each) for each in WHAT_LAMPS_SHOW)
             self.lamps_overturned += not stands
             self.lamps_ms.append(in_ms((lit_ns if stands else now_ns) - verdict.at_ns))
             self.words_ms.append(in_ms(now_ns - verdict.at_ns))

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from referee.core.units import ms
 from referee.vision.reaches import Arrival, Reach
 
-ON_TOP, AGAINST_THE_CLOCK, A_HINT = (7, 2.3), (20, 5), (20, 1.5)
+WITH_THE_CLOCK, ALONE, AGAINST_THE_CLOCK, A_HINT = (7, 2.3), (30, 2.3), (20, 5), (20, 1.5)
 """The fewest cells that the hand on top must show where two cross, summed over frames, and how many
-times more than the other. It takes more to say that of the hand which plainly came first, and less to
+times more than the other. Alone, under 30 cells are wrong about once in twenty. The last is enough to
 doubt the clock."""
+LEANS = 0.38
+"""Of the resolution. The clock gives some support from this gap."""
 IN_A_HEAP_NS = ms(18)
 """Each further hand that may have hidden a landing makes its time this much less sure."""
 
@@ -31,6 +33,12 @@ def _shows_more(its_cells: float, other_cells: float, limits: tuple[int, float])
     return its_cells > max(fewest, times_more * other_cells)
 
 
+def _needed(later_by_ns: int, leans_ns: float, plain_ns: int) -> tuple[int, float]:
+    if later_by_ns < -plain_ns:
+        return AGAINST_THE_CLOCK
+    return WITH_THE_CLOCK if later_by_ns > leans_ns else ALONE
+
+
 def crossings_of(arrival: Arrival) -> Crossings:
     # A hand that only hovers there is no part of the heap.
     heap = {other: seen for other, seen in arrival.showing.items() if other.landed and seen}
@@ -40,9 +48,10 @@ def crossings_of(arrival: Arrival) -> Crossings:
         later_by_ns = arrival.at_ns - pair[1].at_ns
         plain_ns = max(_resolution_ns(each, len(heap)) for each in pair)
         mine, theirs = seen.real, seen.imag
-        if _shows_more(mine, theirs, AGAINST_THE_CLOCK if later_by_ns < -plain_ns else ON_TOP):
+        leans_ns = LEANS * max(each.resolution_ns for each in pair)
+        if _shows_more(mine, theirs, _needed(later_by_ns, leans_ns, plain_ns)):
             on.append(other)
-        if _shows_more(theirs, mine, AGAINST_THE_CLOCK if later_by_ns > plain_ns else ON_TOP):
+        if _shows_more(theirs, mine, _needed(-later_by_ns, leans_ns, plain_ns)):
             under.append(other)
         earlier, later = (theirs, mine) if later_by_ns > 0 else (mine, theirs)
         if _shows_more(earlier, later, A_HINT) and not all(each.stopped_dead for each in pair):

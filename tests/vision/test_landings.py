@@ -60,3 +60,10 @@ def test_searches_overlap_only_while_frames_wait_and_keep_their_order(recogniser
             search.start(Frame(number, view), view, even_if_still=True)
             given.append([at_ns for at_ns, _ in search.found(waiting)])
     assert given == [[0], [], [], [1], [2, 3], [4, 5]]
+
+
+@pytest.mark.parametrize(("frames_later", "cells", "on_top"), [(1, 15, False), (2, 15, True), (1, 40, True)])
+def test_a_faint_crossing_counts_only_with_the_clocks_support(frames_later, cells, on_top):
+    earlier, later = landing(SLIDING), landing(SLIDING, frames_later)
+    later.showing[earlier.reach] = cells + 3j
+    assert bool(crossings_of(later).on) is on_top
