@@ -5,6 +5,7 @@ from referee.core.facts import (
     Question,
 )
 from referee.core.inputs import (
+    Blocked,
     Cleared,
     Dart,
     Flip,
@@ -24,6 +25,8 @@ GATHERED_NS = seconds(1)
 """From a hand coming down on the pile until the cards have been drawn away."""
 LIFTED_NS = ms(500)
 """A pile that comes back into view later than this has been left where it was."""
+SHOWS_AGAIN_NS = seconds(2)
+"""From a slap until its hand has lifted, at the latest."""
 CARRIED_NS = ms(400)
 """How long before its card shows a hand can have come over the pile with it."""
 FOLLOWED_NS = seconds(1)
@@ -53,8 +56,23 @@ def _outcome_of(judging: Judging, hand: Slap, within_ns: int, *kinds: type[Seen]
     return judging.timeline.first(Seen, hand.at_ns + within_ns, tells)
 
 
-def may_have_laid_a_hidden_card(judging: Judging, first: Slap) -> bool:
-    """The hands that follow a card can cover it before the camera has seen it at all."""
+def _outcome_of_the_due_hand(judging: Judging, hand: Slap) -> Seen | None:
+    """It may have pressed down a card that the camera missed, so a pile that it hides is waited for."""
+    changes = (Cleared, Flip, Showing)
+    if outcome := _outcome_of(judging, hand, GATHERED_NS, *changes):
+        return outcome
+    views = [
+        each
+        for each in judging.timeline.waiting
+        if isinstance(each, Blocked | InView) and each.at_ns <= hand.at_ns + GATHERED_NS
+    ]
+    if not (views and isinstance(views[-1], Blocked)):
+        return None
+    return _outcome_of(judging, hand, SHOWS_AGAIN_NS, *changes) or views[-1]
+
+
+def _is_followed(judging: Judging, first: Slap) -> bool:
+    """As a hand with a matching card is. They can cover it before the camera has seen it at all."""
     table, outcome = judging.table, _outcome_of(judging, first, FOLLOWED_NS, Flip)
     until_ns = outcome.at_ns if outcome else first.at_ns + FOLLOWED_NS
     followers = {
@@ -69,6 +87,13 @@ def may_have_laid_a_hidden_card(judging: Judging, first: Slap) -> bool:
     )
 
 
+def may_have_laid_a_hidden_card(judging: Judging, first: Slap) -> bool:
+    due = first.seat == judging.table.rota.due
+    return _is_followed(judging, first) or (
+        due and isinstance(_outcome_of_the_due_hand(judging, first), Blocked)
+    )
+
+
 def is_no_slap(judging: Judging, first: Press, claim: Claim) -> bool:
     """On no match, a hand may only be laying a card, tidying the pile, or coming to take it."""
     if claim.best or not isinstance(first, Slap):
@@ -80,12 +105,12 @@ def is_no_slap(judging: Judging, first: Press, claim: Claim) -> bool:
         crowded = len(table.seats) >= FEWEST_FOR_A_CROWD and races.most_of_the_table_joins(
             judging, first
         )
-        return not (crowded or may_have_laid_a_hidden_card(judging, first))
-    # The player who is due may have pressed a card down, which shows only as the hand lifts.
-    laid = (Flip, Showing) if first.seat == table.rota.due else ()
-    outcome = _outcome_of(judging, first, GATHERED_NS, Cleared, *laid)
-    if isinstance(outcome, laid):
-        return not may_have_laid_a_hidden_card(judging, first)
+        return not (crowded or _is_followed(judging, first))
+    if first.seat != table.rota.due:
+        return isinstance(_outcome_of(judging, first, GATHERED_NS, Cleared), Cleared)
+    outcome = _outcome_of_the_due_hand(judging, first)
+    if isinstance(outcome, Flip | Showing):
+        return not _is_followed(judging, first)
     return isinstance(outcome, Cleared)
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from referee.core.cards import Rank
 from referee.core.facts import Outcome
-from referee.core.inputs import MIDDLE, Flip, InView, Showing, Slap
+from referee.core.inputs import MIDDLE, Blocked, Flip, InView, Showing, Slap
 from referee.core.setup import Setup
 from referee.core.units import ms, seconds
 from referee.core.words import SEAT_COLOURS
@@ -89,3 +89,14 @@ def test_the_hand_that_laid_the_card_may_never_have_slapped(after_ms, ruled):
     laying = Slap(ms(1000 + after_ms), "red", ms(40), plain=False)
     others = [Slap(ms(1500), "blue", ms(40)), Slap(ms(1600), "green", ms(40))]
     assert rulings_on(Flip(ms(1000), MIDDLE, Rank.ACE), laying, *others) == [ruled]
+
+
+@pytest.mark.parametrize(
+    ("shows_ms", "ruled"), [(3400, (Outcome.FALSE_SNAP, "blue")), (None, UNSURE)]
+)
+def test_the_due_hand_pays_only_once_the_pile_shows_that_it_laid_nothing(shows_ms, ruled):
+    shows = [InView(ms(shows_ms), MIDDLE)] if shows_ms else []
+    hand = Slap(ms(2000), "blue", ms(40))
+    assert rulings_on(
+        Flip(ms(1000), MIDDLE, Rank.NINE), hand, Blocked(ms(2200), MIDDLE), *shows
+    ) == [ruled]

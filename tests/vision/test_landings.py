@@ -62,7 +62,9 @@ def test_searches_overlap_only_while_frames_wait_and_keep_their_order(recogniser
     assert given == [[0], [], [], [1], [2, 3], [4, 5]]
 
 
-@pytest.mark.parametrize(("frames_later", "cells", "on_top"), [(1, 15, False), (2, 15, True), (1, 40, True)])
+@pytest.mark.parametrize(
+    ("frames_later", "cells", "on_top"), [(1, 15, False), (2, 15, True), (1, 40, True)]
+)
 def test_a_faint_crossing_counts_only_with_the_clocks_support(frames_later, cells, on_top):
     earlier, later = landing(SLIDING), landing(SLIDING, frames_later)
     later.showing[earlier.reach] = cells + 3j
