@@ -74,9 +74,9 @@ class TaughtCards(BaseModel):
 def proper_name(typed: str) -> str:
     """As a house rule would give it."""
     name = " ".join(words_of(typed))
-    if not re.fullmatch(rf"\w[\w -]{{0,{LONGEST_NAME - 1}}}", name):
+    if not re.fullmatch(rf"\w[\w '-]{{0,{LONGEST_NAME - 1}}}", name):
         raise RefereeError(
-            f"Name the pack with 1 to {LONGEST_NAME} letters, digits, spaces or hyphens."
+            f"Name the pack with 1 to {LONGEST_NAME} letters, digits, spaces, hyphens or apostrophes."
         )
     if name.split()[0] in (PICTURES, USUAL, "off") or name.split()[-1] in ("ms", "s"):
         raise RefereeError(f"'{name}' has a meaning of its own in the rules. Choose another name.")

@@ -12,8 +12,9 @@ _Choice = TypeVar("_Choice", bound=str)
 
 
 def words_of(text: str) -> list[str]:
-    """Split typed text. A comma between digits is a decimal comma; any other parts two words."""
-    plain = re.sub(r"""["“”„‘’'«»=:;]|(?<!\d),|,(?!\d)""", " ", text.lower())  # noqa: RUF001
+    """Split typed text. A comma between digits, or an apostrophe between letters, is part of its word."""
+    straight = text.lower().replace("\u2019", "'")
+    plain = re.sub(r"""["“”„‘«»=:;]|(?<!\d),|,(?!\d)|(?<!\w)'|'(?!\w)""", " ", straight)  # noqa: RUF001
     return re.sub("[\u2010-\u2015]", "-", plain).split()
 
 

@@ -344,3 +344,9 @@ def test_a_stack_that_a_gathered_pile_slides_over_is_not_a_new_picture(home, pac
         table.world.tabletop.sweep(seat, seat, table.world.now_ns + ms(300))
         table.wait(2)
     assert table.box.phase.game.table.history.turn_number == 6
+
+
+@pytest.mark.parametrize("typed", ["Gran's Cards", "gran\u2019s cards", "'Gran's cards'"])
+def test_a_packs_name_keeps_its_apostrophe(tmp_path, typed):
+    Shelf(tmp_path).save(TaughtCards(name=typed))
+    assert Shelf(tmp_path).names() == [house_rules([f"pack {typed}"]).pack_name] == ["gran's cards"]
