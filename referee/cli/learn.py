@@ -86,8 +86,9 @@ def packs(
     if rename:
         shelf.rename(*rename)
     if delete:
-        shelf.delete(shelf.open(delete).name)
-    if not (shelf.names() or as_json):
+        shelf.delete(name := shelf.open(delete).name)
+        notice(f"Deleted the pack '{name}'.")
+    if not (shelf.names() or as_json or delete):
         notice("There are no taught packs. Teach one with 'referee learn'.")
 
     def show(path: Path) -> None:

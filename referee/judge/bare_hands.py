@@ -5,6 +5,7 @@ from referee.core.facts import (
     Question,
 )
 from referee.core.inputs import (
+    MIDDLE,
     Blocked,
     Cleared,
     Dart,
@@ -19,6 +20,7 @@ from referee.core.rulings import NO, YES, Choice, Means
 from referee.core.units import ms, seconds
 from referee.judge import claims, races
 from referee.judge.claims import Claim
+from referee.judge.doubtful_cards import UNSEEN_FLIGHT_BLUR_NS
 from referee.judge.judging import Judging
 
 GATHERED_NS = seconds(1)
@@ -56,19 +58,29 @@ def _outcome_of(judging: Judging, hand: Slap, within_ns: int, *kinds: type[Seen]
     return judging.timeline.first(Seen, hand.at_ns + within_ns, tells)
 
 
-def _outcome_of_the_due_hand(judging: Judging, hand: Slap) -> Seen | None:
-    """It may have pressed down a card that the camera missed, so a pile that it hides is waited for."""
-    changes = (Cleared, Flip, Showing)
-    if outcome := _outcome_of(judging, hand, GATHERED_NS, *changes):
-        return outcome
+def _hidden_at(judging: Judging, at_ns: int) -> Blocked | None:
     views = [
         each
         for each in judging.timeline.waiting
-        if isinstance(each, Blocked | InView) and each.at_ns <= hand.at_ns + GATHERED_NS
+        if isinstance(each, Blocked | InView) and each.at_ns <= at_ns
     ]
-    if not (views and isinstance(views[-1], Blocked)):
-        return None
-    return _outcome_of(judging, hand, SHOWS_AGAIN_NS, *changes) or views[-1]
+    return views[-1] if views and isinstance(views[-1], Blocked) else None
+
+
+def _outcome_of_the_due_hand(judging: Judging, hand: Slap) -> Seen | None:
+    """It may have pressed down a card that the camera missed. None if it left the pile as it was."""
+    changes = (Cleared, Flip, Showing)
+    outcome = _outcome_of(judging, hand, GATHERED_NS, *changes)
+    if outcome is None and (hidden := _hidden_at(judging, hand.at_ns + GATHERED_NS)):
+        outcome = _outcome_of(judging, hand, SHOWS_AGAIN_NS, *changes) or hidden
+    match outcome:
+        case Flip():
+            uncovered = outcome.blur_ns > UNSEEN_FLIGHT_BLUR_NS and outcome.arm in (None, hand.seat)
+            return outcome if uncovered or _hidden_at(judging, outcome.at_ns) else None
+        case Showing():
+            as_it_was = [card.rank for card in judging.table.piles[MIDDLE][-1:]] == [outcome.rank]
+            return None if as_it_was else outcome
+    return None if isinstance(outcome, InView) else outcome
 
 
 def _is_followed(judging: Judging, first: Slap) -> bool:

@@ -78,8 +78,8 @@ def _may_only_have_laid(card: Card, slap: Slap) -> bool:
 def shows_it_was(seat: str, slaps: Sequence[Slap], card: Card, *, last: bool) -> bool:
     """Whether the seat that a race on a card picks may be named: it plainly slapped, or plainly did not."""
     own = [slap for slap in slaps if slap.seat == seat]
-    if own and last and any(_may_only_have_laid(card, slap) for slap in slaps):
-        return False  # If so, that seat never slapped, and is the last.
+    if last and any(_may_only_have_laid(card, slap) for slap in slaps):
+        return False  # If so, that seat never slapped, and may be the last.
     if own:
         unseen = set(own[0].under if last else own[0].on) - {slap.seat for slap in slaps}
         return bool(seat) and own[0].plain and not unseen

@@ -13,7 +13,7 @@ from referee.vision.overhead import CARD_PX
 from referee.vision.pile import DRAGGED_AWAY_NS, Pile
 from referee.vision.scene import PLAIN_NEWNESS, Scene
 from referee.vision.trail import Trail
-from referee.vision.twins import NEARLY_A_TWIN, by_the_table
+from referee.vision.twins import NEARLY_A_TWIN, SOONEST_TWIN_NS, by_the_table
 
 
 class KnownCards:
@@ -82,4 +82,7 @@ class KnownCards:
 
     def _may_be_its_twin(self, card: LyingCard, trail: Trail) -> bool:
         """It has been taken for this card, but only just."""
-        return self._twins and trail.looks_new and self._odds_against(card, trail) > NEARLY_A_TWIN
+        just_laid = trail.first.at_ns < card.played_ns + SOONEST_TWIN_NS
+        if just_laid or not (self._twins and trail.looks_new):
+            return False
+        return self._odds_against(card, trail) > NEARLY_A_TWIN

@@ -36,7 +36,8 @@ class PackSize:
         self._outlined: list[Floats] = []
         self._read: deque[Floats] = deque(maxlen=ENOUGH_SIZES)
         self.size = last_game
-        """The last game's stands until this one's outlines agree on theirs."""
+        """The last game's is taken on trust for some readings, and then dropped if no outline bore it out."""
+        self._readings_on_trust = 0 if last_game is None else ENOUGH_SIZES
 
     def _size_of(self, pose: Pose) -> Floats:
         """Its width and length, each over the length of a card at its own place."""
@@ -44,14 +45,19 @@ class PackSize:
         return as_floats(np.divide(sides_px, self._overhead.card_px_near(pose.centre)))
 
     def note_an_outline(self, outline: Outline) -> None:
+        if self.is_one_card(outline):
+            self._readings_on_trust = 0
         if outline.whole and len(self._outlined) < ENOUGH_SIZES:
             self._outlined.append(self._size_of(outline.pose))
             if (size := _agreed(self._outlined, OUTLINES_AGREEING)) is not None:
-                self.size = size
+                self.size, self._readings_on_trust = size, 0
 
     def note_a_reading(self, corners: Corners) -> None:
         """A white card on a white table has no outline, but it is what the reader frames best."""
-        if self.size is None:
+        if self._readings_on_trust:
+            self._readings_on_trust -= 1
+            self.size = self.size if self._readings_on_trust else None
+        elif self.size is None:
             self._read.append(self._size_of(Pose.of(self._overhead.from_frame(corners))))
             self.size = _agreed(self._read, READINGS_AGREEING)
 

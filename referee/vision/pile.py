@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from referee.core.cards import Kind
-from referee.core.inputs import Blocked, Cleared, InView, Seen, Showing
+from referee.core.inputs import MIDDLE, Blocked, Cleared, InView, Seen, Showing
 from referee.core.units import ms
 from referee.vision.framing import Image
 from referee.vision.lying import LyingCard
@@ -49,6 +49,8 @@ class Pile:
         """Its last cards. They are still face up as they are dragged away."""
         self.may_lack_a_card = False
         """Something that may have been a card came since the top one, and was lost from view."""
+        self._may_be_a_pair = False
+        """Its top card may have had its twin laid on it. Seeing that card plainly proves nothing."""
         self.lost_face: Glimpse | None = None
         """How the last such thing was first seen, at the spot where it stopped."""
         self._scenery: Cells = np.zeros_like(self._zone)
@@ -80,7 +82,8 @@ class Pile:
     def may_lack_a_card_before(self, played_ns: int) -> bool:
         """A top card that was covered well before the next one came was covered by another."""
         covered_ns = self.top and self.top.missing_ns
-        return self.may_lack_a_card or bool(covered_ns and covered_ns < played_ns - A_TURN_NS)
+        covered = bool(covered_ns and covered_ns < played_ns - A_TURN_NS)
+        return self.may_lack_a_card or self._may_be_a_pair or covered
 
     def lost_a_face_before_the_top(self, pose: Pose) -> bool:
         """At this spot. A hand can hide one card until after the next has come."""
@@ -121,15 +124,21 @@ class Pile:
         """Put a card on top. A flip is timed in the past, so it cannot end a block that came since."""
         self.cards = [*self.cards[1 - MOST_KEPT_CARDS :], card]
         self.picked_up, self.may_lack_a_card, self._bare_ns = [], False, None
+        self._may_be_a_pair = False
         if card.in_view:
             self._scene.remember_card(card.pose.corners)
         self._accounted_for |= widened(self._scene.faces)
         return [Report(report, card.crop), *self._say_if_vouched(now_ns, vouched=True)]
 
     def lose_sight(self, at_ns: int) -> list[Report]:
-        """Frames were lost, or a face may have been a new card."""
+        """Anything could have happened."""
         self.may_lack_a_card, self._doubted_ns = True, at_ns - BLOCKED_AFTER_NS
         return self._say_if_vouched(at_ns, vouched=False)
+
+    def doubt_a_twin(self, at_ns: int) -> list[Report]:
+        """On a shared pile it would make a match, so the doubt lasts until the next card."""
+        self._may_be_a_pair = self.name == MIDDLE
+        return self.lose_sight(at_ns)
 
     def review(self, now_ns: int, *, face_waiting: bool) -> list[Report]:
         """``face_waiting``: a face in this pile's part of the table has yet to be explained."""
@@ -147,7 +156,8 @@ class Pile:
                 self._scenery |= self._accounted_for
                 scene.take_for_bare(faces)
         stray = np.count_nonzero(faces & ~self._accounted_for) > CARD_CELLS / 3
-        vouched = top_in_view and not (stray or face_waiting or self.may_lack_a_card)
+        in_doubt = self.may_lack_a_card or self._may_be_a_pair
+        vouched = top_in_view and not (stray or face_waiting or in_doubt)
         return self._say_if_vouched(now_ns, vouched=vouched)
 
     def _say_if_vouched(self, now_ns: int, *, vouched: bool) -> list[Report]:
@@ -183,7 +193,7 @@ class Pile:
             return []
         self.picked_up, self.cards, self.may_lack_a_card = self.cards, [], False
         self._blocked, self._doubted_ns, self._bare_ns = False, None, None
-        self._accounted_for, self.lost_face = self._scenery.copy(), None
+        self._accounted_for, self.lost_face, self._may_be_a_pair = self._scenery.copy(), None, False
         return [Report(Cleared(now_ns, self.name))]
 
     def _take_back_if_gone(self, now_ns: int, top: LyingCard) -> list[Report]:

@@ -198,7 +198,7 @@ def straightened(picture: Image, corners: Corners) -> Image:
 
 
 class Recogniser:
-    """One thread's copy of the networks."""
+    """It keeps no state between calls, so the threads that find hands can share it."""
 
     def __init__(self) -> None:
         self._locator, self._table = Network("locator"), Network("table")

@@ -38,6 +38,8 @@ LATELY_NS, UNTIMED_NS = ms(600), ms(400)
 """A hand that has lain there for longer is resting, or is a mark in the cloth."""
 LONGEST_STEP_NS = ms(85)
 """Between frames. A whole slap can hide in more, so no slap near such a gap is vouched for."""
+FEWEST_POINTINGS = 3
+"""Frames in which an arm led to one seat, if it now leads between two."""
 RESTING_M_S, RESTING_MOMENTS = 0.45, 8
 OWN_LANE_MM, LANE_RAD, FEWEST_LANE_CELLS = (95, 190), 0.3, 3
 """The part of the table that a seat's arm must cross, around the top card."""
@@ -139,9 +141,12 @@ class SlapWatch:
         on_the_pile = {
             seat_along(each.last.hand.tip, each.way) or "" for each in self.reaches if each.landed
         }
-        on_its_way = {seat_along(each.hand.tip, each.hand.way) for each in reach.moments} - {None}
-        if len(on_its_way) == 1 and not on_its_way & on_the_pile:
-            return on_its_way.pop() or ""
+        on_its_way = [
+            *filter(None, (seat_along(each.hand.tip, each.hand.way) for each in reach.moments))
+        ]
+        steadily = len(on_its_way) >= FEWEST_POINTINGS and len(set(on_its_way)) == 1
+        if steadily and on_its_way[0] not in on_the_pile:
+            return on_its_way[0]
         return seat_along(tip, reach.way, taken=on_the_pile) or ""
 
     def _watch_the_lanes(self, top: complex, now_ns: int) -> None:

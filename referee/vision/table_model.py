@@ -145,7 +145,7 @@ class TableModel(KnownCards):
         was_near, in_doubt = card.pose.is_near(trail.pose), self._may_be_its_twin(card, trail)
         card.found_on(trail, self._scene, now_ns)
         if in_doubt and pile is home and card in pile.cards and not self._is_the_pool(pile):
-            return pile.lose_sight(now_ns)
+            return pile.doubt_a_twin(now_ns)
         if pile is None or not trail.at_rest:
             return []
         if card in pile.cards:

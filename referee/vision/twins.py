@@ -6,6 +6,7 @@ or gathered leaves a change where it lay, and one that is only found again chang
 The weights were fitted to simulated games, and are untried at a real table.
 """
 
+from referee.core.units import ms
 from referee.vision.lying import LONGEST_HELD_NS, LyingCard
 from referee.vision.pile import Pile
 from referee.vision.scene import Scene
@@ -17,6 +18,8 @@ BY_FRESH_GROUND, BY_OLD_GROUND, BY_A_STIR = 5.0, -3.0, -3.0
 """Log odds for a twin. Only a card that is plainly seen to turn in the air outweighs the last two."""
 BY_SETTLING, NEARLY_A_TWIN = -6.0, -2.0
 """A card can be read before it stops. Between the second and even odds, its pile is put in doubt."""
+SOONEST_TWIN_NS = ms(280)
+"""The fastest play."""
 
 
 def by_the_table(scene: Scene, card: LyingCard, trail: Trail, played_on: Pile | None) -> float:

@@ -74,7 +74,8 @@ def rulings_on(*items):
 
 
 @pytest.mark.parametrize(
-    "shows", [Flip(ms(2700), MIDDLE, Rank.SIX), Showing(ms(2700), MIDDLE, Rank.SIX)]
+    "shows",
+    [Flip(ms(2700), MIDDLE, Rank.SIX, blur_ns=ms(200)), Showing(ms(2700), MIDDLE, Rank.SIX)],
 )
 @pytest.mark.parametrize(
     ("seat", "pays"), [("blue", False), ("green", True)], ids=["due", "not due"]
@@ -100,3 +101,27 @@ def test_the_due_hand_pays_only_once_the_pile_shows_that_it_laid_nothing(shows_m
     assert rulings_on(
         Flip(ms(1000), MIDDLE, Rank.NINE), hand, Blocked(ms(2200), MIDDLE), *shows
     ) == [ruled]
+
+
+@pytest.mark.parametrize(
+    ("sights", "pays"),
+    [
+        ([Showing(ms(2700), MIDDLE, Rank.NINE)], True),
+        ([Flip(ms(2800), MIDDLE, Rank.SIX, blur_ns=ms(200), arm="green")], True),
+        (
+            [Blocked(ms(2200), MIDDLE), InView(ms(2450), MIDDLE), Flip(ms(2950), MIDDLE, Rank.SIX)],
+            True,
+        ),
+        ([Blocked(ms(2200), MIDDLE), Flip(ms(2950), MIDDLE, Rank.SIX)], False),
+    ],
+    ids=["the same card", "another's card", "seen unchanged", "never seen again"],
+)
+def test_the_due_hand_pays_unless_it_may_have_hidden_a_card(sights, pays):
+    rulings = rulings_on(Flip(ms(1000), MIDDLE, Rank.NINE), Slap(ms(2000), "blue", ms(40)), *sights)
+    assert ((Outcome.FALSE_SNAP, "blue") in rulings) is pays
+
+
+def test_a_seat_that_never_slapped_is_not_last_if_the_laying_hand_may_not_have_either():
+    laying = Slap(ms(1280), "red", ms(40), plain=False)
+    only = Slap(ms(1500), "blue", ms(40), away=("green",))
+    assert rulings_on(Flip(ms(1000), MIDDLE, Rank.ACE), laying, only) == [UNSURE]

@@ -122,7 +122,9 @@ def test_a_face_that_is_nearly_a_twin_leaves_its_pile_in_doubt(model):
     pile, face = model.piles[MIDDLE], flight(96, 95, new=0.45, from_a_card=True)
     model.trails.append(face)
     reports = model._found_again(pile.top, face, pile, face.last.at_ns)
+    reports += pile.review(face.last.at_ns + ms(900), face_waiting=False)
     assert [type(report.seen) for report in reports] == [Blocked]
+    assert pile.may_lack_a_card_before(face.last.at_ns + ms(1000))
 
 
 @pytest.mark.parametrize(
@@ -137,3 +139,17 @@ def test_a_face_that_is_nearly_a_twin_leaves_its_pile_in_doubt(model):
 def test_only_a_new_or_unread_face_may_be_learnt(model, new, played_ms, rank, stranger):
     model.piles[MIDDLE].cards = [replace(NINE, rank=rank, played_ns=ms(played_ms))]
     assert model.may_be_a_stranger(flight(82, 82, new=new, from_a_card=True)) is stranger
+
+
+@pytest.mark.parametrize(("outlined_px", "length_px"), [(132, 132), (100, 150)])
+def test_the_last_games_size_is_dropped_unless_an_outline_bears_it_out(
+    overhead, outlined_px, length_px
+):
+    last_game = PackSize(overhead, None)
+    for _ in range(4):
+        last_game.note_a_reading(framed(132))
+    size = PackSize(overhead, last_game.size)
+    size.note_an_outline(Outline(Pose.of(overhead.from_frame(framed(outlined_px))), whole=False))
+    for _ in range(30):
+        size.note_a_reading(framed(150))
+    assert length_of(size.fitted(framed(120))) == pytest.approx(length_px, abs=1)
