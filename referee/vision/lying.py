@@ -134,7 +134,8 @@ class LyingCard:
         # A passing hand can look like a flight, but only a twin leaves the spot as it was.
         as_it_was = trail.last.new < PLAIN_NEWNESS and trail.last.hidden < CLEAR_VIEW
         never_covered = self.in_view and self.covered_ns < trail.first.at_ns
-        stayed = (as_it_was or never_covered) and self.pose.is_near(trail.pose)
+        only_faintly_came = not (trail.looks_new or trail.seen_in_the_air)
+        stayed = (as_it_was or never_covered or only_faintly_came) and self.pose.is_near(trail.pose)
         return self._by_suit(trail) + (BY_STAYING if stayed else self._by_movement(trail))
 
     def _by_suit(self, trail: Trail) -> float:

@@ -68,12 +68,15 @@ class TableModel(KnownCards):
         self.seating = None if watched.own else Seating.of(scene.overhead.places, watched.seats)
 
     def forget_the_scraps_of(self, pile: Pile, now_ns: int) -> None:
-        """It has been picked up. Unread faces that went with it can look like a card coming."""
-        self.trails = [
-            trail
-            for trail in self.trails
-            if trail.sure_readings or trail.last.at_ns == now_ns or self.pile_of(trail) is not pile
-        ]
+        """It has been picked up. Faces that went with it can look like a card coming."""
+        ranks = {card.rank for card in pile.picked_up}
+
+        def went_with_it(trail: Trail) -> bool:
+            sure = trail.sure_readings
+            its_own = not sure or (trail.from_a_card and sure[0].rank in ranks)
+            return its_own and trail.last.at_ns < now_ns and self.pile_of(trail) is pile
+
+        self.trails = [trail for trail in self.trails if not went_with_it(trail)]
 
     def explain(self, now_ns: int) -> list[Report]:
         """Settle every trail that can be settled, oldest first."""

@@ -247,3 +247,20 @@ def test_an_unread_face_that_went_with_a_pile_is_forgotten(recogniser):
     model.trails = [unread, read, in_view]
     model.forget_the_scraps_of(model.piles[MIDDLE], in_view.last.at_ns)
     assert model.trails == [read, in_view]
+
+
+def test_so_is_one_of_its_own_cards_that_was_read_as_it_went(recogniser):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    model.piles[MIDDLE].picked_up, model.trails = [NINE], [flight(80, 70, from_a_card=True)]
+    model.forget_the_scraps_of(model.piles[MIDDLE], ms(5100))
+    assert model.trails == []
+
+
+def test_one_faint_glimpse_from_afar_and_a_doubtful_suit_make_no_new_card():
+    trail = flight(52, 80, 81, new=0.25)
+    trail.glimpses = [each._replace(heat=0.4, hidden=0.4) for each in trail.glimpses[:2]] + [
+        trail.last._replace(hidden=0.35)
+    ]
+    card = replace(NINE, in_view=False, suit_chances=np.float32([0.5, 0.5, 0, 0]))
+    assert trail.flew
+    assert card.odds_against(trail) < -1
