@@ -8,6 +8,7 @@ Thresholds were set by tracing simulated and photographic films, and are untried
 """
 
 import cmath
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -38,6 +39,8 @@ LATELY_NS, UNTIMED_NS = ms(600), ms(400)
 """A hand that has lain there for longer is resting, or is a mark in the cloth."""
 LONGEST_STEP_NS = ms(85)
 """Between frames. A whole slap can hide in more, so no slap near such a gap is vouched for."""
+LATE_NS, HEAP_STAYS_NS = ms(200), ms(1500)
+"""After the last slap: from when a hand is late, and until when the race may still be open."""
 FEWEST_POINTINGS = 3
 """Frames in which an arm led to one seat, if it now leads between two."""
 RESTING_M_S, RESTING_MOMENTS = 0.45, 8
@@ -67,6 +70,7 @@ class SlapWatch:
         self._in_lane_ns: dict[str, int] = {}
         """When each seat's lane last had an arm in it."""
         self._missed_frames_ns: int | None = None
+        self._slapped_ns: deque[int] = deque(maxlen=8)
         self.reported_ns = -1
 
     @property
@@ -166,6 +170,11 @@ class SlapWatch:
         """A sleeve of the table's colour fades once it rests, but its hand has to cross the lane first."""
         return tuple(seat for seat, ns in self._in_lane_ns.items() if ns < at_ns - LATELY_NS)
 
+    def _is_late(self, at_ns: int) -> bool:
+        """Such a hand must show on top. If not, it may have been buried, and come out as others lifted."""
+        heap_ns = [each for each in self._slapped_ns if each > at_ns - HEAP_STAYS_NS]
+        return len(heap_ns) > 1 and at_ns > max(heap_ns) + LATE_NS
+
     def _slap(self, arrival: Arrival, *, plain: bool) -> Slap:
         seat, crossings = self._seat_of(arrival.reach), crossings_of(arrival)
         at_ns = max(arrival.at_ns, self.reported_ns + 1)
@@ -178,7 +187,8 @@ class SlapWatch:
             return Slap(at_ns, seat, UNTIMED_NS, plain=False)
         away = self._away(at_ns)
         # With no arm in its lane, it is part of another hand or a card in flight.
-        plain = plain and seat not in away
+        plain = plain and seat not in away and bool(crossings.on or not self._is_late(at_ns))
+        self._slapped_ns.extend([at_ns] * plain)
         if len(self._in_lane_ns) > MOST_SEATS_APART:
             away = ()
         return Slap(at_ns, seat, resolution_ns, lies_on, lies_under, plain, away)

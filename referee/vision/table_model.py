@@ -205,6 +205,12 @@ class TableModel(KnownCards):
             return False
         if not trail.flew and (earlier.flew or not earlier.from_a_card):
             return True
+        carries_on = (
+            trail.first.at_ns - earlier.last.at_ns < LOST_AFTER_NS
+            and earlier.last.pose.distance_px(trail.first.pose) < CARD_PX / 3
+        )
+        if carries_on and not earlier.sure_readings:
+            return True
         never_landed = (
             not earlier.at_rest and trail.first.at_ns - earlier.last.at_ns < SOONEST_NEXT_CARD_NS
         )

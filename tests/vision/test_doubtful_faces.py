@@ -264,3 +264,14 @@ def test_one_faint_glimpse_from_afar_and_a_doubtful_suit_make_no_new_card():
     card = replace(NINE, in_view=False, suit_chances=np.float32([0.5, 0.5, 0, 0]))
     assert trail.flew
     assert card.odds_against(trail) < -1
+
+
+@pytest.mark.parametrize(("from_px", "same"), [(62, True), (30, False)])
+def test_a_face_that_starts_where_an_unread_one_was_just_lost_is_that_card(
+    recogniser, from_px, same
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    lost, found = flight(*range(150, 69, -10), 70), flight(from_px, 75, 88)
+    lost.readings = []
+    found.glimpses = [each._replace(at_ns=each.at_ns + 10 * FRAME_NS) for each in found.glimpses]
+    assert model._same_flight(lost, found) is same

@@ -12,6 +12,7 @@ from referee.vision.hand_search import HandSearch
 from referee.vision.hands import PX_PER_MM, Hand
 from referee.vision.layout import Frame
 from referee.vision.reaches import Reach
+from referee.vision.slaps import SlapWatch
 
 HARD, SLIDING = (90, 100, 60, 0, 0, 0), (50, 60, 40, 9, 8, 7)
 
@@ -69,3 +70,14 @@ def test_a_faint_crossing_counts_only_with_the_clocks_support(frames_later, cell
     earlier, later = landing(SLIDING), landing(SLIDING, frames_later)
     later.showing[earlier.reach] = cells + 3j
     assert bool(crossings_of(later).on) is on_top
+
+
+@pytest.mark.parametrize(
+    ("frames_later", "cells", "plain"), [(12, 0, False), (12, 60, True), (4, 0, True)], ids=str
+)
+def test_a_late_hand_is_a_plain_slap_only_if_it_shows_on_the_heap(frames_later, cells, plain):
+    watch, heap = SlapWatch(0j, None), [landing(HARD), landing(HARD, 1)]
+    assert all(watch._slap(each, plain=True).plain for each in heap)
+    late = landing(HARD, frames_later)
+    late.showing[heap[1].reach] = cells + 0j
+    assert watch._slap(late, plain=True).plain is plain
