@@ -5,7 +5,6 @@ from enum import StrEnum
 from typing import ClassVar
 
 from referee.core.cards import Kind, Rank
-from referee.core.units import ms
 
 MIDDLE = "middle"
 """The name of the shared pile, or of the pool. Every other pile has its seat's name."""
@@ -96,8 +95,6 @@ class Press(Input):
 
 MOST_SEATS_APART = 5
 """At a fuller table, a hand can pass for its neighbour's, and its sleeve for the table."""
-LAID_BY_NS = ms(340)
-"""From a card's reveal, until the hand that laid it has stopped."""
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import permutations
 
-from referee.core.inputs import LAID_BY_NS, MOST_SEATS_APART, Press, Slap
-from referee.core.table import Card
+from referee.core.inputs import MOST_SEATS_APART, Press, Slap
 
 AGREES_WITHIN = 0.1
 """Of the resolution. The hand on top is misjudged about once in thirty, so the times must agree."""
@@ -70,16 +69,12 @@ def topped_off(presses: Sequence[Press], seats: Collection[str]) -> list[Press]:
     return list(presses)
 
 
-def _may_only_have_laid(card: Card, slap: Slap) -> bool:
-    early = slap.at_ns < card.at_ns + LAID_BY_NS
-    return slap.seat == card.by and early and not (slap.plain or slap.on)
-
-
-def shows_it_was(seat: str, slaps: Sequence[Slap], card: Card, *, last: bool) -> bool:
-    """Whether the seat that a race on a card picks may be named: it plainly slapped, or plainly did not."""
+def shows_it_was(seat: str, slaps: Sequence[Slap], *, last: bool) -> bool:
+    """Whether the seat that a race picks may be named: it plainly slapped, or plainly did not."""
     own = [slap for slap in slaps if slap.seat == seat]
-    if last and any(_may_only_have_laid(card, slap) for slap in slaps):
-        return False  # If so, that seat never slapped, and may be the last.
+    # A vague hand that lies on no other may only have laid the card, or hovered. Then it was the last.
+    if last and not all(slap.plain or slap.on for slap in slaps):
+        return False
     if own:
         unseen = set(own[0].under if last else own[0].on) - {slap.seat for slap in slaps}
         return bool(seat) and own[0].plain and not unseen

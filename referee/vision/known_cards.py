@@ -41,6 +41,14 @@ class KnownCards:
             card.moved_ns > trail.first.at_ns - ms(300) > card.played_ns for card in self.cards()
         )
 
+    def may_be_a_stack(self, trail: Trail) -> bool:
+        """A picture pack's back is a picture too. It lies beside an own pile, and changes as cards go."""
+        came = trail.flew or trail.from_a_card or trail.there_at_the_start
+        if came or not trail.any_shape or len(self.piles) == 1:
+            return False
+        places = self._scene.overhead.places
+        return all(abs(places[name] - trail.pose.centre) > CARD_PX for name in self.piles)
+
     def may_be_a_stranger(self, trail: Trail) -> bool:
         """Whether a face may be a card that has no name yet. A known one, badly framed, looks so too."""
         beneath = [card for card in self.cards() if card.pose.distance_px(trail.pose) < CARD_PX / 3]

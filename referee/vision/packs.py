@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from referee.core.cards import Kind, Rank
 from referee.core.units import ms
-from referee.vision.album import PLAINLY_SAME, SAME_PHOTO, Album, Entry, Fits, is_plain
+from referee.vision.album import FITS, PLAINLY_SAME, SAME_PHOTO, Album, Entry, Fits, is_plain
 from referee.vision.framing import Corners, Floats, Image, apart_px, as_floats, length_of
 from referee.vision.likeness import Face
 from referee.vision.one_card import possible_cards, search_size
@@ -31,7 +31,7 @@ NEAR_TWIN_AFTER_NS = ms(250)
 HAND_STAYS_NS = ms(550)
 """A hand that is still beside a card after this is hovering, and is not waited for."""
 THAT_VERY_CARD = 0.1
-"""Ordinary cards can differ by one pip, so a correction needs a closer fit than a picture does."""
+"""A closer fit than a picture needs: for ordinary cards, which differ by one pip, and for part of a card."""
 BADLY_FRAMED = 0.08
 """Of a card's length."""
 MOST_COMPARED = 12
@@ -44,6 +44,7 @@ class Lie(NamedTuple):
     """How a card lies, as far as the tracker can tell before it is read."""
 
     corners: Corners
+    slow: bool
     rested_ns: int
     hidden: float
     outlined: bool
@@ -124,6 +125,15 @@ class TaughtPack(Pack):
         named = Album.named(fits, by_kind=True)
         return named.kind if named else None
 
+    def _held_as(self, reading: Reading, lie: Lie) -> Kind | None:
+        """The hand may cover all that parts two pictures, so nothing is learnt, and no rival may be near."""
+        if lie.hand is None or not lie.slow:
+            return None
+        face = Face(reading.crop, on_the_card(lie.hand, reading.corners))
+        fits = self.album.fits_if_likely(face) if face.shows_enough else []
+        near = {fit.entry.kind for fit in fits if fit.unlike < FITS}
+        return near.pop() if len(near) == 1 and fits[0].unlike < THAT_VERY_CARD else None
+
     def read(self, recogniser: Recogniser, pixels: Image, lie: Lie, size: PackSize) -> Reading:
         corners = size.fitted(lie.corners)
         reading = recogniser.read(pixels, corners, tries=1)
@@ -141,13 +151,12 @@ class TaughtPack(Pack):
         if not (framed or lies_clear or reading.maybe_a_card) or reading.softness > MOST_SOFTNESS:
             return _as(reading, None)
         entry = Entry("", reading.rank, reading.crop, flaws=off + reading.hidden)
-        hand = lie.hand if reading.hidden >= UNHANDLED else None
-        face = entry.face if hand is None else Face(reading.crop, on_the_card(hand, better))
-        if not face.shows_enough:
-            return _as(reading, None)
-        if self._backs.has(face):
+        if self._backs.has(entry.face):
             return replace(reading, clean_chance=0)
-        fits = self.album.fits_if_likely(face)
+        fits = self.album.fits_if_likely(entry.face)
+        held = reading.hidden >= UNHANDLED
+        if held and not is_plain(fits) and (kind := self._held_as(reading, lie)):
+            return replace(_as(reading, kind), ends_agree=False)
         if lies_clear and (found := framed_as_known(self.album, pixels, better, fits)):
             corners, crop, fits = found
             reading = replace(reading, corners=size.fitted(corners), crop=crop)

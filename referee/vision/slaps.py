@@ -14,7 +14,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.core.inputs import LAID_BY_NS, MOST_SEATS_APART, Dart, Slap
+from referee.core.inputs import MOST_SEATS_APART, Dart, Slap
 from referee.core.units import FRAME_NS, ms
 from referee.vision.arms import Seating
 from referee.vision.crossings import crossings_of
@@ -27,7 +27,7 @@ from referee.vision.recogniser import ArmCells
 BURIED_AFTER_NS, LOST_AFTER_NS, LOST_IN_A_HEAP_NS = ms(80), ms(150), ms(500)
 AT_REST_NS, PULLED_BACK_NS = ms(60), ms(260)
 """How long a heap is looked at after a hand joins it, and how long a dart has to turn back."""
-WITH_A_CARD_NS = (-ms(120), LAID_BY_NS)
+WITH_A_CARD_NS = (-ms(120), ms(340))
 """When the hand that lays a card arrives, from the card's reveal."""
 QUICKEST_SLAP_NS = ms(230)
 """From a reveal. A hand that lands on the card later than this may not be the one that laid it."""

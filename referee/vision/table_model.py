@@ -126,7 +126,8 @@ class TableModel(KnownCards):
     def _is_read(self, trail: Trail, pile: Pile, *, last_chance: bool) -> bool:
         """A card that was seen to come needs two frames to agree. One that was not needs more."""
         sure = trail.sure_readings
-        if not (trail.at_rest or last_chance):
+        seen_in_part = trail.any_shape and not sure[0].ends_agree
+        if (seen_in_part or not trail.at_rest) and not last_chance:
             return False
         agreed = (len(sure) > 1 and any(each.sure for each in sure)) or len(sure) >= ENOUGH_LOOKS
         if self.came_in(trail):

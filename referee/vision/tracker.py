@@ -268,6 +268,8 @@ class Tracker:
             if self.model.came_in(trail):
                 return in_view and trail.plain_glimpses > 0
             return in_view and trail.plain_glimpses > 1 and trail.any_shape and trail.looks_new
+        if self.model.may_be_a_stack(trail):
+            return False
         if trail.may_be_scenery or (not trail.plain_glimpses and len(trail.glimpses) % 3):
             return False
         # A picture is dear to read, so with frames waiting it is not tried until it has stopped.
@@ -285,7 +287,8 @@ class Tracker:
         if not (lies_clear and (outline := self.scene.outline_at(trail.last.pose))):
             return None
         self._size.note_an_outline(outline)
-        return outline.pose if self._size.is_one_card(outline) else None
+        played = trail.flew or trail.from_a_card  # A stack has an outline too.
+        return outline.pose if played and self._size.is_one_card(outline) else None
 
     def _read(self, frame: Frame) -> None:
         readable = [
@@ -304,6 +307,7 @@ class Tracker:
         hand = self.scene.hand_by(trail.pose) if trail.any_shape else None
         lie = Lie(
             self.overhead.in_frame(outline.corners) if outline else corners,
+            trail.at_rest,
             trail.rested_ns,
             trail.last.hidden,
             outlined=outline is not None,

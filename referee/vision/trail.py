@@ -254,6 +254,8 @@ class Trail:
         sure = [reading for reading in self.readings if reading.names_a_card]
         if not sure:
             return []
+        if self.any_shape:  # A picture that was seen whole outweighs any that was seen in part.
+            sure = [reading for reading in sure if reading.ends_agree] or sure
         votes = Counter[Kind]()
         for reading in sure:
             votes[reading.rank] += 3 if reading.sure else 1

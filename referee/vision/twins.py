@@ -12,8 +12,9 @@ from referee.vision.pile import Pile
 from referee.vision.scene import Scene
 from referee.vision.trail import HALF_HELD, Trail
 
-AS_IT_WAS, FRESH = 0.3, 0.52
-"""The share of a face that is new. Nearly every picture that lands gives over the second."""
+AS_IT_WAS, HALF_FRESH, FRESH = 0.3, 0.5, 0.62
+"""The share of a face that is new. Most pictures that land give over the last, and one that is
+only starting to be dragged can give the second."""
 BY_FRESH_GROUND, BY_OLD_GROUND, BY_A_STIR = 5.0, -3.0, -3.0
 """Log odds for a twin. Only a card that is plainly seen to turn in the air outweighs the last two."""
 BY_SETTLING, NEARLY_A_TWIN = -6.0, -2.0
@@ -36,4 +37,4 @@ def by_the_table(scene: Scene, card: LyingCard, trail: Trail, played_on: Pile | 
     lay = (scene.overhead.cells_under(card.pose.corners), scene.faces_as_remembered(played_on.name))
     if any(scene.is_stirred(cells, beside=trail.pose) for cells in lay):
         return BY_A_STIR
-    return BY_FRESH_GROUND * (fresh > FRESH and not settling)
+    return 0 if settling else BY_FRESH_GROUND * ((fresh > HALF_FRESH) + (fresh > FRESH)) / 2

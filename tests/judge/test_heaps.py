@@ -85,11 +85,11 @@ def test_a_card_that_shows_as_the_due_hand_lifts_was_laid_by_it(shows, seat, pay
     assert ((Outcome.FALSE_SNAP, seat) in rulings) is pays
 
 
-@pytest.mark.parametrize(("after_ms", "ruled"), [(280, UNSURE), (380, (Outcome.SNAP, "green"))])
-def test_the_hand_that_laid_the_card_may_never_have_slapped(after_ms, ruled):
-    laying = Slap(ms(1000 + after_ms), "red", ms(40), plain=False)
-    others = [Slap(ms(1500), "blue", ms(40)), Slap(ms(1600), "green", ms(40))]
-    assert rulings_on(Flip(ms(1000), MIDDLE, Rank.ACE), laying, *others) == [ruled]
+@pytest.mark.parametrize(("on", "ruled"), [((), UNSURE), (("blue",), (Outcome.SNAP, "green"))])
+def test_a_vague_hand_that_lies_on_no_other_may_never_have_slapped(on, ruled):
+    vague = Slap(ms(1550), "red", ms(40), on=on, plain=False)
+    first, last = Slap(ms(1500), "blue", ms(40)), Slap(ms(1650), "green", ms(40))
+    assert rulings_on(Flip(ms(1000), MIDDLE, Rank.ACE), first, vague, last) == [ruled]
 
 
 @pytest.mark.parametrize(

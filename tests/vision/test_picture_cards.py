@@ -17,8 +17,9 @@ from referee.vision.likeness import Face
 from referee.vision.outline import Outline, changed_outline
 from referee.vision.overhead import Box, Overhead
 from referee.vision.pack_size import PackSize
+from referee.vision.packs import Lie, OpenPack
 from referee.vision.pose import Pose
-from tests.vision.test_doubtful_faces import NINE, flight, pose_at
+from tests.vision.test_doubtful_faces import NINE, flight, pose_at, reading_of
 from tests.vision.test_tracker import Watched
 
 BOX, CARD = Box(16, 32, 96, 112), rectangle((56, 72), 28, 40, 0.4)
@@ -153,3 +154,32 @@ def test_the_last_games_size_is_dropped_unless_an_outline_bears_it_out(
     for _ in range(30):
         size.note_a_reading(framed(150))
     assert length_of(size.fitted(framed(120))) == pytest.approx(length_px, abs=1)
+
+
+@pytest.mark.parametrize(("away_px", "stack"), [(10, False), (50, True)])
+def test_a_picture_that_never_came_and_lies_beside_an_own_pile_is_its_stack(
+    recogniser, away_px, stack
+):
+    model = Watched(recogniser, ("red", "blue", MIDDLE)).eyes._watching.tracker.model
+    places = model._scene.overhead.places
+    outwards = (places["red"] - places[MIDDLE]) / abs(places["red"] - places[MIDDLE])
+    at = places["red"] + away_px * outwards
+    face = replace(flight(0, 0), any_shape=True)
+    face.glimpses = [
+        each._replace(pose=Pose.of(rectangle((at.real, at.imag), 28, 40, 0)))
+        for each in face.glimpses
+    ]
+    assert model.may_be_a_stack(face) is stack
+
+
+@pytest.mark.parametrize(("top_differs", "kind"), [(True, Rank.ACE), (False, None)])
+def test_a_hand_over_all_that_parts_two_pictures_names_neither_and_joins_nothing(top_differs, kind):
+    one, other = (with_margin(picture("animals", 1, (80, 112)), 8) for _ in range(2))
+    cv2.circle(other, (48, 45 if top_differs else 100), 12, (0, 0, 0), -1)
+    pack = OpenPack(Album([Entry("", Rank.ACE, one), Entry("", Rank.TWO, other)]))
+    corners = rectangle((0, 0), 2, 2, 0)
+    hand = np.float32([(x, y) for x in (-0.3, 0, 0.3) for y in (0.6, 0.8, 1)])
+    lie = Lie(corners, True, 0, 0.2, outlined=False, stranger=True, hand=hand)
+    assert pack._held_as(replace(reading_of(Rank.NINE), crop=one, corners=corners), lie) is kind
+    assert [entry.kind for entry in pack.album.entries] == [Rank.ACE, Rank.TWO]
+    assert pack.album.like(Rank.ACE) == ()
