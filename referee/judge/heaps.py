@@ -69,11 +69,11 @@ def topped_off(presses: Sequence[Press], seats: Collection[str]) -> list[Press]:
     return list(presses)
 
 
-def shows_it_was(seat: str, slaps: Sequence[Slap], *, last: bool) -> bool:
+def shows_it_was(seat: str, slaps: Sequence[Slap], layer: str, *, last: bool) -> bool:
     """Whether the seat that a race picks may be named: it plainly slapped, or plainly did not."""
     own = [slap for slap in slaps if slap.seat == seat]
-    # A vague hand that lies on no other may only have laid the card, or hovered. Then it was the last.
-    if last and not all(slap.plain or slap.on for slap in slaps):
+    # The hand that laid the card may only have lingered. Then its seat never slapped, and is the last.
+    if last and any(slap.seat == layer and not (slap.plain or slap.on) for slap in slaps):
         return False
     if own:
         unseen = set(own[0].under if last else own[0].on) - {slap.seat for slap in slaps}

@@ -152,7 +152,8 @@ def true_race(judging: Judging, race: Race, match: Match) -> None:
     seats, margin_ms = races.picked(race, table.seats, last=game.last_collects)
     pressed = seats[0] in race.order
     if race.slaps and not (
-        len(seats) == 1 and heaps.shows_it_was(seats[0], race.slaps, last=game.last_collects)
+        len(seats) == 1
+        and heaps.shows_it_was(seats[0], race.slaps, match.turn.seat, last=game.last_collects)
     ):
         _ask_whose_hand(judging, race, match)
         return

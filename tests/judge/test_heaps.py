@@ -86,7 +86,7 @@ def test_a_card_that_shows_as_the_due_hand_lifts_was_laid_by_it(shows, seat, pay
 
 
 @pytest.mark.parametrize(("on", "ruled"), [((), UNSURE), (("blue",), (Outcome.SNAP, "green"))])
-def test_a_vague_hand_that_lies_on_no_other_may_never_have_slapped(on, ruled):
+def test_the_layers_vague_hand_that_lies_on_no_other_may_never_have_slapped(on, ruled):
     vague = Slap(ms(1550), "red", ms(40), on=on, plain=False)
     first, last = Slap(ms(1500), "blue", ms(40)), Slap(ms(1650), "green", ms(40))
     assert rulings_on(Flip(ms(1000), MIDDLE, Rank.ACE), first, vague, last) == [ruled]
