@@ -64,6 +64,8 @@ class SlowWorld(World):
         self._woke_ns = self.now_ns
         self.frames = self.frames_lost = self.frames_skipped = 0
         self.lamps_ms: list[float] = []
+        self.lone_hands_ms: list[float] = []
+        """These are no race, and are watched until it is plain that they are not gathering the pile."""
         self.words_ms: list[float] = []
         self.lamps_overturned = 0
         self._foretold: tuple[Verdict, int] | None = None
@@ -74,14 +76,19 @@ class SlowWorld(World):
         self._foretold = (verdict, self.loop.now_ns)
 
     def _time_the_verdict(self, verdict: Verdict) -> None:
-        """A verdict is stamped with its race's close: the last press, or the deadline for it."""
+        """From the last press if every seat has one, and otherwise from the deadline that the rules set."""
         if verdict.outcome in RACE_OUTCOMES and verdict.order and not verdict.replaces:
             now_ns = self.loop.now_ns
             (early, lit_ns), self._foretold = self._foretold or (verdict, now_ns), None
             stands = all(getattr(early, each) == getattr(verdict, each) for each in WHAT_LAMPS_SHOW)
             self.lamps_overturned += not stands
-            self.lamps_ms.append(in_ms((lit_ns if stands else now_ns) - verdict.at_ns))
-            self.words_ms.append(in_ms(now_ns - verdict.at_ns))
+            presses_ns, game = verdict.evidence.presses_ns, self.box.phase.game
+            everybody = game is not None and set(presses_ns) >= set(game.table.seats)
+            from_ns = max(presses_ns.values()) if everybody else verdict.at_ns
+            lone_hand = verdict.evidence.by_hands and len(verdict.order) == 1
+            timed_ms = self.lone_hands_ms if lone_hand else self.lamps_ms
+            timed_ms.append(in_ms((lit_ns if stands else now_ns) - from_ns))
+            self.words_ms.append(in_ms(now_ns - from_ns))
 
     def _send(self, at_ns: int, events: Iterable[Event]) -> None:
         for event in events:
@@ -147,6 +154,7 @@ def _teach_a_large_pack(world: World) -> None:
 def measure(races: int, first_seed: int = 0, games: Games = GAMES) -> Figures:
     """So many races of each game, for eight players, with a Pi's frames and four channels."""
     tally, verdicts_ms, words_ms = Counter[str](), dict[str, list[float]](), list[float]()
+    lone_hands_ms: list[float] = []
     for game, rules in games.items():
         timed_ms, seeds = verdicts_ms.setdefault(game, []), count(first_seed)
         for played in range(0, races, RACES_A_TABLE):
@@ -158,6 +166,7 @@ def measure(races: int, first_seed: int = 0, games: Games = GAMES) -> Figures:
                 tally += tally_of(world.play(LONGEST_GAME_NS, min(races - played, RACES_A_TABLE)))
             timed_ms += world.lamps_ms
             words_ms += world.words_ms
+            lone_hands_ms += world.lone_hands_ms
             tally.update(
                 frames=world.frames,
                 overturned=world.lamps_overturned,
@@ -174,6 +183,8 @@ def measure(races: int, first_seed: int = 0, games: Games = GAMES) -> Figures:
         "verdict_p95_ms": percentile([each for game in games for each in verdicts_ms[game]], 0.95),
         **{f"{game}_p95_ms": percentile(verdicts_ms[game], 0.95) for game in games},
         "words_p95_ms": percentile(words_ms, 0.95),
+        "lone_hands": len(lone_hands_ms),
+        "lone_hand_p95_ms": percentile(lone_hands_ms, 0.95),
         "lamps_overturned": tally["overturned"],
         **{
             f"{core}_busy": round(tally[core] / tally["played_ns"], 2)

@@ -69,7 +69,7 @@ def topped_off(presses: Sequence[Press], seats: Collection[str]) -> list[Press]:
     return list(presses)
 
 
-def shows_it_was(seat: str, slaps: Sequence[Slap], layer: str, *, last: bool) -> bool:
+def shows_it_was(seat: str, slaps: Sequence[Slap], layer: str | None, *, last: bool) -> bool:
     """Whether the seat that a race picks may be named: it plainly slapped, or plainly did not."""
     own = [slap for slap in slaps if slap.seat == seat]
     # The hand that laid the card may only have lingered. Then its seat never slapped, and is the last.

@@ -34,6 +34,8 @@ SUREST_SUIT = 4.0
 """In log odds. The reader does confuse suits, however sure it is."""
 BY_TURNING, BY_FLIGHT, BY_STAYING = 6.0, 2.5, -3.0
 """Log odds for a new card. A turn outweighs even a sure suit, since a card can be played again."""
+BY_A_PICTURES_FLIGHT = 4.5
+"""The network is seldom sure enough of a picture for it to count as seen in the air."""
 BY_A_COPY = -1.0
 """The most that a suit can say against a new card, if the pack has twins."""
 _IS_RED = as_floats([suit in "HD" for suit in SUITS])
@@ -160,7 +162,9 @@ class LyingCard:
         if max(from_px, default=0) > FLIGHT_PX * 3 / 4 and not trail.drawn_in:
             plainly = sum(each > FLIGHT_PX / 2 for each in from_px) > 1 and from_px[0] > FLIGHT_PX
             landed = turned_over or (plainly and trail.seen_in_the_air)
-            return BY_TURNING if landed else BY_FLIGHT
+            if landed:
+                return BY_TURNING
+            return BY_A_PICTURES_FLIGHT if plainly and trail.any_shape else BY_FLIGHT
         if self.pose.is_near(trail.first.pose, slack=2):
             return BY_STAYING
         # A hand that squares up the pile comes in dark, as a back does, and then shows the face.

@@ -15,8 +15,8 @@ from referee.vision.trail import HALF_HELD, Trail
 AS_IT_WAS, HALF_FRESH, FRESH = 0.3, 0.5, 0.62
 """The share of a face that is new. Most pictures that land give over the last, and one that is
 only starting to be dragged can give the second."""
-BY_FRESH_GROUND, BY_OLD_GROUND, BY_A_STIR = 5.0, -3.0, -3.0
-"""Log odds for a twin. Only a card that is plainly seen to turn in the air outweighs the last two."""
+BY_FRESH_GROUND, BY_OLD_GROUND, BY_A_STIR = 5.0, -3.0, -4.0
+"""Log odds for a twin. Only a plain flight outweighs the second, and only a turn in the air the last."""
 BY_SETTLING, NEARLY_A_TWIN = -6.0, -2.0
 """A card can be read before it stops. Between the second and even odds, its pile is put in doubt."""
 SOONEST_TWIN_NS = ms(280)

@@ -183,3 +183,10 @@ def test_a_hand_over_all_that_parts_two_pictures_names_neither_and_joins_nothing
     assert pack._held_as(replace(reading_of(Rank.NINE), crop=one, corners=corners), lie) is kind
     assert [entry.kind for entry in pack.album.entries] == [Rank.ACE, Rank.TWO]
     assert pack.album.like(Rank.ACE) == ()
+
+
+@pytest.mark.parametrize(("places_px", "twin"), [((50, 62, 72, 80), True), ((68, 80), False)])
+def test_a_twin_that_plainly_flew_counts_though_it_lands_squarely(model, places_px, twin):
+    face = replace(flight(*places_px, heat=0.58), any_shape=True)
+    face.glimpses[-1] = face.last._replace(new=0.15)
+    assert is_a_twin(model, face) is twin
