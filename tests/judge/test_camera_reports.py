@@ -239,9 +239,9 @@ def test_a_race_that_starts_as_the_camera_comes_back_is_not_ignored():
 
 def test_a_hand_that_came_on_twice_and_plainly_slapped_neither_time_may_have_been_last():
     setup = replace(IRISH, rules=house_rules(["claim hands"]))
-    first_try = Slap(s(1.4), "red", ms(40), plain=False)
-    race = Flip(s(1), MIDDLE, Rank.ACE), first_try, Slap(s(1.55), "blue", ms(40))
-    assert outcomes(setup, *race) == [("snap", "blue")]
+    first_try = Slap(s(1.4), "blue", ms(40), plain=False)
+    race = Flip(s(1), MIDDLE, Rank.ACE), first_try, Slap(s(1.55), "red", ms(40))
+    assert outcomes(setup, *race) == [("snap", "red")]
     assert outcomes(setup, *race, replace(first_try, at_ns=s(1.7))) == [("unsure", None)]
 
 
