@@ -43,8 +43,7 @@ class KnownCards:
 
     def may_be_a_stack(self, trail: Trail) -> bool:
         """A picture pack's back is a picture too. It lies beside an own pile, and changes as cards go."""
-        came = trail.flew or trail.from_a_card or trail.there_at_the_start
-        if came or not trail.any_shape or len(self.piles) == 1:
+        if not (trail.any_shape and trail.is_from_nowhere) or len(self.piles) == 1:
             return False
         places = self._scene.overhead.places
         return all(abs(places[name] - trail.pose.centre) > CARD_PX for name in self.piles)

@@ -198,10 +198,14 @@ class Trail:
         return sum(newest) > NEW_FACE * len(newest)
 
     @property
+    def is_from_nowhere(self) -> bool:
+        """It was not seen to fly, did not begin on a card, and was not lying there at the start."""
+        return not (self.flew or self.from_a_card or self.there_at_the_start)
+
+    @property
     def may_be_scenery(self) -> bool:
         """Anything can pass for a picture, a stack included, so a picture must be seen to be new."""
-        came = self.flew or self.looks_new or self.from_a_card or self.there_at_the_start
-        return self.any_shape and not came
+        return self.any_shape and self.is_from_nowhere and not self.looks_new
 
     @property
     def is_no_card(self) -> bool:
