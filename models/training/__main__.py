@@ -15,6 +15,7 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 from models.training import shipping, views
 from models.training.optimiser import Optimiser
 from models.training.recipes import GPU_RECIPES, Examples, Recipe
+from models.training.replayed import Replayed
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 RECIPES = {
@@ -57,6 +58,7 @@ class Learner:
         self._kept: list[Tensor] = []
         self._drawn = 0
         self._losses: list[Tensor] = []
+        self._step = Replayed(self._learn_from) if DEVICE == "cuda" else self._learn_from
 
     def keep(self, fresh: Sequence[Tensor]) -> None:
         """In place of the oldest, once there is no more room."""
@@ -76,14 +78,17 @@ class Learner:
         return views.as_planes(pictures), answers
 
     def learn(self, step: int, rate: float) -> None:
-        planes, answers = self._batch(self._recipe.shown_a_step, step)
-        with torch.autocast(DEVICE, torch.bfloat16, enabled=self._halved):
+        self._optimiser.rate.fill_(rate)
+        self._losses.append(self._step(*self._batch(self._recipe.shown_a_step, step)))
+
+    def _learn_from(self, planes: Tensor, answers: Tensor) -> Tensor:
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=self._halved, cache_enabled=False):
             found = self.network(views.tinted(planes))
         losses = torch.stack(self.network.losses(found.float(), answers))
         self.network.zero_grad()
         losses.sum().backward()
-        self._optimiser.step(rate)
-        self._losses.append(losses.detach())
+        self._optimiser.step()
+        return losses.detach()
 
     def recent_losses(self) -> str:
         losses, self._losses = torch.stack(self._losses).mean(0).tolist(), []

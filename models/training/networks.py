@@ -150,7 +150,7 @@ class Reader(nn.Module):
         unclean = functional.binary_cross_entropy_with_logits(
             found[:, CLEAN], clean, reduction="none"
         )
-        rank, suit = (label.where(clean != 0, IGNORE) for label in (rank, suit))
+        rank, suit = (label.masked_fill(clean == 0, IGNORE) for label in (rank, suit))
         return [
             functional.cross_entropy(
                 found[:, :RANKS], rank, ignore_index=IGNORE, label_smoothing=0.002

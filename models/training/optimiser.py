@@ -13,18 +13,21 @@ class Optimiser:
         self._momenta = [weight.new_zeros(weight.shape).flatten(1) for weight in self._hidden]
         hidden = {id(weight) for weight in self._hidden}
         rest = [weight for weight in network.parameters() if id(weight) not in hidden]
-        self._adam = torch.optim.AdamW(rest, weight_decay=0.01)
+        self.rate = rest[0].new_zeros(())
+        """A tensor, so that a recorded step sees it change."""
+        self._adam = torch.optim.AdamW(
+            rest, self.rate, weight_decay=0.01, capturable=self.rate.is_cuda
+        )
 
     @torch.no_grad()
-    def step(self, rate: float) -> None:
-        self._adam.param_groups[0]["lr"] = rate
+    def step(self) -> None:
         self._adam.step()
         for weight, momentum in zip(self._hidden, self._momenta, strict=True):
             slope = weight.grad.flatten(1)
             momentum.mul_(0.95).add_(slope)
             way = _orthogonalised((slope + 0.95 * momentum).to(self._precision)).float()
             update = way * 0.2 * max(slope.shape) ** 0.5
-            weight.mul_(1 - 0.05 * rate).sub_(rate * update.view(weight.shape))
+            weight.mul_(1 - 0.05 * self.rate).sub_(self.rate * update.view(weight.shape))
 
 
 def _orthogonalised(matrix: torch.Tensor) -> torch.Tensor:

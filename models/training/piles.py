@@ -178,6 +178,13 @@ class Play:
             self._laid.append((face, pose, lay(self._sheet, face, pose, self._shadow, rng)))
             self._faces |= self._laid[-1][2]
         sheet, faces, laid = self._sheet.copy(), self._faces.copy(), self._laid[-8:]
+        if rng.random() < 0.1:  # A stack has been put down, so not all that is new is a face.
+            back, pose = (
+                self._dealer.other(),
+                self._pose(self._anywhere(0), rng.uniform(0, math.pi)),
+            )
+            laid.append((back, pose, lay(sheet, back, pose, self._shadow, rng)))
+            faces &= ~laid[-1][2]
         if flying := kind > 0.68:
             face_up = kind < 0.92
             outwards = as_floats([math.cos(way), math.sin(way)]) * self._length_px
