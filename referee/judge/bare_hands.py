@@ -1,22 +1,24 @@
 """What else a bare hand at the pile may be doing: laying a card, tidying, gathering or flinching."""
 
-from referee.core.facts import (
-    Doubt,
-    Question,
-)
+from itertools import takewhile
+
+from referee.core.facts import Doubt, Question
 from referee.core.inputs import (
     MIDDLE,
     Blocked,
     Cleared,
     Dart,
     Flip,
+    Input,
     InView,
     Press,
     Seen,
+    Sense,
     Showing,
     Slap,
 )
 from referee.core.rulings import NO, YES, Choice, Means
+from referee.core.table import Table
 from referee.core.units import ms, seconds
 from referee.judge import claims, races
 from referee.judge.claims import Claim
@@ -48,14 +50,17 @@ def may_bring_a_card(judging: Judging, first: Press, claim: Claim) -> bool:
     return flip is not None and (due or (flip.seat or flip.arm) in (None, first.seat))
 
 
+def _left_the_pile(hand: Slap, item: Input) -> bool:
+    return isinstance(item, InView) and item.at_ns > hand.at_ns + LIFTED_NS
+
+
 def _outcome_of(judging: Judging, hand: Slap, within_ns: int, *kinds: type[Seen]) -> Seen | None:
     """The first such sight after a hand, unless the pile first shows again just as it was."""
-
-    def tells(sight: Seen) -> bool:
-        left_there = isinstance(sight, InView) and sight.at_ns > hand.at_ns + LIFTED_NS
-        return left_there or isinstance(sight, kinds)
-
-    return judging.timeline.first(Seen, hand.at_ns + within_ns, tells)
+    return judging.timeline.first(
+        Seen,
+        hand.at_ns + within_ns,
+        lambda sight: _left_the_pile(hand, sight) or isinstance(sight, kinds),
+    )
 
 
 def _hidden_at(judging: Judging, at_ns: int) -> Blocked | None:
@@ -83,20 +88,29 @@ def _outcome_of_the_due_hand(judging: Judging, hand: Slap) -> Seen | None:
     return None if isinstance(outcome, InView) else outcome
 
 
-def _is_followed(judging: Judging, first: Slap) -> bool:
-    """As a hand with a matching card is. They can cover it before the camera has seen it at all."""
-    table, outcome = judging.table, _outcome_of(judging, first, FOLLOWED_NS, Flip)
-    until_ns = outcome.at_ns if outcome else first.at_ns + FOLLOWED_NS
-    followers = {
-        item.seat
-        for item in judging.timeline.waiting
-        if isinstance(item, Slap) and item.at_ns <= until_ns and not races.is_vague(item)
-    } - {first.seat}
+def _are_enough_followers(table: Table, first: Slap, seats: set[str]) -> bool:
     if first.seat == table.rota.due:
-        return bool(followers)
+        return bool(seats - {first.seat})
     return len(table.seats) >= FEWEST_FOR_A_CROWD and table.rota.is_most_of_the_table(
-        {first.seat, *followers} - {""}
+        {first.seat, *seats} - {""}
     )
+
+
+def _is_followed(judging: Judging, first: Slap) -> bool:
+    """As a hand with a matching card is. They can cover it before the camera has seen it at all.
+
+    It waits no longer than for the hand that settles it, since the race's lamp waits too.
+    """
+    line, until_ns, seats = judging.timeline, first.at_ns + FOLLOWED_NS, set[str]()
+    for item in takewhile(lambda each: each.at_ns <= until_ns, line.waiting):
+        if isinstance(item, Slap) and not races.is_vague(item):
+            seats.add(item.seat)
+        followed = _are_enough_followers(judging.table, first, seats)
+        if followed or isinstance(item, Flip) or _left_the_pile(first, item):
+            line.wait_for(Sense.CAMERA, item.at_ns)
+            return followed
+    line.wait_for(Sense.CAMERA, until_ns)
+    return False
 
 
 def may_have_laid_a_hidden_card(judging: Judging, first: Slap) -> bool:
@@ -118,12 +132,20 @@ def is_no_slap(judging: Judging, first: Press, claim: Claim) -> bool:
             judging, first
         )
         return not (crowded or _is_followed(judging, first))
+    if _is_followed(judging, first):
+        return False
     if first.seat != table.rota.due:
         return isinstance(_outcome_of(judging, first, GATHERED_NS, Cleared), Cleared)
-    outcome = _outcome_of_the_due_hand(judging, first)
-    if isinstance(outcome, Flip | Showing):
-        return not _is_followed(judging, first)
-    return isinstance(outcome, Cleared)
+    return isinstance(_outcome_of_the_due_hand(judging, first), Flip | Showing | Cleared)
+
+
+def may_be_the_first_hand(judging: Judging, dart: Dart) -> bool:
+    """A hand that the next one buries can seem to have turned back."""
+    return (
+        not judging.game.last_collects
+        and claims.claim_at(judging, dart.at_ns, dart.seat).best is not None
+        and judging.timeline.first(Slap, dart.at_ns + races.DART_RESOLUTION_NS * 2) is not None
+    )
 
 
 def on_dart(judging: Judging, dart: Dart) -> None:

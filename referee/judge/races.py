@@ -10,6 +10,7 @@ from referee.core.house_rules import ClaimBy
 from referee.core.inputs import (
     Call,
     Cue,
+    Dart,
     Held,
     Input,
     Pause,
@@ -26,6 +27,8 @@ from referee.judge.judging import Judging, Race
 
 SECOND_TRY_NS = ms(350)
 """For a bare hand that only reached the pile's edge to come on again."""
+DART_RESOLUTION_NS = ms(140)
+"""That of any landing that went unseen under other hands."""
 
 Closing = Callable[[Sequence[Press]], int]
 """From the presses so far to the time at which the race closes if no more come."""
@@ -64,8 +67,10 @@ def closing(judging: Judging, runners: int, cue_ns: int | None = None) -> Closin
     return closes_ns
 
 
-def as_press(shout: Call) -> Press:
-    return Press(shout.at_ns, shout.seat or "")
+def as_press(claim: Call | Dart) -> Press:
+    if isinstance(claim, Dart):
+        return Slap(claim.at_ns, claim.seat, DART_RESOLUTION_NS, plain=False)
+    return Press(claim.at_ns, claim.seat or "")
 
 
 def counts_as_a_slap(judging: Judging, item: Input) -> bool:
@@ -95,10 +100,12 @@ def _next_claim(judging: Judging, until_ns: int, *, spoken: bool, until_cue: boo
         words = judging.game.words(judging.setup, None)
         return judging.timeline.first(Call, until_ns, lambda call: call.word in words)
     stops = (Pause, Stuck, Undo, *[Cue] * until_cue)
+    by_hands = judging.claim_by is ClaimBy.HANDS
+    kinds = (*stops, Dart) if by_hands and not judging.game.last_collects else stops
     found = judging.timeline.first(
-        Input, until_ns, lambda item: isinstance(item, stops) or counts_as_a_slap(judging, item)
+        Input, until_ns, lambda item: isinstance(item, kinds) or counts_as_a_slap(judging, item)
     )
-    if judging.claim_by is ClaimBy.HANDS:
+    if by_hands:
         judging.timeline.wait_for(Sense.CAMERA, found.at_ns if found else until_ns)
     return found
 
@@ -157,10 +164,10 @@ def run(
             return ordered(
                 judging, presses, found.at_ns if found else closes_ns(presses), spoken=spoken
             )
-        if not isinstance(found, Press | Call):
+        if not isinstance(found, Press | Call | Dart):
             raise Interrupted
         timeline.take(found)
-        press = as_press(found) if isinstance(found, Call) else found
+        press = found if isinstance(found, Press) else as_press(found)
         if not is_vague(press):
             presses = [each for each in presses if not (each.seat == press.seat and is_vague(each))]
         elif isinstance(press, Slap):
