@@ -22,7 +22,7 @@ from referee.vision.framing import (
     rectangle,
     transformed,
 )
-from referee.vision.layout import Layout
+from referee.vision.layout import Frame, Layout
 
 CARD_PX = TABLE_CARD_PX
 CELL_PX = 4
@@ -32,7 +32,7 @@ BLOCK_PX = 16
 REACH_PX = 1.75 * CARD_PX
 """How far from the nearest place a card's centre can rest: a pile may spread over 30 cm."""
 WATCHED_PX = REACH_PX + 0.45 * CARD_PX
-
+LONGEST_REPLAY_PX = 416
 
 Cells = npt.NDArray[np.bool_]
 
@@ -103,6 +103,7 @@ class Overhead:
         origin = watched.min(axis=0) - WATCHED_PX
         blocks = np.ceil((watched.max(axis=0) + WATCHED_PX - origin) / BLOCK_PX).astype(int)
         self.whole = Box(0, 0, int(blocks[0]) * BLOCK_PX, int(blocks[1]) * BLOCK_PX)
+        self.replay_zoom = min(2, LONGEST_REPLAY_PX / max(self.whole))
         self._anchor_square -= origin
         self.places = {name: complex(*(centre - origin)) for name, centre in centres.items()}
         """Every place that is known, watched or not."""
@@ -138,19 +139,33 @@ class Overhead:
         self.to_view = np.linalg.inv(self._to_frame)
         # Points that are floats, and all inside the frame, take OpenCV's quickest path.
         last_px = as_floats(layout.size_px) - 1
-        self._view_points, self._glance_points = (
-            transformed(self._grid(step_px), self._to_frame).round().clip(0, last_px)
-            for step_px in (0.5, CELL_PX / 2)
-        )
-        self.frame_px_a_px = layout.card_px(self._anchor) / self._side_px
+        self._view_points = transformed(self._grid(0.5), self._to_frame).round().clip(0, last_px)
         corners = self._view_points[[0, 0, -1, -1], [0, -1, 0, -1]].astype(int)
         left, top = corners.min(axis=0).clip(0, np.array(layout.size_px) - BLOCK_PX).tolist()
         right, bottom = corners.max(axis=0).clip(BLOCK_PX, layout.size_px).tolist()
-        self.part_of_the_frame = Box(left, top, right, bottom)
+        self._part_of_the_frame = Box(left, top, right, bottom)
+        frame_px_a_px = layout.card_px(self._anchor) / self._side_px
+        self._thinning = scale = min(1.0, self.replay_zoom / frame_px_a_px)
+        self.from_thinned = self.to_view @ [[1 / scale, 0, left], [0, 1 / scale, top], [0, 0, 1]]
+        points = transformed(self._grid(CELL_PX / 2), np.linalg.inv(self.from_thinned))
+        last_px = (as_floats([right - left, bottom - top]) * scale).round() - 1
+        self._glance_points = as_floats(points.round().clip(0, last_px))
+        self._thinned: Frame | None = None
 
-    def glance(self, pixels: Image) -> Image:
+    def thinned(self, frame: Frame) -> Image:
+        """The part of a frame that has the piles in it, with as many pixels as a replay needs.
+
+        A whole frame does not fit in a processor's cache, so the glance shares this one pass over it.
+        """
+        if self._thinned is None or self._thinned.at_ns != frame.at_ns:
+            part, scale = frame.pixels[self._part_of_the_frame.part()], self._thinning
+            pixels = cv2.resize(part, None, None, scale, scale, cv2.INTER_NEAREST)
+            self._thinned = Frame(frame.at_ns, as_image(pixels))
+        return self._thinned.pixels
+
+    def glance(self, frame: Frame) -> Image:
         """A colour for each cell."""
-        return _sampled(pixels, self._glance_points)
+        return _sampled(self.thinned(frame), self._glance_points)
 
     def view(self, pixels: Image, box: Box) -> Image:
         return _sampled(pixels, self._view_points[Box(*(2 * edge for edge in box)).part()])

@@ -17,7 +17,6 @@ from referee.vision.overhead import Overhead
 
 KEPT_NS, MOST_KEPT = seconds(4.5), 150
 """The longest race and the card before it. The second holds a fast camera to about 60 MB."""
-LONGEST_PICTURE_PX = 416
 
 
 @dataclass(frozen=True)
@@ -55,26 +54,15 @@ class Reel:
     def __init__(self, overhead: Overhead) -> None:
         self._overhead = overhead
         self._kept: deque[Snapshot] = deque(maxlen=MOST_KEPT)
-        self._zoom = min(2, LONGEST_PICTURE_PX / max(overhead.whole))
-        self._size_px = (
-            round(overhead.whole.right * self._zoom),
-            round(overhead.whole.bottom * self._zoom),
-        )
-        self.aim()
-
-    def aim(self) -> None:
-        """Follow the overhead view, after the camera has moved."""
-        self._part = part = self._overhead.part_of_the_frame
-        self._scale = scale = min(1.0, self._zoom / self._overhead.frame_px_a_px)
-        to_frame = np.array([[1 / scale, 0, part.left], [0, 1 / scale, part.top], [0, 0, 1]])
-        half = (self._zoom - 1) / 2
-        zoomed = np.array([[self._zoom, 0, half], [0, self._zoom, half], [0, 0, 1]])
-        self._to_picture = as_floats(zoomed @ self._overhead.to_view @ to_frame)
+        zoom = overhead.replay_zoom
+        self._size_px = (round(overhead.whole.right * zoom), round(overhead.whole.bottom * zoom))
+        half = (zoom - 1) / 2
+        self._zoomed = np.array([[zoom, 0, half], [0, zoom, half], [0, 0, 1]])
 
     def keep(self, frame: Frame) -> None:
-        part, scale = frame.pixels[self._part.part()], self._scale
-        thinned = as_image(cv2.resize(part, None, None, scale, scale, cv2.INTER_NEAREST))
-        self._kept.append(Snapshot(frame.at_ns, thinned, self._to_picture, self._size_px))
+        to_picture = as_floats(self._zoomed @ self._overhead.from_thinned)
+        thinned = self._overhead.thinned(frame)
+        self._kept.append(Snapshot(frame.at_ns, thinned, to_picture, self._size_px))
         while len(self._kept) > 1 and self._kept[1].at_ns < frame.at_ns - KEPT_NS:
             self._kept.popleft()
 

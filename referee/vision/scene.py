@@ -243,7 +243,7 @@ class Scene:
         self, frame: Frame, cards: Iterable[Pose], wanted: Iterable[Pose]
     ) -> list[Box]:
         """Around what has changed, and around ``wanted``. None cuts through one of ``cards``."""
-        self._glance = self.overhead.glance(frame.pixels)
+        self._glance = self.overhead.glance(frame)
         self._light = self._memory.light_in(self._glance, self.arms) or self._light
         blocks = self._changed_blocks()
         patches = cv2.connectedComponents(blocks)[0] - 1

@@ -46,7 +46,6 @@ class Watch:
 
     def relocate(self, layout: Layout) -> None:
         self.tracker.overhead.aim(layout)
-        self._reel.aim()
 
     def cut_footage(self, case_ns: int, from_ns: int, until_ns: int) -> None:
         """It is given once the camera has got that far."""

@@ -88,3 +88,13 @@ def test_bare_hands_are_not_foreseen_while_another_may_land():
         state, _ = step(state, item)
         foresight = look_ahead(foresight, state, item)
     assert (foresight.ruling, foresight.again[0]) == (None, Sense.CAMERA)
+
+
+def test_hands_that_follow_one_onto_a_hidden_card_are_asked_about_as_soon_as_all_have_landed():
+    state = begin(replace(HANDS, game="slapjack"))
+    hands = [Slap(s(2 + n / 10), seat, s(0.03)) for n, seat in enumerate(("blue", "green", "red"))]
+    caught_up = [Progress(s(4), Sense.BUTTONS), Progress(s(4), Sense.MICROPHONE)]
+    for item in (Flip(s(1), MIDDLE, Rank.FIVE), *hands, *caught_up):
+        state, _ = step(state, item)
+    (ruling,) = step(state, Progress(s(2.45), Sense.CAMERA))[1]
+    assert ruling.outcome == "unsure"
