@@ -23,6 +23,7 @@ from referee.core.inputs import (
     Call,
     Flip,
     Input,
+    InView,
     Press,
     Seen,
     Sense,
@@ -61,14 +62,33 @@ def _catch_up(judging: Judging, first: Press) -> None:
         hidden_by_this_hand = isinstance(first, Slap) and isinstance(item, Blocked)
         return isinstance(item, kinds) and item.at_ns <= until_ns and not hidden_by_this_hand
 
+    hidden_since: list[str] = []
     while item := next(filter(comes_first, line.waiting), None):
         if isinstance(item, Flip) and item.at_ns - item.blur_ns > lead_ns:
-            return
+            break
         line.take(item)
         if isinstance(item, Seen):
             sights.on_sight(judging, item)
         elif isinstance(item, Call):
             count.on_count_call(judging, item)
+        if isinstance(item, Blocked) and item.at_ns > first.at_ns:
+            hidden_since.append(item.pile)
+    if not claims.claim_at(judging, first.at_ns, first.seat).best:
+        for pile in judging.table.senses.blocked.intersection(hidden_since):
+            _see_if_it_shows_unchanged(judging, pile, first)
+
+
+def _see_if_it_shows_unchanged(judging: Judging, pile: str, first: Press) -> None:
+    """It was hidden too late to have prompted the press, often by the presser's own hand.
+
+    A card could still have come within Lead, which is ruled out if the old top card shows again. That is
+    waited for only as long as a false snap waits anyway.
+    """
+    until_ns = first.at_ns + ms(judging.rules.false_calls_ms)
+    sight = judging.timeline.first(Seen, until_ns, lambda each: each.pile == pile)
+    if isinstance(sight, InView):
+        judging.timeline.take(sight)
+        sights.on_sight(judging, sight)
 
 
 def _is_ignored(judging: Judging, claim: Claim, at_ns: int) -> bool:

@@ -53,6 +53,21 @@ def test_a_press_on_a_hidden_pile_is_never_false():
     ) == [("false-snap", "red")]
 
 
+@pytest.mark.parametrize(
+    ("hidden_s", "then", "verdict"),
+    [
+        (3.19, InView(s(3.45), MIDDLE), ("false-snap", "red")),
+        (3.19, InView(s(3.6), MIDDLE), ("unsure", None)),
+        (3.19, Showing(s(3.45), MIDDLE, None), ("unsure", None)),
+        (2.95, InView(s(3.45), MIDDLE), ("unsure", None)),
+    ],
+    ids=["shows again", "shows too late", "shows something else", "hidden before the press"],
+)
+def test_a_pile_hidden_only_after_a_press_is_vouched_for_if_it_soon_shows(hidden_s, then, verdict):
+    items = [NINE, Press(s(3), "red"), Blocked(s(hidden_s), MIDDLE), then]
+    assert outcomes(IRISH, *sorted(items, key=lambda item: item.at_ns)) == [verdict]
+
+
 def test_a_press_too_close_to_the_end_of_grace_for_the_camera_to_tell_is_unsure():
     ace, cover = Flip(s(1), MIDDLE, Rank.ACE), Flip(s(2), MIDDLE, Rank.NINE, blur_ns=ms(66))
     assert [outcomes(IRISH, ace, cover, Press(s(at), "red"))[0][0] for at in (2.4, 2.52, 2.6)] == [
