@@ -148,6 +148,10 @@ class Album:
         self._alike |= pairs - self._parted if clear else pairs
         return entry.kind
 
+    def doubt(self, kind: Kind, other: Kind) -> None:
+        """They are alike, unless the table has already parted them."""
+        self._alike |= {frozenset((kind, other))} - self._parted
+
     def like(self, kind: Kind | None) -> tuple[Kind, ...]:
         return tuple(
             sorted(other for pair in self._alike if kind in pair for other in pair - {kind})

@@ -41,12 +41,19 @@ class KnownCards:
             card.moved_ns > trail.first.at_ns - ms(300) > card.played_ns for card in self.cards()
         )
 
-    def may_be_a_stack(self, trail: Trail) -> bool:
-        """A picture pack's back is a picture too. It lies beside an own pile, and changes as cards go."""
-        if not (trail.any_shape and trail.is_from_nowhere) or len(self.piles) == 1:
+    def may_be_scenery(self, trail: Trail) -> bool:
+        """Anything can pass for a picture, so one that was not seen to come must be new, and alone in that.
+
+        A stack looks new as its cards go, but lies beside an own pile. A thump makes a whole pile look new.
+        """
+        if not (trail.any_shape and trail.is_from_nowhere):
             return False
-        places = self._scene.overhead.places
-        return all(abs(places[name] - trail.pose.centre) > CARD_PX for name in self.piles)
+        scene, pile = self._scene, self.pile_of(trail)
+        if pile is None or not trail.looks_new:
+            return True
+        aside = abs(scene.overhead.places[pile.name] - trail.pose.centre) > CARD_PX
+        shaken = scene.is_stirred(scene.faces_as_remembered(pile.name), beside=trail.pose)
+        return shaken or (aside and len(self.piles) > 1)
 
     def may_be_a_stranger(self, trail: Trail) -> bool:
         """Whether a face may be a card that has no name yet. A known one, badly framed, looks so too."""

@@ -126,7 +126,8 @@ class LyingCard:
         """
         # A face that is centred on a card in view is no proof of another, however it is turned.
         apart = self.pose.distance_px(trail.pose) > CARD_PX / 2
-        if apart and self.in_view and self.seen_ns >= trail.last.at_ns:
+        lay_there_too = trail.any_shape and self.seen_ns > trail.last.at_ns - trail.rested_ns
+        if apart and (lay_there_too or (self.in_view and self.seen_ns >= trail.last.at_ns)):
             return math.inf
         too_faint = not trail.plain_glimpses and self.pose.is_near(trail.pose, slack=2)
         if too_faint or self._is_being_let_go(trail):

@@ -105,6 +105,7 @@ class Pack:
 
 class TaughtPack(Pack):
     any_shape = True
+    may_have_strangers = False
 
     def __init__(self, album: Album | None = None) -> None:
         super().__init__(album)
@@ -156,7 +157,7 @@ class TaughtPack(Pack):
         fits = self.album.fits_if_likely(entry.face)
         held = reading.hidden >= UNHANDLED
         if held and not is_plain(fits) and (kind := self._held_as(reading, lie)):
-            return replace(_as(reading, kind), ends_agree=False)
+            return replace(_as(reading, kind), in_part=self.may_have_strangers)
         if lies_clear and (found := framed_as_known(self.album, pixels, better, fits)):
             corners, crop, fits = found
             reading = replace(reading, corners=size.fitted(corners), crop=crop)
@@ -168,6 +169,8 @@ class TaughtPack(Pack):
 
 class OpenPack(TaughtPack):
     """It learns each picture as it turns up, once that lies still and clear."""
+
+    may_have_strangers = True
 
     def _kind_of(self, entry: Entry, fits: Fits, reading: Reading, lie: Lie) -> Kind | None:
         """A known picture that is learnt again matches nothing, so a new one is hard to get in."""

@@ -105,6 +105,8 @@ class Reading:
     """The share of it that is under hands."""
     corners: Corners
     crop: Image
+    in_part: bool = False
+    """A picture that was named from what showed of it, though the rest may be unlike any yet learnt."""
 
     @property
     def maybe_a_card(self) -> bool:

@@ -8,8 +8,10 @@ Thresholds that give no other source were set by tracing simulated and photograp
 untried at a real table.
 """
 
+from collections import Counter
 from dataclasses import dataclass, field
 
+from referee.core.cards import Kind
 from referee.core.inputs import MIDDLE, Flip, Seen, Showing
 from referee.core.units import ms
 from referee.vision.arms import Seating
@@ -126,7 +128,7 @@ class TableModel(KnownCards):
     def _is_read(self, trail: Trail, pile: Pile, *, last_chance: bool) -> bool:
         """A card that was seen to come needs two frames to agree. One that was not needs more."""
         sure = trail.sure_readings
-        seen_in_part = trail.any_shape and not sure[0].ends_agree
+        seen_in_part = all(each.in_part for each in sure)
         if (seen_in_part or not trail.at_rest) and not last_chance:
             return False
         agreed = (len(sure) > 1 and any(each.sure for each in sure)) or len(sure) >= ENOUGH_LOOKS
@@ -188,7 +190,10 @@ class TableModel(KnownCards):
             print=Print.at(self._scene, trail.pose) if in_view else NO_PRINT,
             seen_ns=trail.last.at_ns,
             in_view=in_view,
-            guess=next((each.rank for each in trail.sure_readings if each.ends_agree), None),
+            guess=next(
+                (each.rank for each in trail.sure_readings if each.ends_agree and not each.in_part),
+                None,
+            ),
             let_go_ns=reveal_ns if reading and reading.hidden < CLEAR_VIEW else None,
             sliding_until_ns=now_ns + SLIDES_ON_NS
             if in_view and trail.speed_px > STOPPED_PX
@@ -239,6 +244,8 @@ class TableModel(KnownCards):
                 self.trails.remove(other)
             else:
                 reports += self._give_up_on(other, now_ns)
+        if reading:
+            self._doubt_what_it_passed_for(trail, reading.rank)
         card, top = self._lay(trail, reading, flight.reveal_ns, now_ns), pile.top
         # It has lain there unnoticed, under a hand or through a spell of blindness.
         unnoticed = top and top.rank and top.in_view and not flight.plain_glimpses
@@ -271,11 +278,20 @@ class TableModel(KnownCards):
             )
         return reports + pile.add(card, seen, now_ns)
 
+    def _doubt_what_it_passed_for(self, trail: Trail, kind: Kind) -> None:
+        """Two pictures that differ only where a hand was may be one, which was learnt with a flaw."""
+        passed_for = Counter(each.rank for each in trail.readings if each.in_part)
+        for other, times in passed_for.items():
+            if other is not kind and times >= ENOUGH_LOOKS:
+                self._watched.pack.album.doubt(kind, other)
+
     def _is_a_better_look_at(self, top: LyingCard, card: LyingCard, flight: Trail) -> bool:
         """The top card had not been read, or its picture had been framed badly and taken for another."""
         if top.rank is None and not flight.flew:
             return card.rank is None or top.guess in (None, card.rank)
-        if card.played_ns - top.played_ns >= SOONEST_NEXT_CARD_NS or flight.there_at_the_start:
+        may_be_its_back = flight.any_shape and top.rank is None
+        soonest_ns = BACK_SHOWS_NS if may_be_its_back else SOONEST_NEXT_CARD_NS
+        if card.played_ns - top.played_ns >= soonest_ns or flight.there_at_the_start:
             return False
         reframed = flight.any_shape and not flight.flew and top.pose.is_near(card.pose, slack=2)
         return reframed or top.rank is None or card.rank in (None, top.rank)
@@ -306,7 +322,8 @@ class TableModel(KnownCards):
             self.trails.remove(trail)
             return []
         unheld = sum(each.plain and each.hidden < HALF_HIDDEN for each in trail.glimpses)
-        like_a_card = (trail.looks_new or trail.seen_in_the_air) and not trail.is_no_card
+        disproved = trail.is_no_card or trail.left_no_mark
+        like_a_card = (trail.looks_new or trail.seen_in_the_air) and not disproved
         seen_to_come = self.came_in(trail) and unheld > 1 and like_a_card
         in_clear_view = [
             each for each in trail.readings if each.maybe_a_card and each.hidden < CLEAR_VIEW

@@ -203,9 +203,11 @@ class Trail:
         return not (self.flew or self.from_a_card or self.there_at_the_start)
 
     @property
-    def may_be_scenery(self) -> bool:
-        """Anything can pass for a picture, a stack included, so a picture must be seen to be new."""
-        return self.any_shape and self.is_from_nowhere and not self.looks_new
+    def left_no_mark(self) -> bool:
+        """A picture that lands changes the table, and for good."""
+        return (
+            self.any_shape and self.last.new < PLAIN_NEWNESS / 2 and self.last.hidden < CLEAR_VIEW
+        )
 
     @property
     def is_no_card(self) -> bool:
@@ -258,8 +260,9 @@ class Trail:
         sure = [reading for reading in self.readings if reading.names_a_card]
         if not sure:
             return []
-        if self.any_shape:  # A picture that was seen whole outweighs any that was seen in part.
-            sure = [reading for reading in sure if reading.ends_agree] or sure
+        # A picture that is seen whole outweighs what had been made of a part of it.
+        whole = max((place for place, each in enumerate(sure) if not each.in_part), default=0)
+        sure = [each for place, each in enumerate(sure) if place >= whole or not each.in_part]
         votes = Counter[Kind]()
         for reading in sure:
             votes[reading.rank] += 3 if reading.sure else 1

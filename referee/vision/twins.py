@@ -7,10 +7,10 @@ The weights were fitted to simulated games, and are untried at a real table.
 """
 
 from referee.core.units import ms
-from referee.vision.lying import LONGEST_HELD_NS, LyingCard
+from referee.vision.lying import FAIR_VIEW, LONGEST_HELD_NS, LyingCard
 from referee.vision.pile import Pile
 from referee.vision.scene import Scene
-from referee.vision.trail import HALF_HELD, Trail
+from referee.vision.trail import FLIGHT_PX, HALF_HELD, Trail
 
 AS_IT_WAS, HALF_FRESH, FRESH = 0.3, 0.5, 0.62
 """The share of a face that is new. Most pictures that land give over the last, and one that is
@@ -23,6 +23,12 @@ SOONEST_TWIN_NS = ms(280)
 """The fastest play."""
 
 
+def _came_from_outside(trail: Trail, place: complex) -> bool:
+    """No card of the pile does, so any stir was only the hands' shadows."""
+    nearer_px = abs(trail.first.pose.centre - place) - abs(trail.pose.centre - place)
+    return trail.flew and not trail.from_a_card and nearer_px > FLIGHT_PX
+
+
 def by_the_table(scene: Scene, card: LyingCard, trail: Trail, played_on: Pile | None) -> float:
     """The log odds that a face is a card's twin. ``played_on`` is its pile, if it can have been played."""
     settling = played_on and card is played_on.top and card.is_settling(trail.first.at_ns)
@@ -32,9 +38,11 @@ def by_the_table(scene: Scene, card: LyingCard, trail: Trail, played_on: Pile | 
     fresh = seen.new / max(0.5, 1 - seen.hidden)
     if fresh < AS_IT_WAS:
         return BY_OLD_GROUND
-    if played_on is None:
+    never_remembered = card.print.share_showing < FAIR_VIEW and card.pose.is_near(trail.pose, 2)
+    if played_on is None or never_remembered:
         return 0
     lay = (scene.overhead.cells_under(card.pose.corners), scene.faces_as_remembered(played_on.name))
-    if any(scene.is_stirred(cells, beside=trail.pose) for cells in lay):
+    stirred = any(scene.is_stirred(cells, beside=trail.pose) for cells in lay)
+    if stirred and not _came_from_outside(trail, scene.overhead.places[played_on.name]):
         return BY_A_STIR
     return 0 if settling else BY_FRESH_GROUND * ((fresh > HALF_FRESH) + (fresh > FRESH)) / 2

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from referee.core.cards import Rank
-from referee.core.inputs import MIDDLE, Blocked
+from referee.core.inputs import MIDDLE, Blocked, Flip
 from referee.core.units import ms
 from referee.sim.pictures import picture
 from referee.vision.album import Album, Entry, is_plain
@@ -19,6 +19,7 @@ from referee.vision.overhead import Box, Overhead
 from referee.vision.pack_size import PackSize
 from referee.vision.packs import Lie, OpenPack
 from referee.vision.pose import Pose
+from referee.vision.prints import NO_PRINT
 from tests.vision.test_doubtful_faces import NINE, flight, pose_at, reading_of
 from tests.vision.test_tracker import Watched
 
@@ -94,7 +95,8 @@ def test_a_card_that_is_mostly_under_a_hand_is_not_compared():
 @pytest.fixture
 def model(recogniser):
     model = Watched(recogniser, twins=True).eyes._watching.tracker.model
-    model.piles[MIDDLE].cards = [replace(NINE, in_view=False, let_go_ns=ms(200))]
+    seen_whole = replace(NO_PRINT, showing=~NO_PRINT.showing)
+    model.piles[MIDDLE].cards = [replace(NINE, in_view=False, let_go_ns=ms(200), print=seen_whole)]
     return model
 
 
@@ -169,7 +171,7 @@ def test_a_picture_that_never_came_and_lies_beside_an_own_pile_is_its_stack(
         each._replace(pose=Pose.of(rectangle((at.real, at.imag), 28, 40, 0)))
         for each in face.glimpses
     ]
-    assert model.may_be_a_stack(face) is stack
+    assert model.may_be_scenery(face) is stack
 
 
 @pytest.mark.parametrize(("top_differs", "kind"), [(True, Rank.ACE), (False, None)])
@@ -190,3 +192,70 @@ def test_a_twin_that_plainly_flew_counts_though_it_lands_squarely(model, places_
     face = replace(flight(*places_px, heat=0.58), any_shape=True)
     face.glimpses[-1] = face.last._replace(new=0.15)
     assert is_a_twin(model, face) is twin
+
+
+def picture_flight(*places_px, **seen):
+    return replace(flight(*places_px, **seen), any_shape=True)
+
+
+def stir_the_pile(model):
+    scene = model._scene
+    scene._unlike_memory |= scene.overhead.cells_under(pose_at(80).corners)
+    scene._memory.faces |= scene._unlike_memory
+
+
+def test_a_twin_that_flies_in_from_outside_counts_though_shadows_stir_the_pile(model):
+    stir_the_pile(model)
+    assert is_a_twin(model, picture_flight(150, 135, 120, 106, 105, heat=0.58, new=0.8))
+
+
+def test_a_card_that_was_covered_before_it_was_remembered_is_not_its_own_twin(model):
+    model.piles[MIDDLE].top.print = NO_PRINT
+    assert not is_a_twin(model, picture_flight(86, 85, new=0.8, from_a_card=True))
+
+
+@pytest.mark.parametrize(("seen_ms", "twin"), [(5050, True), (4900, False)])
+def test_a_picture_that_lay_still_while_its_like_showed_elsewhere_is_a_twin(model, seen_ms, twin):
+    top = model.piles[MIDDLE].top
+    top.seen_ns, top.in_view = ms(seen_ms), False
+    assert is_a_twin(model, picture_flight(*[110] * 4, new=0.2, from_a_card=True)) is twin
+
+
+def test_a_picture_that_turns_up_as_its_whole_pile_shakes_is_not_read(model):
+    face = picture_flight(110, 110, new=0.6)
+    assert not model.may_be_scenery(face)
+    stir_the_pile(model)
+    assert model.may_be_scenery(face)
+
+
+@pytest.mark.parametrize(("new_at_last", "flips"), [(0.7, 1), (0.03, 0)])
+def test_an_unread_picture_is_no_card_if_it_leaves_the_table_as_it_was(model, new_at_last, flips):
+    face = replace(picture_flight(150, 135, 120, 106, 105, new=0.7), readings=[])
+    face.glimpses[-1] = face.last._replace(new=new_at_last)
+    model.trails.append(face)
+    reports = model._give_up_on(face, face.last.at_ns)
+    assert sum(isinstance(report.seen, Flip) for report in reports) == flips
+
+
+WHOLE_NINE, PART_TWO = reading_of(Rank.NINE), replace(reading_of(Rank.TWO), in_part=True)
+
+
+@pytest.mark.parametrize(
+    ("readings", "kind"),
+    [([WHOLE_NINE, *[PART_TWO] * 5], Rank.TWO), ([*[PART_TWO] * 5, WHOLE_NINE], Rank.NINE)],
+)
+def test_a_whole_picture_outweighs_only_the_parts_that_were_seen_before_it(readings, kind):
+    assert replace(picture_flight(80, 80), readings=readings).sure_readings[-1].rank is kind
+
+
+def test_a_picture_is_alike_to_the_one_that_it_passed_for_under_a_hand(model):
+    face = replace(picture_flight(150, 130, 110, 110), readings=[*[PART_TWO] * 3, WHOLE_NINE])
+    model.trails.append(face)
+    report, *_ = model._arrive(face, model.piles[MIDDLE], WHOLE_NINE, face.last.at_ns)
+    assert report.seen.like == (Rank.TWO,)
+
+
+@pytest.mark.parametrize(("after_ms", "same_card"), [(220, True), (290, False)])
+def test_an_unread_picture_just_before_a_face_was_its_back(model, after_ms, same_card):
+    back, face = replace(NINE, rank=None), replace(NINE, played_ns=NINE.played_ns + ms(after_ms))
+    assert model._is_a_better_look_at(back, face, picture_flight(150, 130, 110)) is same_card
