@@ -80,6 +80,8 @@ class SlowWorld(World):
         if verdict.outcome in RACE_OUTCOMES and verdict.order and not verdict.replaces:
             now_ns = self.loop.now_ns
             (early, lit_ns), self._foretold = self._foretold or (verdict, now_ns), None
+            if not early.evidence.presses_ns.items() & verdict.evidence.presses_ns.items():
+                early, lit_ns = verdict, now_ns  # That lamp was for a race that was voided.
             stands = all(getattr(early, each) == getattr(verdict, each) for each in WHAT_LAMPS_SHOW)
             self.lamps_overturned += not stands
             presses_ns, game = verdict.evidence.presses_ns, self.box.phase.game

@@ -31,7 +31,7 @@ BARE_FOR_NS, SEEMS_BARE_FOR_NS = ms(60), ms(700)
 DRAGGED_AWAY_NS = ms(1500)
 """Gathering a pile and drawing it in takes about a second."""
 A_TURN_NS = ms(400)
-MOST_KEPT_CARDS = 60
+MOST_KEPT_CARDS, COVERING_CARDS = 60, 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +56,7 @@ class Pile:
         self._scenery: Cells = np.zeros_like(self._zone)
         """What passed for faces when the pile was empty, such as a stack or a pattern in the cloth."""
         self._accounted_for: Cells = np.zeros_like(self._zone)
-        self._blocked = False
+        self._blocked_ns: int | None = None
         self._doubted_ns: int | None = None
         self._bare_ns: int | None = None
 
@@ -100,6 +100,12 @@ class Pile:
             for card in self.cards[:-1]
         )
 
+    def has_covered(self, card: LyingCard) -> bool:
+        """With several later cards, each lying over most of it."""
+        later = [each for each in self.cards if each.played_ns > card.played_ns]
+        over_it = sum(each.pose.distance_px(card.pose) < CARD_PX / 2 for each in later)
+        return over_it >= COVERING_CARDS
+
     def read_a_buried_card(self, face: LyingCard) -> bool:
         """Whether this face is an unread card from before the top one. If so, it takes that one's place."""
         for place, card in enumerate(self.cards[:-1]):
@@ -118,17 +124,18 @@ class Pile:
 
     def on_show(self, at_ns: int) -> list[Seen]:
         top = Showing(at_ns, self.name, self.top.rank) if self.top else Cleared(at_ns, self.name)
-        return [top, *[Blocked(at_ns, self.name)] * self._blocked]
+        return [top, *[Blocked(at_ns, self.name)] * (self._blocked_ns is not None)]
 
-    def add(self, card: LyingCard, report: Seen, now_ns: int) -> list[Report]:
-        """Put a card on top. A flip is timed in the past, so it cannot end a block that came since."""
+    def add(self, card: LyingCard, report: Seen, shown_ns: int) -> list[Report]:
+        """Put a card on top. Since ``shown_ns`` it has been all that was in doubt, so a block ends then."""
         self.cards = [*self.cards[1 - MOST_KEPT_CARDS :], card]
         self.picked_up, self.may_lack_a_card, self._bare_ns = [], False, None
         self._may_be_a_pair = False
         if card.in_view:
             self._scene.remember_card(card.pose.corners)
         self._accounted_for |= widened(self._scene.faces)
-        return [Report(report, card.crop), *self._say_if_vouched(now_ns, vouched=True)]
+        in_view_ns = max(shown_ns, report.at_ns, (self._blocked_ns or 0) + 1)
+        return [Report(report, card.crop), *self._say_if_vouched(in_view_ns, vouched=True)]
 
     def lose_sight(self, at_ns: int) -> list[Report]:
         """Anything could have happened."""
@@ -162,13 +169,14 @@ class Pile:
 
     def _say_if_vouched(self, now_ns: int, *, vouched: bool) -> list[Report]:
         if vouched:
-            was_blocked, self._blocked, self._doubted_ns = self._blocked, False, None
+            was_blocked = self._blocked_ns is not None
+            self._blocked_ns = self._doubted_ns = None
             return [Report(InView(now_ns, self.name))] * was_blocked
         if self._doubted_ns is None:
             self._doubted_ns = now_ns
-        if self._blocked or now_ns - self._doubted_ns < BLOCKED_AFTER_NS:
+        if self._blocked_ns is not None or now_ns - self._doubted_ns < BLOCKED_AFTER_NS:
             return []
-        self._blocked = True
+        self._blocked_ns = now_ns
         return [Report(Blocked(now_ns, self.name))]
 
     def _clear_if_bare(self, now_ns: int, faces: Cells) -> list[Report]:
@@ -192,7 +200,7 @@ class Pile:
         ):
             return []
         self.picked_up, self.cards, self.may_lack_a_card = self.cards, [], False
-        self._blocked, self._doubted_ns, self._bare_ns = False, None, None
+        self._blocked_ns = self._doubted_ns = self._bare_ns = None
         self._accounted_for, self.lost_face, self._may_be_a_pair = self._scenery.copy(), None, False
         return [Report(Cleared(now_ns, self.name))]
 
@@ -208,5 +216,5 @@ class Pile:
         ):
             return []
         self.cards.pop()
-        self.picked_up, self._blocked, self._doubted_ns = [top], False, None
+        self.picked_up, self._blocked_ns, self._doubted_ns = [top], None, None
         return [Report(Showing(now_ns, self.name, beneath.rank), beneath.crop)]

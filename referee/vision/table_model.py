@@ -276,7 +276,9 @@ class TableModel(KnownCards):
                 pile.may_lack_a_card_before(card.played_ns),
                 self._watched.pack.album.like(card.rank),
             )
-        return reports + pile.add(card, seen, now_ns)
+        alone = not (reports or any(self.pile_of(each) is pile for each in self.trails))
+        just_read = alone and card.rank and card.in_view and isinstance(seen, Flip)
+        return reports + pile.add(card, seen, trail.plainly_shown_ns if just_read else now_ns)
 
     def _doubt_what_it_passed_for(self, trail: Trail, kind: Kind) -> None:
         """Two pictures that differ only where a hand was may be one, which was learnt with a flaw."""

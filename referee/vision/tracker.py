@@ -114,11 +114,13 @@ class Tracker:
         return self.model.pile_of(trail) is not None and not shifted
 
     def _in_time(self, report: Report) -> Report:
-        """A flip that the judge has already gone past is timed as late as it must be, and less surely."""
+        """What the judge has already gone past is timed as late as it must be, and a flip less surely."""
         seen = report.seen
         late_ns = self.reported_ns + 1 - seen.at_ns
-        if late_ns <= 0 or not isinstance(seen, Flip):
+        if late_ns <= 0:
             return report
+        if not isinstance(seen, Flip):
+            return replace(report, seen=replace(seen, at_ns=seen.at_ns + late_ns))
         return replace(
             report, seen=replace(seen, at_ns=seen.at_ns + late_ns, blur_ns=seen.blur_ns + late_ns)
         )

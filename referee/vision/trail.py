@@ -113,6 +113,16 @@ class Trail:
         )
         return self.last.at_ns - min(each.at_ns for each in here)
 
+    @property
+    def plainly_shown_ns(self) -> int:
+        """Since when it has been seen, mostly clear of hands, with no gap in which a card could come."""
+        since_ns = self.last.at_ns
+        for each in reversed(self.glimpses):
+            if each.hidden >= HALF_HELD or since_ns - each.at_ns > LOST_AFTER_NS:
+                break
+            since_ns = each.at_ns
+        return since_ns
+
     def is_on_its_way(self, now_ns: int) -> bool:
         return now_ns - self.last.at_ns < LOST_AFTER_NS and (
             not self.at_rest or now_ns - self.first.at_ns < LANDED_BY_NS / 2

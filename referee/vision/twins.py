@@ -17,6 +17,8 @@ AS_IT_WAS, HALF_FRESH, FRESH = 0.3, 0.5, 0.62
 only starting to be dragged can give the second."""
 BY_FRESH_GROUND, BY_OLD_GROUND, BY_A_STIR = 5.0, -3.0, -4.0
 """Log odds for a twin. Only a plain flight outweighs the second, and only a turn in the air the last."""
+BY_BURIAL = 4.0
+"""A card that lies under several others shows again only if the whole pile is pushed apart."""
 BY_SETTLING, NEARLY_A_TWIN = -6.0, -2.0
 """A card can be read before it stops. Between the second and even odds, its pile is put in doubt."""
 SOONEST_TWIN_NS = ms(280)
@@ -43,6 +45,8 @@ def by_the_table(scene: Scene, card: LyingCard, trail: Trail, played_on: Pile | 
         return 0
     lay = (scene.overhead.cells_under(card.pose.corners), scene.faces_as_remembered(played_on.name))
     stirred = any(scene.is_stirred(cells, beside=trail.pose) for cells in lay)
+    by_burial = BY_BURIAL * played_on.has_covered(card)
     if stirred and not _came_from_outside(trail, scene.overhead.places[played_on.name]):
-        return BY_A_STIR
-    return 0 if settling else BY_FRESH_GROUND * ((fresh > HALF_FRESH) + (fresh > FRESH)) / 2
+        return by_burial + BY_A_STIR
+    by_the_ground = BY_FRESH_GROUND * ((fresh > HALF_FRESH) + (fresh > FRESH)) / 2
+    return 0 if settling else by_burial + by_the_ground

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from referee.core.cards import Rank
-from referee.core.inputs import MIDDLE, Blocked, Flip
-from referee.core.units import ms
+from referee.core.inputs import MIDDLE, Blocked, Flip, InView
+from referee.core.units import in_ms, ms
 from referee.sim.pictures import picture
 from referee.vision.album import Album, Entry, is_plain
 from referee.vision.framing import apart_px, length_of, rectangle, with_margin
@@ -259,3 +259,20 @@ def test_a_picture_is_alike_to_the_one_that_it_passed_for_under_a_hand(model):
 def test_an_unread_picture_just_before_a_face_was_its_back(model, after_ms, same_card):
     back, face = replace(NINE, rank=None), replace(NINE, played_ns=NINE.played_ns + ms(after_ms))
     assert model._is_a_better_look_at(back, face, picture_flight(150, 130, 110)) is same_card
+
+
+@pytest.mark.parametrize(("covered_by", "twin"), [(1, False), (2, True)])
+def test_a_new_face_is_not_a_card_that_lies_under_several_others(model, covered_by, twin):
+    later = [replace(NINE, rank=Rank.TWO, played_ns=ms(1000 + n)) for n in range(covered_by)]
+    model.piles[MIDDLE].cards += later
+    assert is_a_twin(model, picture_flight(82, 82, new=0.55, from_a_card=True)) is twin
+
+
+@pytest.mark.parametrize(("hidden", "in_view_ms"), [(0.1, 5201), (0.6, 5333)])
+def test_a_card_that_showed_all_the_while_it_was_being_read_hid_nothing(model, hidden, in_view_ms):
+    pile, face = model.piles[MIDDLE], picture_flight(150, 130, *[110] * 10)
+    face.glimpses[9] = face.glimpses[9]._replace(hidden=hidden)
+    model.trails.append(face)
+    pile.lose_sight(ms(5201))
+    _, report = model._arrive(face, pile, WHOLE_NINE, face.last.at_ns)
+    assert (type(report.seen), round(in_ms(report.seen.at_ns))) == (InView, in_view_ms)
