@@ -97,6 +97,9 @@ class Tracker:
             )
             self._looked_ns = now_ns
         reports = [self._in_time(report) for report in reports]
+        for report in reports:
+            if isinstance(report.seen, Flip):
+                self._ration.note_a_flip(report.seen.at_ns, now_ns)
         coming_ns = [
             min(trail.reveal_ns, trail.first.at_ns - TURNING_NS)
             for trail in model.trails
