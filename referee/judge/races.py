@@ -168,11 +168,11 @@ def run(
             raise Interrupted
         timeline.take(found)
         press = found if isinstance(found, Press) else as_press(found)
-        if not is_vague(press):
-            presses = [each for each in presses if not (each.seat == press.seat and is_vague(each))]
-        elif isinstance(press, Slap):
-            presses = [heaps.after_a_second_try(each, press) for each in presses]
-        if (press.seat in runners or not press.seat) and all(press.seat != p.seat for p in presses):
+        earlier = next((each for each in presses if each.seat == press.seat), None)
+        if isinstance(earlier, Slap) and isinstance(press, Slap):
+            presses[presses.index(earlier)] = heaps.after_a_second_try(earlier, press)
+            presses.sort(key=lambda each: each.at_ns)
+        elif earlier is None and (press.seat in runners or not press.seat):
             presses.append(press)
         elif type(found) is Press:
             timeline.spend(found)

@@ -30,7 +30,7 @@ AT_REST_NS, PULLED_BACK_NS = ms(60), ms(260)
 WITH_A_CARD_NS = (-ms(120), ms(340))
 """When the hand that lays a card arrives, from the card's reveal."""
 QUICKEST_SLAP_NS = ms(230)
-"""From a reveal. A hand that lands on the card later than this may not be the one that laid it."""
+"""From a reveal. A hand that is on the card sooner laid it, or was on its way before it showed."""
 COVERS_MM, TOUCHES_MM, AT_THE_EDGE_MM = (22, 58), (-12, 85), (-125, 70)
 """How far past the top card's centre the fingertips must be, and how far to one side they may be."""
 SLAP_M_S, DART_M_S = 0.6, 0.65
@@ -221,7 +221,7 @@ class SlapWatch:
             hard = arrival.top_speed_m_s > SLAP_M_S and arrival.came_mm > FROM_AFAR_MM
             reach.accounted_for = True
             others = self._there_unexplained(top)
-            slap = self._slap(arrival, plain=covers and hard)
+            slap = self._slap(arrival, plain=covers and hard and since_ns > QUICKEST_SLAP_NS)
             return [slap, *(Slap(slap.at_ns + 1, each, UNTIMED_NS, plain=False) for each in others)]
         darted = pulled_back and arrival.top_speed_m_s > DART_M_S and arrival.came_mm > FROM_AFAR_MM
         return [Dart(max(arrival.at_ns, self.reported_ns + 1), seat)] * bool(darted and seat)

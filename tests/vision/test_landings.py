@@ -81,3 +81,12 @@ def test_a_late_hand_is_a_plain_slap_only_if_it_shows_on_the_heap(frames_later, 
     late = landing(HARD, frames_later)
     late.showing[heap[1].reach] = cells + 0j
     assert watch._slap(late, plain=True).plain is plain
+
+
+@pytest.mark.parametrize(("after_ms", "plain"), [(180, False), (300, True)])
+def test_no_hand_plainly_slaps_a_card_sooner_than_anyone_can_react(after_ms, plain):
+    watch, slap = SlapWatch(0j, None), landing(HARD, from_frame=30)
+    under_it = SimpleNamespace(centre=slap.stopped.hand.tip + 60 * PX_PER_MM)
+    card = SimpleNamespace(played_ns=slap.at_ns - ms(after_ms), pose=under_it, laid_by="red")
+    watch._laid = (card.played_ns, Reach(), "red")
+    assert [each.plain for each in watch._explain(slap, card)] == [plain]
