@@ -341,8 +341,10 @@ class TableModel(KnownCards):
             reading = max(sure, key=lambda each: each.confidence) if len(sure) > 1 else None
             return self._arrive(trail, pile, reading, now_ns)
         self.trails.remove(trail)
-        covered_the_top = trail.looks_new and unheld > 2 and not (pile.top and pile.top.in_view)
+        # A sleeve can lie there like a face, so there must be some other sign of a card too.
+        other_sign = pile.may_lack_a_card or not (pile.top and pile.top.in_view)
+        lay_there = trail.looks_new and unheld > 2 and other_sign
         glimpsed = self.came_in(trail) and trail.plain_glimpses > 0 and not trail.is_no_card
-        if covered_the_top or glimpsed:
+        if lay_there or glimpsed:
             pile.may_lack_a_card, pile.lost_face = True, trail.first._replace(pose=trail.last.pose)
         return []

@@ -275,3 +275,14 @@ def test_a_face_that_starts_where_an_unread_one_was_just_lost_is_that_card(
     lost.readings = []
     found.glimpses = [each._replace(at_ns=each.at_ns + 10 * FRAME_NS) for each in found.glimpses]
     assert model._same_flight(lost, found) is same
+
+
+@pytest.mark.parametrize("flight_was_lost", [True, False])
+def test_a_face_that_lay_unread_is_where_a_lost_flight_ended(recogniser, flight_was_lost):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    pile, face = model.piles[MIDDLE], replace(flight(*[120] * 4, new=0.5), readings=[])
+    pile.cards, pile.may_lack_a_card = [replace(NINE, in_view=True)], flight_was_lost
+    model.trails.append(face)
+    assert model._give_up_on(face, ms(5300)) == []
+    pile.cards.append(replace(NINE, played_ns=ms(5600), in_view=True))
+    assert pile.lost_a_face_before_the_top(pose_at(120)) is flight_was_lost
