@@ -17,7 +17,7 @@ from referee.journal.store import Store
 from referee.journal.writer import JournalWriter
 from referee.judge.step import State, begin, step
 from referee.runtime.replays import Replays
-from referee.vision.framing import Image
+from referee.vision.framing import Image, at_its_own_shape
 from referee.wording.grammar import Names
 from referee.wording.sentences import CARDS_PLAYED_SINCE, undone_before_carrying_on
 from referee.wording.verdicts import UNDONE_CORRECTION, Verdict, written
@@ -72,6 +72,8 @@ class LiveGame:
         self._news: list[Verdict] = []
         self._news_turn = 0
         self._crops: deque[tuple[int, Image]] = deque(maxlen=KEPT_CROPS)
+        self.card_aspect: float | None = None
+        """A picture card's width over its length, once the camera has sized the pack."""
 
     @classmethod
     def new(
@@ -162,7 +164,10 @@ class LiveGame:
 
     def picture(self, at_ns: int) -> bytes | None:
         crop = self.crop(at_ns)
-        return None if crop is None else cv2.imencode(".jpg", crop)[1].tobytes()
+        if crop is None:
+            return None
+        shown = crop if self.card_aspect is None else at_its_own_shape(crop, self.card_aspect)
+        return cv2.imencode(".jpg", shown)[1].tobytes()
 
     def save_pictures(self, verdict: Verdict) -> None:
         """Only the deciding cards are kept, and only the cards themselves."""

@@ -49,6 +49,12 @@ def with_margin(picture: Image, margin_px: int) -> Image:
     return np.pad(picture, ((margin_px, margin_px), (margin_px, margin_px), (0, 0)), mode="edge")
 
 
+def at_its_own_shape(crop: Image, aspect: float) -> Image:
+    """Every card is cut out at one shape. ``aspect`` is its true width over its length."""
+    width_px, length_px = np.ptp(CARD_IN_CROP, axis=0).tolist()
+    return as_image(cv2.resize(crop, None, fx=aspect * length_px / width_px, fy=1))
+
+
 def transformed(points: Floats, homography: npt.ArrayLike) -> Floats:
     moved = cv2.perspectiveTransform(points.reshape(-1, 1, 2), np.asarray(homography, np.float64))
     return as_floats(moved).reshape(points.shape)

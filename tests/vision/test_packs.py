@@ -332,8 +332,7 @@ def test_real_photos_of_other_packs(pack, share):
 def test_a_stack_that_a_gathered_pile_slides_over_is_not_a_new_picture(home, pack):
     table = Table(home)
     table.box.storage.memory.last = Choices(game="snap", rules=["pack pictures"])
-    tabletop = table.world.tabletop
-    tabletop.film.brushes.pack = pack
+    table.world.picture_pack = pack
     table.start("red", "blue")
     table.take_over()
     for number, seat in enumerate(["red", "blue"] * 3):
@@ -344,6 +343,23 @@ def test_a_stack_that_a_gathered_pile_slides_over_is_not_a_new_picture(home, pac
         table.world.tabletop.sweep(seat, seat, table.world.now_ns + ms(300))
         table.wait(2)
     assert table.box.phase.game.table.history.turn_number == 6
+
+
+@pytest.mark.parametrize(("pack", "aspect"), [("animals", 58 / 88), ("tiles", 1)])
+def test_a_card_is_shown_at_its_own_shape(home, pack, aspect):
+    table = Table(home)
+    table.box.storage.memory.last = Choices(game="snap", rules=["pack pictures"])
+    table.world.picture_pack = pack
+    table.start("red", "blue")
+    table.take_over()
+    for number, seat in enumerate(["red", "blue"] * 2):
+        card = RealCard(list(Rank)[number], 0)
+        table.world.tabletop.flip(card, seat, seat, table.world.now_ns + ms(300))
+        table.wait(1.3)
+    game = table.box.phase.game
+    jpeg = game.picture(game.table.piles["blue"][-1].at_ns)
+    height_px, width_px, _ = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR).shape
+    assert width_px / height_px == pytest.approx(aspect, abs=0.08)
 
 
 @pytest.mark.parametrize("typed", ["Gran's Cards", "gran\u2019s cards", "'Gran's cards'"])
