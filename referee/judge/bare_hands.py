@@ -1,5 +1,6 @@
 """What else a bare hand at the pile may be doing: laying a card, tidying, gathering or flinching."""
 
+from dataclasses import replace
 from itertools import takewhile
 
 from referee.core.facts import Doubt, Question
@@ -139,21 +140,23 @@ def is_no_slap(judging: Judging, first: Press, claim: Claim) -> bool:
     return isinstance(_outcome_of_the_due_hand(judging, first), Flip | Showing | Cleared)
 
 
-def may_be_the_first_hand(judging: Judging, dart: Dart) -> bool:
-    """A hand that the next one buries can seem to have turned back."""
-    return (
-        not judging.game.last_collects
-        and claims.claim_at(judging, dart.at_ns, dart.seat).best is not None
-        and judging.timeline.first(Slap, dart.at_ns + races.DART_RESOLUTION_NS * 2) is not None
-    )
+def _slap_that_may_have_buried(judging: Judging, dart: Dart) -> Slap | None:
+    """A first hand can seem to have turned back, when it has gone under the next."""
+    if judging.game.last_collects:
+        return None
+    within_ns = 2 * races.DART_RESOLUTION_NS + races.largest_handicap_ns(judging)
+    return judging.timeline.first(Slap, dart.at_ns + within_ns)
 
 
 def on_dart(judging: Judging, dart: Dart) -> None:
     """A flinch is only ever a question, and playing on answers it."""
     table, hand = judging.table, Slap(dart.at_ns, dart.seat)
     claim = claims.claim_at(judging, dart.at_ns, dart.seat)
+    if claim.best and (slap := _slap_that_may_have_buried(judging, dart)):
+        judging.timeline.put_back(replace(dart, at_ns=slap.at_ns + 1), after=slap)  # Into its race.
     if (
         claim.best
+        or not judging.rules.flinches
         or not (claim.turn and claim.turn.seat)
         or table.asking
         or table.challenge_is_won

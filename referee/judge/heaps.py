@@ -19,16 +19,12 @@ FEWEST_BENEATH = 2
 Pairs = frozenset[tuple[str, str]]
 
 
-def after_a_second_try(first: Slap, second: Slap) -> Slap:
-    """Of one seat's two hands. If both or neither plainly slapped, its slap may have been either.
-
-    Two hands with no seat are kept as one too, which stays a plain slap of somebody's if either was.
-    """
-    if first.seat and first.plain != second.plain:
-        return first if first.plain else second
+def after_a_second_try(first: Press, second: Slap) -> Press:
+    """A hand that comes on twice, and plainly slaps neither time, may have landed at either."""
+    if not isinstance(first, Slap) or first.plain or first.seat != second.seat:
+        return first
     span_ns = second.at_ns - first.at_ns + second.resolution_ns
-    plain = not first.seat and (first.plain or second.plain)
-    return replace(second, at_ns=first.at_ns, resolution_ns=span_ns, plain=plain)
+    return replace(second, at_ns=first.at_ns, resolution_ns=span_ns)
 
 
 def _chained(pairs: Collection[tuple[str, str]]) -> Pairs:

@@ -31,6 +31,8 @@ class Race:
     """Seats that did not press, and could not have for some of the race."""
     heap: Pairs = frozenset()
     """With bare hands, the pairs of seats whose order is known, the earlier first."""
+    other_landings: tuple[Slap, ...] = ()
+    """Second slaps and darts. They have no place in the order, but the camera may have mistaken them."""
 
     @property
     def slaps(self) -> list[Slap]:

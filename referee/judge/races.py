@@ -5,6 +5,7 @@ have not reported that far, the whole ruling is tried again later.
 """
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 
 from referee.core.house_rules import ClaimBy
 from referee.core.inputs import (
@@ -38,7 +39,7 @@ class Interrupted(Exception):  # noqa: N818 - an ordinary way out, not an error
     """The table stopped play while a race was open, which voids it."""
 
 
-def _largest_handicap_ns(judging: Judging) -> int:
+def largest_handicap_ns(judging: Judging) -> int:
     return max(
         (ms(each) for seat, each in judging.rules.handicap_ms if seat in judging.table.seats),
         default=0,
@@ -50,7 +51,7 @@ def closes_after(span_ms: float) -> Closing:
 
 
 def closing(judging: Judging, runners: int, cue_ns: int | None = None) -> Closing:
-    rules, extra_ns = judging.rules, _largest_handicap_ns(judging)
+    rules, extra_ns = judging.rules, largest_handicap_ns(judging)
 
     def closes_ns(presses: Sequence[Press]) -> int:
         limits = [] if cue_ns is None else [cue_ns + ms(rules.slap_off_ms)]
@@ -67,10 +68,8 @@ def closing(judging: Judging, runners: int, cue_ns: int | None = None) -> Closin
     return closes_ns
 
 
-def as_press(claim: Call | Dart) -> Press:
-    if isinstance(claim, Dart):
-        return Slap(claim.at_ns, claim.seat, DART_RESOLUTION_NS, plain=False)
-    return Press(claim.at_ns, claim.seat or "")
+def as_press(shout: Call) -> Press:
+    return Press(shout.at_ns, shout.seat or "")
 
 
 def counts_as_a_slap(judging: Judging, item: Input) -> bool:
@@ -157,28 +156,35 @@ def run(
     until_cue: bool = False,
 ) -> Race:
     """Take presses until everyone has pressed or the race closes. Only a seat's first counts."""
-    presses, timeline = list(first), judging.timeline
+    presses, others, timeline = list(first), list[Slap](), judging.timeline
     while not set(runners) <= {press.seat for press in presses if not is_vague(press)}:
         found = _next_claim(judging, closes_ns(presses), spoken=spoken, until_cue=until_cue)
         if found is None or isinstance(found, Cue):
-            return ordered(
-                judging, presses, found.at_ns if found else closes_ns(presses), spoken=spoken
-            )
+            closed_ns = found.at_ns if found else closes_ns(presses)
+            break
         if not isinstance(found, Press | Call | Dart):
             raise Interrupted
         timeline.take(found)
-        press = found if isinstance(found, Press) else as_press(found)
-        earlier = next((each for each in presses if each.seat == press.seat), None)
-        if isinstance(earlier, Slap) and isinstance(press, Slap):
-            presses[presses.index(earlier)] = heaps.after_a_second_try(earlier, press)
-            presses.sort(key=lambda each: each.at_ns)
-        elif earlier is None and (press.seat in runners or not press.seat):
+        if isinstance(found, Dart):
+            others.append(Slap(found.at_ns, found.seat, DART_RESOLUTION_NS, plain=False))
+            continue
+        press = as_press(found) if isinstance(found, Call) else found
+        if not is_vague(press):
+            presses = [each for each in presses if not (each.seat == press.seat and is_vague(each))]
+        elif isinstance(press, Slap):
+            presses = [heaps.after_a_second_try(each, press) for each in presses]
+        if (press.seat in runners or not press.seat) and all(press.seat != p.seat for p in presses):
             presses.append(press)
         elif type(found) is Press:
             timeline.spend(found)
-        if judging.game.last_collects and not _largest_handicap_ns(judging):
+        elif isinstance(press, Slap) and not is_vague(press):
+            others.append(press)
+        if judging.game.last_collects and not largest_handicap_ns(judging):
             presses = heaps.topped_off(presses, runners)
-    return ordered(judging, presses, presses[-1].at_ns, spoken=spoken)
+    else:
+        closed_ns = presses[-1].at_ns
+    landings = tuple(each for each in others if each.seat in runners)
+    return replace(ordered(judging, presses, closed_ns, spoken=spoken), other_landings=landings)
 
 
 def _picked_from_a_heap(race: Race, *, last: bool) -> tuple[tuple[str, ...], float | None]:
@@ -211,3 +217,18 @@ def picked(
         if gap_ns < race.tie_ns
     )
     return seats, in_ms(sorted(gaps_ns)[1]) if len(gaps_ns) > 1 else None
+
+
+def holds_for_its_other_landings(judging: Judging, race: Race, seat: str) -> bool:
+    """Whether the race would pick this seat too, if any one of those was really its seat's slap."""
+    last, counted_ns = judging.game.last_collects, {each.seat: each.at_ns for each in race.presses}
+    for other in race.other_landings:
+        later = other.seat in counted_ns and other.at_ns > counted_ns[other.seat]
+        more_likely_picked = later == last
+        # Only these two could change anything. The picked hand may well have been drawn back.
+        if (other.plain and not more_likely_picked) if other.seat == seat else more_likely_picked:
+            presses = [*(each for each in race.presses if each.seat != other.seat), other]
+            instead = ordered(judging, presses, race.closed_ns, spoken=False)
+            if picked(instead, judging.table.seats, last=last)[0] != (seat,):
+                return False
+    return True

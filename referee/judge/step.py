@@ -158,10 +158,7 @@ def _handle(item: Input, judging: Judging) -> None:  # noqa: C901 - a case for e
             if judging.claim_by is not ClaimBy.VOICE:
                 presses.on_claim(judging, item)
         case Dart() if item.seat in table.seats and judging.claim_by is ClaimBy.HANDS:
-            if bare_hands.may_be_the_first_hand(judging, item):
-                presses.on_claim(judging, races.as_press(item))
-            elif judging.rules.flinches:
-                bare_hands.on_dart(judging, item)
+            bare_hands.on_dart(judging, item)
 
 
 def _next_event(judging: Judging) -> tuple[int, Callable[[Judging], None]] | None:

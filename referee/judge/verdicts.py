@@ -154,6 +154,7 @@ def true_race(judging: Judging, race: Race, match: Match) -> None:
     if race.slaps and not (
         len(seats) == 1
         and heaps.shows_it_was(seats[0], race.slaps, match.turn.seat, last=game.last_collects)
+        and races.holds_for_its_other_landings(judging, race, seats[0])
     ):
         _ask_whose_hand(judging, race, match)
         return
