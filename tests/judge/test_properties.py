@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from referee.core import inputs
 from referee.core.cards import Rank
 from referee.core.facts import RACE_OUTCOMES
+from referee.core.house_rules import ClaimBy
 from referee.core.inputs import MIDDLE, Call, Flip, Press, Progress, Sense
 from referee.core.setup import Setup
 from referee.core.units import ms, seconds
@@ -44,6 +45,16 @@ HOUSE_RULES = {
 }
 
 
+def a_bare_hand(rng, at_ns, seat, seats):
+    if rng.random() < 0.2:
+        return inputs.Dart(at_ns, seat)
+    on, under, away = (
+        tuple(each for each in seats if each != seat and rng.random() < 0.2) for _ in range(3)
+    )
+    whose, resolution_ns = rng.choices((seat, ""), (9, 1))[0], ms(rng.choice((27, 103)))
+    return inputs.Slap(at_ns, whose, resolution_ns, on, under, rng.random() < 0.8, away)
+
+
 def chaos(game, seed, *, corrections=True, watched=None, faults=False):
     """A short pack, and everything that can happen in any order."""
     rng = Random(seed)
@@ -54,6 +65,8 @@ def chaos(game, seed, *, corrections=True, watched=None, faults=False):
         if rng.random() < 0.25
     ]
     watched = rng.random() < 0.5 if watched is None else watched
+    by_hands = watched and not GAMES[game].own_piles and rng.random() < 0.5
+    rules += ["claim hands"] * by_hands
     setup = Setup(
         game, seats, house_rules(rules, seats), tuple(rng.randint(1, 9) for _ in seats), watched
     )
@@ -73,7 +86,7 @@ def chaos(game, seed, *, corrections=True, watched=None, faults=False):
                 seats[turn % len(seats)],
                 rng.random() < 0.05 and corrections,
             ),
-            Press(at_ns, seat),
+            a_bare_hand(rng, at_ns, seat, seats) if by_hands else Press(at_ns, seat),
             Call(at_ns, rng.choice((*CALLS[:4], "snap", "cat")), rng.choice((seat, None))),
         ]
         others = [
@@ -171,7 +184,8 @@ def _a_sensible_next_input(state, now_ns, rng):
     if match is None:
         return [*cleared, flip]
     word = game.words(state.setup, match)[-1]
-    presses = [Press(now_ns + ms(300 + 30 * place), each) for place, each in enumerate(seats)]
+    press = inputs.Slap if state.setup.rules.claim is ClaimBy.HANDS else Press
+    presses = [press(now_ns + ms(300 + 30 * place), each) for place, each in enumerate(seats)]
     return [*cleared, flip, *presses, Call(now_ns + ms(300), word, seats[0])]
 
 
@@ -231,15 +245,12 @@ def test_no_seat_is_favoured_by_its_name(game, seed):
     setup = replace(setup, rules=replace(setup.rules, handicap_ms=(), animal=()))
     other = dict(zip(setup.seats, ("zed", "mid", "alpha", "beta"), strict=False))
 
+    def new_name(value):
+        return tuple(map(new_name, value)) if isinstance(value, tuple) else other.get(value, value)
+
     def renamed(item):
-        return replace(
-            item,
-            **{
-                key: other[value]
-                for key, value in vars(item).items()
-                if key != "word" and value in other
-            },
-        )
+        fields = {key: new_name(value) for key, value in vars(item).items() if key != "word"}
+        return replace(item, **fields)
 
     ours, theirs = (
         judged(setup, items)[1],
