@@ -62,19 +62,19 @@ def _catch_up(judging: Judging, first: Press) -> None:
         hidden_by_this_hand = isinstance(first, Slap) and isinstance(item, Blocked)
         return isinstance(item, kinds) and item.at_ns <= until_ns and not hidden_by_this_hand
 
-    hidden_since: list[str] = []
+    hidden_since = set[str]()
     while item := next(filter(comes_first, line.waiting), None):
         if isinstance(item, Flip) and item.at_ns - item.blur_ns > lead_ns:
             break
         line.take(item)
+        if isinstance(item, Blocked) and item.at_ns > first.at_ns:
+            hidden_since |= {item.pile} - judging.table.senses.blocked
         if isinstance(item, Seen):
             sights.on_sight(judging, item)
         elif isinstance(item, Call):
             count.on_count_call(judging, item)
-        if isinstance(item, Blocked) and item.at_ns > first.at_ns:
-            hidden_since.append(item.pile)
     if not claims.claim_at(judging, first.at_ns, first.seat).best:
-        for pile in judging.table.senses.blocked.intersection(hidden_since):
+        for pile in sorted(judging.table.senses.blocked & hidden_since):
             _see_if_it_shows_unchanged(judging, pile, first)
 
 

@@ -142,6 +142,14 @@ class Pile:
         self.may_lack_a_card, self._doubted_ns = True, at_ns - BLOCKED_AFTER_NS
         return self._say_if_vouched(at_ns, vouched=False)
 
+    def lose_a_face(self, face: Glimpse, now_ns: int) -> list[Report]:
+        """A pile that is blocked already is reported again, since a turn may now have gone by."""
+        self.may_lack_a_card, self.lost_face = True, face
+        if self._blocked_ns is None:
+            return []
+        self._blocked_ns = now_ns
+        return [Report(Blocked(now_ns, self.name))]
+
     def doubt_a_twin(self, at_ns: int) -> list[Report]:
         """On a shared pile it would make a match, so the doubt lasts until the next card."""
         self._may_be_a_pair = self.name == MIDDLE

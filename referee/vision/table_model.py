@@ -346,5 +346,5 @@ class TableModel(KnownCards):
         lay_there = trail.looks_new and unheld > 2 and other_sign
         glimpsed = self.came_in(trail) and trail.plain_glimpses > 0 and not trail.is_no_card
         if lay_there or glimpsed:
-            pile.may_lack_a_card, pile.lost_face = True, trail.first._replace(pose=trail.last.pose)
+            return pile.lose_a_face(trail.first._replace(pose=trail.last.pose), now_ns)
         return []

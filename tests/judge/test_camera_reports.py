@@ -340,3 +340,8 @@ def test_a_hand_just_before_a_match_that_nobody_was_seen_to_lay_may_have_been_fi
     setup = Setup("slapjack", ("red", "blue", "green"), house_rules(["claim hands"]), watched=True)
     early, jack = Slap(s(1.87), "green", ms(33)), Flip(s(2), MIDDLE, Rank.JACK)
     assert outcomes(setup, NINE, early, jack, Slap(s(2.4), "red", ms(33))) == [("unsure", None)]
+
+
+def test_a_pile_hidden_before_a_press_stays_in_doubt_when_it_is_reported_again():
+    hidden = Blocked(s(2.9), MIDDLE), Press(s(3), "red"), Blocked(s(3.1), MIDDLE)
+    assert outcomes(IRISH, NINE, *hidden, InView(s(3.4), MIDDLE)) == [("unsure", None)]

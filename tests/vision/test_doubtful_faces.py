@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from referee.core.cards import Rank
-from referee.core.inputs import MIDDLE
+from referee.core.inputs import MIDDLE, Blocked
 from referee.core.units import FRAME_NS, ms
 from referee.sim import motions
 from referee.sim.motions import RealCard
@@ -286,3 +286,11 @@ def test_a_face_that_lay_unread_is_where_a_lost_flight_ended(recogniser, flight_
     assert model._give_up_on(face, ms(5300)) == []
     pile.cards.append(replace(NINE, played_ns=ms(5600), in_view=True))
     assert pile.lost_a_face_before_the_top(pose_at(120)) is flight_was_lost
+
+
+def test_a_face_lost_on_a_blocked_pile_is_reported_all_the_same(recogniser):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    pile, face = model.piles[MIDDLE], replace(flight(*[120] * 4, new=0.5), readings=[])
+    pile.lose_sight(ms(4900))
+    model.trails.append(face)
+    assert [each.seen for each in model._give_up_on(face, ms(5800))] == [Blocked(ms(5800), MIDDLE)]
