@@ -44,10 +44,15 @@ def could_accuse(judging: Judging, flip: Flip) -> bool:
 
 
 def was_under_the_slaps(table: Table, flip: Flip) -> bool:
-    """A card that turns up as the hands lift belongs to the race, and is not playing on."""
+    """A card that turns up as the hands lift belongs to the race, and is not playing on.
+
+    They can drag the top card as if it flew, so one of its kind needs an arm to show that it was laid.
+    """
     verdict_ns = table.history.verdict_ns
     just_ruled = verdict_ns is not None and flip.at_ns < verdict_ns + HANDS_LIFT_NS
-    return just_ruled and not _was_seen_to_come(table, flip)
+    like_the_top = [card.rank for card in table.piles[flip.pile][-1:]] == [flip.rank]
+    dragged = like_the_top and not (flip.seat or flip.arm)
+    return just_ruled and (dragged or not _was_seen_to_come(table, flip))
 
 
 def played_into_the_race(judging: Judging, flip: Flip) -> str | None:

@@ -146,6 +146,11 @@ def ordered(judging: Judging, presses: Sequence[Press], closed_ns: int, *, spoke
     )
 
 
+def _is_as_good_as_its_first(second: Slap, presses: Sequence[Press]) -> bool:
+    """A vague hand after a plain slap is only that hand shifting in the heap."""
+    return second.plain or any(each.seat == second.seat and is_vague(each) for each in presses)
+
+
 def run(
     judging: Judging,
     first: Sequence[Press],
@@ -177,7 +182,7 @@ def run(
             presses.append(press)
         elif type(found) is Press:
             timeline.spend(found)
-        elif isinstance(press, Slap) and not is_vague(press):
+        elif isinstance(press, Slap) and _is_as_good_as_its_first(press, presses):
             others.append(press)
         if judging.game.last_collects and not largest_handicap_ns(judging):
             presses = heaps.topped_off(presses, runners)

@@ -6,7 +6,7 @@ import pytest
 
 from referee.core.cards import Rank
 from referee.core.facts import Outcome
-from referee.core.inputs import MIDDLE, Blocked, Flip, InView, Showing, Slap
+from referee.core.inputs import MIDDLE, Answer, Blocked, Flip, InView, Showing, Slap
 from referee.core.setup import Setup
 from referee.core.units import ms, seconds
 from referee.core.words import SEAT_COLOURS
@@ -125,3 +125,31 @@ def test_a_seat_that_never_slapped_is_not_last_if_the_laying_hand_may_not_have_e
     laying = Slap(ms(1280), "red", ms(40), plain=False)
     only = Slap(ms(1500), "blue", ms(40), away=("green",))
     assert rulings_on(Flip(ms(1000), MIDDLE, Rank.ACE), laying, only) == [UNSURE]
+
+
+def after_an_ace(*items):
+    seats = SEAT_COLOURS[:3]
+    state = begin(Setup("irish", seats, house_rules(["claim hands"], seats), watched=True))
+    for item in (Flip(ms(1000), MIDDLE, Rank.ACE, None, ms(66), "red"), *items):
+        state, _ = step(state, item)
+    return run_until(state, seconds(7))
+
+
+@pytest.mark.parametrize(("second_try_ms", "verdict"), [(1860, UNSURE), (1720, ("snap", "green"))])
+def test_a_hand_that_came_on_again_after_the_top_one_may_be_the_last(second_try_ms, verdict):
+    hands = [
+        Slap(ms(1500), "red", ms(120)),
+        Slap(ms(1650), "blue", ms(130), on=("red",), plain=False),
+        Slap(ms(1790), "green", ms(120), on=("red", "blue")),
+        Slap(ms(second_try_ms), "blue", ms(130), on=("red",), plain=False),
+    ]
+    (ruling,) = after_an_ace(*sorted(hands, key=lambda each: each.at_ns))[1]
+    assert (ruling.outcome, ruling.player) == verdict
+
+
+@pytest.mark.parametrize(("arm", "doubted"), [(None, True), ("blue", False)])
+def test_the_top_cards_like_as_the_hands_lift_may_be_that_card(arm, doubted):
+    heap = [Slap(ms(1400 + 5 * n), seat, ms(100)) for n, seat in enumerate(SEAT_COLOURS[:3])]
+    again = Flip(ms(2500), MIDDLE, Rank.ACE, None, ms(66), arm)
+    state, _ = after_an_ace(*heap, again, Answer(ms(4000), "green"))
+    assert state.table.ledger.doubted is doubted
