@@ -171,16 +171,15 @@ def _answer(network: Network, planes: Image) -> Floats:
 
 
 def _sightings(planes: Floats, least_heat: float) -> list[Sighting]:
-    least_odds = math.log(least_heat / (1 - least_heat))
-    peaks = planes[0] >= np.maximum(cv2.dilate(planes[0], NEIGHBOURS), least_odds)
+    heat = _sigmoid(planes[0])
+    peaks = (heat >= least_heat) & (heat == cv2.dilate(heat, NEIGHBOURS))
     sightings = []
-    for peak in np.flatnonzero(peaks).tolist():
-        row, column = divmod(peak, planes.shape[2])
-        odds, x, y, *axes = planes[:7, row, column].tolist()
+    for row, column in np.argwhere(peaks).tolist():
+        x, y, *axes = planes[1:7, row, column].tolist()
         centre = complex(column + x, row + y) * framing.LOCATOR_STRIDE_PX
         corners = framing.corners_around(centre, _half_axis(*axes[:2]), _half_axis(*axes[2:]))
         if cv2.contourArea(corners) > 100:
-            sightings.append(Sighting(corners, 1 / (1 + math.exp(-odds))))
+            sightings.append(Sighting(corners, float(heat[row, column])))
     return sorted(sightings, key=lambda sighting: -sighting.heat)
 
 
