@@ -1,4 +1,4 @@
-"""These networks are so small that starting each of a step's kernels takes longer than running it."""
+"""Spares a GPU the starting of each of a step's many small kernels. It has not been run on one."""
 
 from collections.abc import Callable
 

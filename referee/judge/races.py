@@ -229,9 +229,11 @@ def holds_for_its_other_landings(judging: Judging, race: Race, seat: str) -> boo
     last, counted_ns = judging.game.last_collects, {each.seat: each.at_ns for each in race.presses}
     for other in race.other_landings:
         later = other.seat in counted_ns and other.at_ns > counted_ns[other.seat]
-        more_likely_picked = later == last
-        # Only these two could change anything. The picked hand may well have been drawn back.
-        if (other.plain and not more_likely_picked) if other.seat == seat else more_likely_picked:
+        nearer_the_pick = later == last
+        helps_a_rival = other.seat != seat and nearer_the_pick
+        # Only a plain slap: the picked hand may well have been drawn back.
+        weakens_the_pick = other.seat == seat and other.plain and not nearer_the_pick
+        if helps_a_rival or weakens_the_pick:
             presses = [*(each for each in race.presses if each.seat != other.seat), other]
             instead = ordered(judging, presses, race.closed_ns, spoken=False)
             if picked(instead, judging.table.seats, last=last)[0] != (seat,):

@@ -273,9 +273,9 @@ class Tracker:
             if self.model.came_in(trail):
                 return in_view and trail.plain_glimpses > 0
             return in_view and trail.plain_glimpses > 1 and trail.any_shape and trail.looks_new
-        if self.model.may_be_scenery(trail) or (
-            not trail.plain_glimpses and len(trail.glimpses) % 3
-        ):
+        if not trail.plain_glimpses and len(trail.glimpses) % 3:
+            return False
+        if self.model.may_be_scenery(trail):
             return False
         # A picture is dear to read, so with frames waiting it is not tried until it has stopped.
         slow_px = SLOW_PX if trail.any_shape and frame.waiting else 2.5 * SLOW_PX

@@ -328,13 +328,18 @@ def test_real_photos_of_other_packs(pack, share):
     assert tally["right"] >= share * tally["taught"]
 
 
-@pytest.mark.parametrize("pack", ["animals", "tiles"])
-def test_a_stack_that_a_gathered_pile_slides_over_is_not_a_new_picture(home, pack):
+def snap_with_pictures(home, pack):
     table = Table(home)
     table.box.storage.memory.last = Choices(game="snap", rules=["pack pictures"])
     table.world.picture_pack = pack
     table.start("red", "blue")
     table.take_over()
+    return table
+
+
+@pytest.mark.parametrize("pack", ["animals", "tiles"])
+def test_a_stack_that_a_gathered_pile_slides_over_is_not_a_new_picture(home, pack):
+    table = snap_with_pictures(home, pack)
     for number, seat in enumerate(["red", "blue"] * 3):
         table.world.tabletop.flip(
             RealCard(list(Rank)[number], 0), seat, seat, table.world.now_ns + ms(300)
@@ -347,11 +352,7 @@ def test_a_stack_that_a_gathered_pile_slides_over_is_not_a_new_picture(home, pac
 
 @pytest.mark.parametrize(("pack", "aspect"), [("animals", 58 / 88), ("tiles", 1)])
 def test_a_card_is_shown_at_its_own_shape(home, pack, aspect):
-    table = Table(home)
-    table.box.storage.memory.last = Choices(game="snap", rules=["pack pictures"])
-    table.world.picture_pack = pack
-    table.start("red", "blue")
-    table.take_over()
+    table = snap_with_pictures(home, pack)
     for number, seat in enumerate(["red", "blue"] * 2):
         card = RealCard(list(Rank)[number], 0)
         table.world.tabletop.flip(card, seat, seat, table.world.now_ns + ms(300))
