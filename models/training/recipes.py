@@ -1,7 +1,7 @@
 """What each network is, and what it is shown."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 import numpy as np
@@ -69,23 +69,26 @@ def _heaps(seed: int) -> Draw:
 class Recipe:
     network: Callable[[], nn.Module]
     drawer: Callable[[int], Draw]
+    steps: int
     drawn_a_step: int
     shown_a_step: int
-    """Drawing costs far more than learning, so each picture is shown many times."""
+    """Drawing costs more than learning, so each picture is shown several times."""
+    starts_from_the_table: bool = False
+    """That network has the same layers, and knows cards and arms already."""
     any_way_round: bool = True
     in_integers: bool = True
     """For those that run often in play."""
 
-    def for_a_processor(self) -> "Recipe":
-        return replace(
-            self, drawn_a_step=self.drawn_a_step // 3, shown_a_step=self.shown_a_step // 10
-        )
 
-
-GPU_RECIPES = {
-    "table": Recipe(lambda: Locator(6, 17), _piles, 16, 256),
-    "picture-table": Recipe(lambda: Locator(6, 17), _piles_of_pictures, 9, 192),
-    "hands": Recipe(HandFinder, _heaps, 10, 192),
-    "locator": Recipe(lambda: Locator(3, 7), _photos, 7, 192, in_integers=False),
-    "reader": Recipe(Reader, _crops, 26, 384, any_way_round=False),
+TABLE = "table"
+RECIPES = {
+    TABLE: Recipe(lambda: Locator(6, 17), _piles, 19_000, 7, 28),
+    "reader": Recipe(Reader, _crops, 24_000, 12, 80, any_way_round=False),
+    "picture-table": Recipe(
+        lambda: Locator(6, 17), _piles_of_pictures, 10_000, 6, 28, starts_from_the_table=True
+    ),
+    "locator": Recipe(
+        lambda: Locator(3, 7), _photos, 12_000, 4, 26, starts_from_the_table=True, in_integers=False
+    ),
+    "hands": Recipe(HandFinder, _heaps, 16_000, 3, 20, starts_from_the_table=True),
 }

@@ -1,5 +1,7 @@
 """Further views of a batch of scenes: turned over, tinted and grainy. They cost far less than drawing."""
 
+from functools import cache
+
 import torch
 from torch import Tensor
 
@@ -9,6 +11,8 @@ from referee.vision.framing import INPUT_LEVELS, INPUT_ZERO, LOCATOR_STRIDE_PX
 
 OFFSET, ACROSS, ALONG = slice(2, 4), slice(4, 6), slice(6, 8)
 """In an answer about cards."""
+STATIC_VALUES = 8_000_000
+"""More than there are in any batch."""
 
 
 def _vectors_in(answers: Tensor) -> list[slice]:
@@ -48,24 +52,37 @@ def _transposed(answers: Tensor) -> Tensor:
     return answers
 
 
-def turned_over(pictures: Tensor, answers: Tensor, times: int) -> tuple[Tensor, Tensor]:
-    """About a side and a diagonal by turns, which gives a square's eight symmetries."""
-    for time in range(times % 8):
-        if time % 2:
-            pictures, answers = pictures.transpose(1, 2), _transposed(answers)
-        else:
-            pictures, answers = pictures.flip(2), _mirrored(answers)
-    return pictures, answers
+def _upside_down(answers: Tensor) -> Tensor:
+    return _transposed(_mirrored(_transposed(answers)))
 
 
-def as_planes(pictures: Tensor) -> Tensor:
+def turned_over(pictures: Tensor, answers: Tensor, way: int) -> tuple[Tensor, Tensor]:
+    """The three lowest bits of ``way`` choose among a square's eight symmetries."""
+    places = torch.arange(pictures.shape[1] * pictures.shape[2]).view(pictures.shape[1:3])
+    if way & 1:
+        places, answers = places.flip(1), _mirrored(answers)
+    if way & 2:
+        places, answers = places.flip(0), _upside_down(answers)
+    if way & 4:
+        places, answers = places.T, _transposed(answers)
+    # NumPy moves each pixel's bytes together, in a tenth of torch's time.
+    moved = pictures.flatten(1, 2).numpy().take(places.numpy(), axis=1)
+    return torch.from_numpy(moved), answers
+
+
+@cache
+def _static() -> Tensor:
+    """Fresh random numbers for every pixel would cost a third of a step."""
+    return torch.randn(STATIC_VALUES)
+
+
+def as_planes(pictures: Tensor, *, tinted: bool = False) -> Tensor:
     """From bytes, to what a network's first layer takes."""
-    return ((pictures.contiguous().float() - INPUT_ZERO) / INPUT_LEVELS).permute(0, 3, 1, 2)
-
-
-def tinted(planes: Tensor) -> Tensor:
-    count, colours = len(planes), planes.shape[1] // 3
-    gains = 1 + 0.06 * planes.new_empty(count, 1, 1, 1).normal_()
-    gains = gains + 0.04 * planes.new_empty(count, 3, 1, 1).normal_()
-    grain = 0.08 * planes.new_empty(count, 1, 1, 1).uniform_() ** 2
-    return planes * gains.repeat(1, colours, 1, 1) + grain * torch.randn_like(planes)
+    count = len(pictures)
+    rows = pictures.flatten(2).float().sub_(INPUT_ZERO).div_(INPUT_LEVELS)
+    if tinted:
+        gains = 1 + 0.06 * torch.randn(count, 1, 1) + 0.04 * torch.randn(count, 1, 3)
+        grain = _static()[torch.randint(STATIC_VALUES - rows.numel(), ()) :][: rows.numel()]
+        rows.mul_(gains.repeat(1, 1, rows.shape[2] // 3))
+        rows.addcmul_(grain.view(rows.shape), 0.08 * torch.rand(count, 1, 1) ** 2)
+    return rows.view(pictures.shape).permute(0, 3, 1, 2)
