@@ -109,6 +109,13 @@ def _cardless_call(judging: Judging, said: Rank, at_ns: int) -> bool:
     return False
 
 
+def on_a_call_before_the_verdict(judging: Judging, call: Call) -> None:
+    """It was made during the race, so it belongs to no turn."""
+    said = RANK_OF_WORD.get(call.word)
+    if any(said is case.at_close.count.due() for case in judging.cases[-1:]):
+        judging.amend_case(next_call_heard=True)
+
+
 def on_count_call(judging: Judging, call: Call) -> None:
     table, said = judging.table, RANK_OF_WORD.get(call.word)
     if said is None or said not in judging.rules.pack.count or table.slap_off:

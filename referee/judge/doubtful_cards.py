@@ -56,13 +56,14 @@ def was_under_the_slaps(table: Table, flip: Flip) -> bool:
 
 
 def played_into_the_race(judging: Judging, flip: Flip) -> str | None:
-    """Who laid a card that was under the slaps, unless it may be one that has been counted."""
+    """Who laid a card that was under the slaps. If it may be one that was counted, its call must be heard."""
     table = judging.table
     if flip.seat or MIDDLE not in table.loose_ends.pick_ups or not judging.cases:
         return None
     at_close = judging.cases[-1].at_close
     counted = {card.rank for card in at_close.piles[MIDDLE][-SHIFTED_BY_SLAPS:]}
-    is_new = flip.rank is not None and not counted & {None, flip.rank}
+    unlike_them = not counted & {None, flip.rank}
+    is_new = flip.rank is not None and (unlike_them or judging.cases[-1].next_call_heard)
     is_the_first = at_close.history.turn_number == table.history.turn_number
     seat = at_close.next_player
     could_have = seat in table.seats and table.stacks[seat] and flip.arm in (None, seat)

@@ -89,9 +89,9 @@ def _calls_wait_ns(judging: Judging) -> int | None:
 def _on_call(judging: Judging, call: Call) -> None:
     table = judging.table
     if judging.counting_aloud:
-        if not table.senses.blind and (
-            table.history.verdict_ns is None or call.at_ns > table.history.verdict_ns
-        ):
+        if table.history.verdict_ns is not None and call.at_ns <= table.history.verdict_ns:
+            count.on_a_call_before_the_verdict(judging, call)
+        elif not table.senses.blind:
             count.on_count_call(judging, call)
     elif judging.game.claims and call.word in judging.game.words(judging.setup, None):
         if judging.claim_by is not ClaimBy.VOICE:

@@ -132,11 +132,14 @@ class LyingCard:
         too_faint = not trail.plain_glimpses and self.pose.is_near(trail.pose, slack=2)
         if too_faint or self._is_being_let_go(trail):
             return -math.inf
+        never_covered = self.in_view and self.covered_ns < trail.first.at_ns
         if by_the_table is not None:
-            return by_the_table + max(self._by_suit(trail), BY_A_COPY) + self._by_movement(trail)
+            # A twin cannot land on it without hiding it for a frame.
+            stayed = never_covered and not trail.moved
+            by_movement = BY_STAYING if stayed else self._by_movement(trail)
+            return by_the_table + max(self._by_suit(trail), BY_A_COPY) + by_movement
         # A passing hand can look like a flight, but only a twin leaves the spot as it was.
         as_it_was = trail.last.new < PLAIN_NEWNESS and trail.last.hidden < CLEAR_VIEW
-        never_covered = self.in_view and self.covered_ns < trail.first.at_ns
         only_faintly_came = not (trail.looks_new or trail.seen_in_the_air)
         stayed = (as_it_was or never_covered or only_faintly_came) and self.pose.is_near(trail.pose)
         return self._by_suit(trail) + (BY_STAYING if stayed else self._by_movement(trail))

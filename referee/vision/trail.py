@@ -270,9 +270,12 @@ class Trail:
         sure = [reading for reading in self.readings if reading.names_a_card]
         if not sure:
             return []
-        # A picture that is seen whole outweighs what had been made of a part of it.
+        # A picture that is seen whole overrules what else had been made of a part of it.
         whole = max((place for place, each in enumerate(sure) if not each.in_part), default=0)
-        sure = [each for place, each in enumerate(sure) if place >= whole or not each.in_part]
+        upheld = [
+            each for each in sure[:whole] if not each.in_part or each.rank is sure[whole].rank
+        ]
+        sure = upheld + sure[whole:]
         votes = Counter[Kind]()
         for reading in sure:
             votes[reading.rank] += 3 if reading.sure else 1

@@ -9,6 +9,7 @@ from referee.core.inputs import (
     MIDDLE,
     Answer,
     Blocked,
+    Call,
     Cleared,
     CorrectCard,
     Flip,
@@ -320,6 +321,18 @@ def test_a_new_card_from_under_the_slaps_was_the_next_players_and_goes_with_the_
 def test_a_card_from_under_the_slaps_that_may_have_been_counted_is_doubted(rank):
     late = Flip(s(1.8), MIDDLE, rank, blur_ns=ms(230))
     assert judged(IRISH, [*RED_IS_LAST, late])[0].table.ledger.doubted
+
+
+@pytest.mark.parametrize(
+    ("call", "doubted"),
+    [(Call(s(1.45), "two"), False), (Call(s(1.45), "six"), True), (Call(s(1.7), "two"), True)],
+)
+def test_the_next_call_during_the_race_shows_that_a_like_card_was_played(call, doubted):
+    late = Flip(s(1.8), MIDDLE, Rank.ACE, blur_ns=ms(230))
+    race = *RED_IS_LAST, Call(s(1.05), "ace"), call
+    table = judged(IRISH, [*race, late, Cleared(s(3), MIDDLE)])[0].table
+    assert table.ledger.doubted is doubted
+    assert doubted or table.stacks == {"red": 27, "blue": 25}
 
 
 @pytest.mark.parametrize(

@@ -248,6 +248,12 @@ def test_a_whole_picture_outweighs_only_the_parts_that_were_seen_before_it(readi
     assert replace(picture_flight(80, 80), readings=readings).sure_readings[-1].rank is kind
 
 
+def test_parts_of_a_picture_that_a_whole_view_bears_out_still_count():
+    readings = [PART_TWO, replace(WHOLE_NINE, in_part=True), WHOLE_NINE]
+    sure = replace(picture_flight(80, 80), readings=readings).sure_readings
+    assert [(each.rank, each.in_part) for each in sure] == [(Rank.NINE, True), (Rank.NINE, False)]
+
+
 def test_a_picture_is_alike_to_the_one_that_it_passed_for_under_a_hand(model):
     face = replace(picture_flight(150, 130, 110, 110), readings=[*[PART_TWO] * 3, WHOLE_NINE])
     model.trails.append(face)
