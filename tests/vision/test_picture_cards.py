@@ -130,6 +130,13 @@ def test_a_face_that_is_nearly_a_twin_leaves_its_pile_in_doubt(model):
     assert pile.may_lack_a_card_before(face.last.at_ns + ms(1000))
 
 
+@pytest.mark.parametrize(("covered_ms", "in_doubt"), [(0, False), (5000, True)])
+def test_a_card_that_never_left_the_view_has_had_no_twin_laid_on_it(model, covered_ms, in_doubt):
+    top, face = model.piles[MIDDLE].top, flight(96, 95, new=0.45, from_a_card=True)
+    top.in_view, top.covered_ns, top.seen_ns = True, ms(covered_ms), face.last.at_ns
+    assert model._may_be_its_twin(top, face) is in_doubt
+
+
 @pytest.mark.parametrize(
     ("new", "played_ms", "rank", "stranger"),
     [
