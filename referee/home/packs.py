@@ -42,6 +42,8 @@ class TaughtCards(BaseModel):
     version: Literal[1] = 1
     name: str
     cards: list[Card] = []
+    aspect: float | None = Field(default=None, gt=0)
+    """A card's width over its length, if it is known. Every picture is stored at one shape."""
 
     @property
     def size(self) -> int:

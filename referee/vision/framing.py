@@ -94,6 +94,12 @@ def length_of(corners: Corners) -> float:
     return abs(_along(corners))
 
 
+def aspect_of(corners: Corners) -> float:
+    """The shorter side over the longer."""
+    shorter, longer = sorted(math.hypot(*axis) for axis in half_axes(corners))
+    return shorter / longer
+
+
 def turn_of(corners: Corners) -> float:
     """In radians, as ``rectangle`` takes it."""
     along = _along(corners)

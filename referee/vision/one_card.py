@@ -14,6 +14,7 @@ from referee.vision.framing import (
     Image,
     apart_px,
     as_floats,
+    aspect_of,
     length_of,
     rectangle,
     rectangle_around,
@@ -106,8 +107,8 @@ def search_size(pixels: Image) -> tuple[Image, float]:
     return shrunk(pixels, scale), scale
 
 
-def the_card_in(recogniser: Recogniser, path: Path) -> Image:
-    """The one whole card in a teaching photo, straightened."""
+def the_card_in(recogniser: Recogniser, path: Path) -> tuple[Image, float]:
+    """The one whole card in a teaching photo, straightened, and its true width over its length."""
     picture, _ = search_size(open_photo(path)[0])
     height, width = picture.shape[:2]
     frame = rectangle((width / 2, height / 2), width, height, 0)
@@ -126,7 +127,7 @@ def the_card_in(recogniser: Recogniser, path: Path) -> Image:
     ]
     cut_to_the_card = max(height, width) > CARD_SHAPED * min(height, width) and picture.std() > BUSY
     if cut_to_the_card and not any(area(card) > 0.1 * height * width for card in cards):
-        return straightened(picture, _the_whole_of(picture))
+        return straightened(picture, _the_whole_of(picture)), aspect_of(frame)
     if not cards or (card := max(cards, key=merit)).crop[16:-16, 16:-16].std(axis=(0, 1)).max() < 3:
         raise RefereeError(
             f"{path}: I cannot find a whole card here. Take it again, from above and closer."
@@ -141,4 +142,4 @@ def the_card_in(recogniser: Recogniser, path: Path) -> Image:
         raise RefereeError(f"{path}: there are two cards here. Take one card a photo.")
     if card.softness > SOFTEST:
         raise RefereeError(f"{path}: this is blurred. Take it again, with the camera still.")
-    return card.crop
+    return card.crop, aspect_of(card.corners)

@@ -83,6 +83,12 @@ class Pack:
         self.album = album or Album()
         self.last_size: Floats | None = None
 
+    @property
+    def aspect(self) -> float | None:
+        """A card's width over its length, once the camera has measured it."""
+        size = self.last_size
+        return None if size is None else float(size[0] / size[1])
+
     def learn_the_backs(self, crops: Sequence[Image]) -> list[bool]:
         """Of what passes for a face before any card is played, says which are the stacks."""
         return [False] * len(crops)

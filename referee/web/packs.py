@@ -64,6 +64,7 @@ def _pack_view(pack: TaughtCards) -> Json:
     return {
         "name": pack.name,
         "size": pack.size,
+        "aspect": pack.aspect,
         "groups": [{"kind": kind, "cards": cards} for kind, cards in groups.items()],
     }
 

@@ -53,7 +53,7 @@ def names_read(pack, *paths):
     ]
 
 
-def test_bad_photos_are_named_and_the_good_ones_are_learnt(tmp_path):
+def test_bad_photos_are_named_and_the_good_ones_are_learnt(tmp_path, home):
     good = [
         photo(tmp_path / f"{name}.jpg", number) for number, name in enumerate(("bear", "Grey cat"))
     ]
@@ -68,6 +68,7 @@ def test_bad_photos_are_named_and_the_good_ones_are_learnt(tmp_path):
         done.stderr.splitlines(), ("cannot find", "two cards", "blurred"), strict=True
     ):
         assert cause in line
+    assert Shelf.of(home).open("my farm").aspect == pytest.approx(185 / 280, abs=0.03)
 
     assert (
         "Rename one"
@@ -84,7 +85,7 @@ def bear_and_friends(count):
 
 
 def test_a_picture_taught_under_two_names_is_still_read(tmp_path, recogniser):
-    crop = the_card_in(recogniser, photo(tmp_path / "bear.jpg", 0))
+    crop, _ = the_card_in(recogniser, photo(tmp_path / "bear.jpg", 0))
     lesson = Lesson(pack := TaughtCards(name="farm"))
     remarks = [lesson.learn(name, crop) for name in ("bear", "IMG_1")]
     assert remarks == ["", "this is the same picture as 'bear', so the two will match."]
@@ -239,7 +240,9 @@ def test_a_pack_is_dealt_from_the_buttons_and_counts_its_copies(home):
     table.choose(Item.TEACH, "red")
     deal(table, 0, 1, 1, 2, 0, 1)
     table.tap()
-    assert [card.copies for card in Shelf.of(home).open("pack 1").cards] == [2, 3, 1]
+    pack = Shelf.of(home).open("pack 1")
+    assert [card.copies for card in pack.cards] == [2, 3, 1]
+    assert pack.aspect == pytest.approx(58 / 88, abs=0.05)
     table.start("red", "blue")
     assert table.box.phase.game.table.ledger.total == 6
 

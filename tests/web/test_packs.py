@@ -9,12 +9,14 @@ from referee.sim.pictures import picture
 
 
 def test_a_parent_merges_splits_names_renames_and_deletes(umpire, page, home):
-    pack = TaughtCards(name="sample")
+    pack = TaughtCards(name="sample", aspect=1)
     for number in range(3):
         pack.cards.append(Card.of(picture("tiles", number, (96, 128)), pack.a_new_kind()))
     Shelf.of(home).save(pack)
     umpire.visit("Packs")
     groups = page.locator(".groups li")
+    shown = groups.locator("img").first.bounding_box()
+    assert round(shown["width"]) == round(shown["height"])
     for card in ("Card 1", "Card 3"):
         page.get_by_label(card).check()
     umpire.click("These match")

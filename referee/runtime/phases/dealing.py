@@ -25,6 +25,7 @@ class Dealing(Phase):
         self._cards: dict[Kind, Card] = {}
         """By the picture that the camera takes each for."""
         self._retaken = False
+        self._in_view = OpenPack()
 
     @property
     def has_more_ranks(self) -> bool:
@@ -35,7 +36,7 @@ class Dealing(Phase):
 
     def enter(self) -> None:
         if self._eyes:
-            self._eyes.watch(Piles((MIDDLE,), twins=True, pack=OpenPack()))
+            self._eyes.watch(Piles((MIDDLE,), twins=True, pack=self._in_view))
         if self._ranks:
             self._ask(Say.DEAL_BY_RANK)
         else:
@@ -55,6 +56,7 @@ class Dealing(Phase):
         if not isinstance(seen, Flip) or seen.rank is None or self._retaken:
             return
         pack = self._pack.model_copy(deep=True)
+        pack.aspect = self._in_view.aspect or pack.aspect
         if self._retake is not None:
             pack.cards[self._retake].jpeg, self._retaken = Card.of(crop, seen.rank).jpeg, True
         elif (known := self._cards.get(seen.rank)) and self._ranks[:1] in ([], [known.kind]):

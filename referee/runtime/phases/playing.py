@@ -257,8 +257,7 @@ class Playing(Phase):
 
     def on_crop(self, seen: inputs.Seen, crop: Image) -> None:
         self.game.keep_crop(seen.at_ns, crop)
-        if (size := self._learner.pack.last_size) is not None:
-            self.game.card_aspect = float(size[0] / size[1])
+        self.game.card_aspect = self._learner.pack.aspect or self.game.card_aspect
 
     def _names_a_hand(self, seat: str, at_ns: int) -> bool:
         """With bare hands a button is never a slap, so one press is enough to say "me"."""

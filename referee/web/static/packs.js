@@ -7,7 +7,7 @@ import { cardCount } from "./marks.js";
 const path = (name, rest = "") => `packs/${encodeURIComponent(name)}${rest}`;
 
 function packPanel(pack, reload) {
-  const element = h("section", { class: "panel pack", "aria-label": pack.name });
+  const element = h("section", { class: "panel pack", "aria-label": pack.name, "--aspect": pack.aspect });
   const ticked = () => [...element.querySelectorAll(":checked")].map((box) => Number(box.value));
   const withTicked = (fewest, act) => async () => {
     if (ticked().length < fewest) toast(`First tick ${fewest === 1 ? "a card" : "two cards or more"}.`);
