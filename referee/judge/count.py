@@ -110,10 +110,15 @@ def _cardless_call(judging: Judging, said: Rank, at_ns: int) -> bool:
 
 
 def on_a_call_before_the_verdict(judging: Judging, call: Call) -> None:
-    """It was made during the race, so it belongs to no turn."""
-    said = RANK_OF_WORD.get(call.word)
-    if any(said is case.at_close.count.due() for case in judging.cases[-1:]):
-        judging.amend_case(next_call_heard=True)
+    """It was made during the race, so it belongs to no turn, but a card may have come with it.
+
+    A player can call and yet hold the card back, so no game is ended on a call's word alone.
+    """
+    for table in (case.at_close for case in judging.cases[-1:]):
+        seat = table.rota.due
+        is_the_next = RANK_OF_WORD.get(call.word) is table.count.due() and call.seat in (None, seat)
+        if is_the_next and table.stacks[seat] > 1:
+            judging.amend_case(next_call_heard=True)
 
 
 def on_count_call(judging: Judging, call: Call) -> None:

@@ -57,7 +57,7 @@ class Case:
     evidence: Evidence = field(default_factory=Evidence)
     unanswered: bool = False
     next_call_heard: bool = False
-    """During its race, as when the next player is too quick. Their card may be under the slaps."""
+    """The next player called during its race, so their card may be under the slaps."""
     corrects: "Case | None" = None
     """The case that this one overruled, which undo brings back."""
     verdicts: tuple[Ruling, ...] = ()

@@ -134,7 +134,7 @@ class LyingCard:
             return -math.inf
         never_covered = self.in_view and self.covered_ns < trail.first.at_ns
         if by_the_table is not None:
-            # A twin cannot land on it without hiding it for a frame.
+            # A twin that came to lie this near would have hidden some of it.
             stayed = never_covered and not trail.moved
             by_movement = BY_STAYING if stayed else self._by_movement(trail)
             return by_the_table + max(self._by_suit(trail), BY_A_COPY) + by_movement

@@ -325,7 +325,13 @@ def test_a_card_from_under_the_slaps_that_may_have_been_counted_is_doubted(rank)
 
 @pytest.mark.parametrize(
     ("call", "doubted"),
-    [(Call(s(1.45), "two"), False), (Call(s(1.45), "six"), True), (Call(s(1.7), "two"), True)],
+    [
+        (Call(s(1.45), "two"), False),
+        (Call(s(1.45), "two", "blue"), False),
+        (Call(s(1.45), "two", "red"), True),
+        (Call(s(1.45), "six"), True),
+        (Call(s(1.7), "two"), True),
+    ],
 )
 def test_the_next_call_during_the_race_shows_that_a_like_card_was_played(call, doubted):
     late = Flip(s(1.8), MIDDLE, Rank.ACE, blur_ns=ms(230))
@@ -333,6 +339,18 @@ def test_the_next_call_during_the_race_shows_that_a_like_card_was_played(call, d
     table = judged(IRISH, [*race, late, Cleared(s(3), MIDDLE)])[0].table
     assert table.ledger.doubted is doubted
     assert doubted or table.stacks == {"red": 27, "blue": 25}
+
+
+@pytest.mark.parametrize("blues_cards", [1, 2])
+def test_a_call_in_the_race_counts_no_like_card_for_a_player_with_one_or_none(blues_cards):
+    seats, stacks = ("red", "blue", "green"), (5, blues_cards, 5)
+    setup = Setup("irish", seats, house_rules(["ending play-to-end"]), stacks=stacks, watched=True)
+    ranks = enumerate((Rank.NINE, Rank.SEVEN, Rank.KING, Rank.FOUR), 1)
+    played = [Flip(s(at_s), MIDDLE, rank) for at_s, rank in ranks]
+    race = [Press(s(4.4 + place / 10), seat) for place, seat in enumerate(reversed(seats))]
+    shifted = Flip(s(4.9), MIDDLE, Rank.FOUR, blur_ns=ms(230))
+    table = judged(setup, [*played, *race, Call(s(4.45), "five"), shifted])[0].table
+    assert (table.ledger.doubted, table.stacks["green"]) == (True, 4)
 
 
 @pytest.mark.parametrize(
