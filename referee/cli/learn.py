@@ -1,5 +1,4 @@
 from pathlib import Path
-from statistics import median
 from typing import Annotated
 
 import typer
@@ -47,26 +46,24 @@ def learn(
 
     _refuse_twins(photos)
     shelf, recogniser = Shelf.of(Home.find()), Recogniser()
-    pack, learnt, aspects = shelf.open_or_new(proper_name(name)), [], []
+    pack, learnt = shelf.open_or_new(proper_name(name)), []
     which = "pack" if pack.cards else "new pack"
     lesson = Lesson(pack, with_ranks=ranks, copies=copies)
 
     def learn_one(photo: Path) -> None:
         crop, aspect = the_card_in(recogniser, photo)
         try:
-            remark = lesson.learn(photo.stem, crop)
+            remark = lesson.learn(photo.stem, crop, aspect)
         except RefereeError as error:
             raise RefereeError(f"{photo}: {error}") from None
         if remark:
             notice(f"{photo}: {remark}")
         learnt.append(photo.stem)
-        aspects.append(aspect)
 
     try:
         for_each_file(dict.fromkeys(photos), learn_one)
     finally:  # A bad photo loses none of the good ones.
         if learnt:
-            pack.aspect = pack.aspect or median(aspects)
             shelf.save(pack)
             words = (
                 f"Learnt {cards(len(learnt))}. The {which} '{pack.name}' has {cards(pack.size)}."

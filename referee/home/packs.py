@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 from typing import Annotated, Literal
 
 import cv2
@@ -31,19 +32,25 @@ class Card(BaseModel):
     kind: Kind
     copies: int = Field(default=1, ge=1, le=MOST_CARDS)
     jpeg: bytes
+    aspect: float | None = Field(default=None, gt=0)
+    """Its width over its length, if that was measured. Every picture is stored at one shape."""
 
     @classmethod
-    def of(cls, crop: Image, kind: Kind, name: str = "") -> "Card":
+    def of(cls, crop: Image, kind: Kind, name: str = "", aspect: float | None = None) -> "Card":
         jpeg = cv2.imencode(".jpg", crop, [cv2.IMWRITE_JPEG_QUALITY, 95])[1].tobytes()
-        return cls(name=name, kind=kind, jpeg=jpeg)
+        return cls(name=name, kind=kind, jpeg=jpeg, aspect=aspect)
 
 
 class TaughtCards(BaseModel):
     version: Literal[1] = 1
     name: str
     cards: list[Card] = []
-    aspect: float | None = Field(default=None, gt=0)
-    """A card's width over its length, if it is known. Every picture is stored at one shape."""
+
+    @property
+    def aspect(self) -> float | None:
+        """A photo from a slant misjudges one card's, but seldom most."""
+        measured = [card.aspect for card in self.cards if card.aspect]
+        return median(measured) if measured else None
 
     @property
     def size(self) -> int:

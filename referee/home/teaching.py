@@ -48,7 +48,7 @@ class Lesson:
             raise RefereeError("this pack has ranks. Start the name with one, and add --ranks.")
         return self._pack.a_new_kind()
 
-    def learn(self, name: str, crop: Image) -> str:
+    def learn(self, name: str, crop: Image, aspect: float | None = None) -> str:
         """Gives a remark if the card is not simply new."""
         face = Face(crop)
         old = self._to_be_replaced(name, face)
@@ -60,7 +60,7 @@ class Lesson:
                 f"this is the same picture as '{twin.name}', which '{name}' does not match. "
                 "Check the photo's name."
             )
-        card, replaced = Card.of(crop, kind, name), self._cards.pop(old) if old else None
+        card, replaced = Card.of(crop, kind, name, aspect), self._cards.pop(old) if old else None
         card.copies = self._copies or (replaced.copies if replaced else 1)
         self._cards[Entry(name, kind, crop)] = card
         self._pack.cards = list(self._cards.values())

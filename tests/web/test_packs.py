@@ -9,9 +9,10 @@ from referee.sim.pictures import picture
 
 
 def test_a_parent_merges_splits_names_renames_and_deletes(umpire, page, home):
-    pack = TaughtCards(name="sample", aspect=1)
-    for number in range(3):
-        pack.cards.append(Card.of(picture("tiles", number, (96, 128)), pack.a_new_kind()))
+    pack = TaughtCards(name="sample")
+    for number, aspect in enumerate((0.4, 1, 1)):
+        crop = picture("tiles", number, (96, 128))
+        pack.cards.append(Card.of(crop, pack.a_new_kind(), aspect=aspect))
     Shelf.of(home).save(pack)
     umpire.visit("Packs")
     groups = page.locator(".groups li")

@@ -25,7 +25,7 @@ class Dealing(Phase):
         self._cards: dict[Kind, Card] = {}
         """By the picture that the camera takes each for."""
         self._retaken = False
-        self._in_view = OpenPack()
+        self._as_seen = OpenPack()
 
     @property
     def has_more_ranks(self) -> bool:
@@ -36,7 +36,7 @@ class Dealing(Phase):
 
     def enter(self) -> None:
         if self._eyes:
-            self._eyes.watch(Piles((MIDDLE,), twins=True, pack=self._in_view))
+            self._eyes.watch(Piles((MIDDLE,), twins=True, pack=self._as_seen))
         if self._ranks:
             self._ask(Say.DEAL_BY_RANK)
         else:
@@ -56,15 +56,13 @@ class Dealing(Phase):
         if not isinstance(seen, Flip) or seen.rank is None or self._retaken:
             return
         pack = self._pack.model_copy(deep=True)
-        pack.aspect = self._in_view.aspect or pack.aspect
         if self._retake is not None:
             pack.cards[self._retake].jpeg, self._retaken = Card.of(crop, seen.rank).jpeg, True
         elif (known := self._cards.get(seen.rank)) and self._ranks[:1] in ([], [known.kind]):
             next(card for card in pack.cards if card.jpeg == known.jpeg).copies += 1
         else:
-            self._cards[seen.rank] = Card.of(
-                crop, self._ranks[0] if self._ranks else pack.a_new_kind()
-            )
+            kind = self._ranks[0] if self._ranks else pack.a_new_kind()
+            self._cards[seen.rank] = Card.of(crop, kind, aspect=self._as_seen.aspect)
             pack.cards.append(self._cards[seen.rank].model_copy())
         self._storage.packs.shelf.save(pack)
         self._pack = pack
