@@ -29,6 +29,10 @@ SMALLEST_SHARE = 0.03
 """Of a teaching photo. Anything smaller is part of a picture."""
 HALF = (0.35, 0.62)
 """The share of a card that the framing of one end covers."""
+WHOLE, OVERSHOT = 0.9, 0.75
+"""Shares of a framing that are in the photo. Between them, it is cut back to the photo's edge."""
+BORDER = 0.1
+"""How much larger a card is than its print."""
 SOFTEST = 2.0
 """Sharp photos give 1.0 to 1.4."""
 CARD_SHAPED, BUSY = 1.52, 45
@@ -36,17 +40,27 @@ CARD_SHAPED, BUSY = 1.52, 45
 
 
 def _four_sided_shapes(picture: Image) -> list[Corners]:
-    """For cards that the locator is unsure how to turn, as it is of square ones."""
+    """For cards that the locator is unsure how to turn, as it is of square ones.
+
+    A white border on a white table has no edge, so the first shape is all the large print together.
+    """
     small = shrunk(picture, scale := min(1.0, 320 / max(picture.shape[:2])))
     edges = cv2.dilate(
         cv2.Canny(cv2.GaussianBlur(small, (0, 0), 1.2), 30, 80), np.ones((2, 2), np.uint8)
     )
-    shapes = []
-    for contour in cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        around = rectangle_around(as_floats(contour))
-        least_px = max(0.85 * cv2.contourArea(around), SMALLEST_SHARE * edges.size)
-        if cv2.contourArea(contour) > least_px:
-            shapes.append(as_floats(around / scale))
+    large = [
+        as_floats(contour / scale)
+        for contour in cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+        if cv2.contourArea(contour) > SMALLEST_SHARE * edges.size
+    ]
+    if not large:
+        return []
+    printed = rectangle_around(np.concatenate(large))
+    shapes = [as_floats(printed + (printed - printed.mean(axis=0)) * BORDER)]
+    for contour in large:
+        around = rectangle_around(contour)
+        if cv2.contourArea(contour) > 0.85 * cv2.contourArea(around):
+            shapes.append(around)
     return shapes
 
 
@@ -67,9 +81,23 @@ def _the_whole_of(picture: Image) -> Corners:
     return rectangle((width / 2, height / 2), min(height, width), max(height, width), on_its_side)
 
 
+def _share_in(picture: Image, corners: Corners) -> float:
+    if not cv2.isContourConvex(corners):
+        return 0
+    shared_px, _ = cv2.intersectConvexConvex(corners, _the_whole_of(picture))
+    return shared_px / max(1.0, cv2.contourArea(corners))
+
+
+def _cut_back(picture: Image, card: Reading) -> Reading:
+    """Where a card runs off the photo, the reader takes the smeared edge for more of it."""
+    if _share_in(picture, card.corners) > WHOLE:
+        return card
+    corners = as_floats(np.clip(card.corners, 0, picture.shape[1::-1]))
+    return replace(card, corners=corners, crop=straightened(picture, corners))
+
+
 def possible_cards(recogniser: Recogniser, picture: Image) -> list[Reading]:
     """Every framing that may be a card, the cleanest first. Several may be of one card."""
-    height, width = picture.shape[:2]
     located = sorted(candidates_in(recogniser, picture), key=lambda each: -each[0])[:MOST_TRIED]
     poses = [
         *(at for _, at in located),
@@ -92,12 +120,8 @@ def possible_cards(recogniser: Recogniser, picture: Image) -> list[Reading]:
             card = recogniser.read(picture, corners, tries=1)
             likelihood = max(card.clean_chance, rough.clean_chance / 2) * (0.4 + 0.6 * plainness**2)
             readings.append(replace(card, corners=corners, clean_chance=likelihood))
-    frame = rectangle((width / 2, height / 2), width, height, 0)
     whole_cards = (
-        card
-        for card in readings
-        if cv2.isContourConvex(card.corners)
-        and cv2.intersectConvexConvex(card.corners, frame)[0] > 0.9 * cv2.contourArea(card.corners)
+        _cut_back(picture, card) for card in readings if _share_in(picture, card.corners) > OVERSHOT
     )
     return sorted(whole_cards, key=lambda card: -card.clean_chance)
 
@@ -111,7 +135,7 @@ def the_card_in(recogniser: Recogniser, path: Path) -> tuple[Image, float]:
     """The one whole card in a teaching photo, straightened, and its true width over its length."""
     picture, _ = search_size(open_photo(path)[0])
     height, width = picture.shape[:2]
-    frame = rectangle((width / 2, height / 2), width, height, 0)
+    frame = _the_whole_of(picture)
 
     def area(card: Reading) -> float:
         return float(cv2.contourArea(card.corners))
@@ -127,7 +151,7 @@ def the_card_in(recogniser: Recogniser, path: Path) -> tuple[Image, float]:
     ]
     cut_to_the_card = max(height, width) > CARD_SHAPED * min(height, width) and picture.std() > BUSY
     if cut_to_the_card and not any(area(card) > 0.1 * height * width for card in cards):
-        return straightened(picture, _the_whole_of(picture)), aspect_of(frame)
+        return straightened(picture, frame), aspect_of(frame)
     if not cards or (card := max(cards, key=merit)).crop[16:-16, 16:-16].std(axis=(0, 1)).max() < 3:
         raise RefereeError(
             f"{path}: I cannot find a whole card here. Take it again, from above and closer."
@@ -136,7 +160,7 @@ def the_card_in(recogniser: Recogniser, path: Path) -> tuple[Image, float]:
         other.maybe_a_card
         and area(other) > 0.7 * area(card)
         and overlap(other.corners, card.corners) < TOUCHING
-        and cv2.intersectConvexConvex(other.corners, frame)[0] > 0.99 * area(other)
+        and _share_in(picture, other.corners) > 0.99
         for other in cards
     ):
         raise RefereeError(f"{path}: there are two cards here. Take one card a photo.")

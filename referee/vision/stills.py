@@ -94,8 +94,12 @@ def read_cards(recogniser: Recogniser, picture: Image) -> list[Reading]:
     scale = min(1.0, LONGEST_SIDE_PX / max(picture.shape[:2]))
     picture = shrunk(picture, scale)
     candidates = sorted(candidates_in(recogniser, picture), key=lambda candidate: -candidate[0])
+    # Any scrap of a picture on white can pass for a joker, so the locator must see a card there too.
     readings = [
-        reading for _, at in candidates if (reading := recogniser.read(picture, at)).maybe_a_card
+        reading
+        for heat, at in candidates
+        if (reading := recogniser.read(picture, at)).maybe_a_card
+        and (heat > SEARCHED_HEAT or reading.rank is not Rank.JOKER)
     ]
     for heat, at in candidates[:MOST_SEARCHES]:
         if heat > SEARCHED_HEAT and all(

@@ -25,7 +25,7 @@ from referee.sim.pictures import picture
 from referee.vision.album import Album, Entry, Fit, is_plain
 from referee.vision.framing import apart_px, rectangle, with_margin
 from referee.vision.likeness import Face
-from referee.vision.one_card import halves_joined, the_card_in
+from referee.vision.one_card import halves_joined, possible_cards, the_card_in
 from referee.vision.packs import read_taught_cards
 from referee.vision.reframing import framed_as_known, trimmed
 from referee.wording.menus import Item
@@ -78,6 +78,23 @@ def test_bad_photos_are_named_and_the_good_ones_are_learnt(tmp_path, home):
     assert names_read("my farm", *tries) == [["Grey cat"], ["bear"], []]
     assert referee("packs", "--rename", "my farm", "zoo").stdout == "zoo: 2 cards\n"
     assert "Did you mean 'zoo'" in referee("read", "--pack", "zo", good[0]).stderr
+
+
+def test_a_white_bordered_card_on_a_white_table_is_found_by_its_print(recogniser):
+    table = np.full((640, 480, 3), 235, np.uint8)
+    table[100:540, 110:370] = (40, 40, 200)
+    cv2.ellipse(table, (240, 320), (135, 150), 0, 0, 360, (235,) * 3, cv2.FILLED)
+    cv2.putText(table, "4", (190, 380), cv2.FONT_HERSHEY_DUPLEX, 5, (40, 40, 200), 12)
+    card = rectangle((240, 320), 290, 470, 0)
+    assert min(apart_px(card, each.corners) for each in possible_cards(recogniser, table)) < 35
+
+
+def test_a_card_that_runs_off_its_photo_is_framed_only_as_far_as_it_shows(recogniser):
+    table = np.full((310, 330, 3), (60, 100, 140), np.uint8)
+    table[70:, 70:255] = picture("animals", 0, (185, 280))[:240]
+    cards = possible_cards(recogniser, table)
+    shown = rectangle((162, 190), 185, 240, 0)
+    assert min(apart_px(shown, each.corners) for each in cards) < 20
 
 
 def bear_and_friends(count):

@@ -4,6 +4,7 @@ import struct
 import zlib
 from functools import partial
 from random import Random
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -17,8 +18,10 @@ from referee.sim.film import Film
 from referee.sim.motions import RealCard
 from referee.sim.tabletop import Tabletop
 from referee.vision.photos import open_photo
+from referee.vision.recogniser import Sighting
 from referee.vision.stills import read_cards
 from tests.conftest import referee, shared
+from tests.vision.test_doubtful_faces import reading_of
 
 
 def table_photo(piles):
@@ -101,6 +104,17 @@ def test_corners_are_in_the_photos_own_pixels_though_it_is_shrunk_to_be_read(tmp
     table_photo({"red": [RealCard(Rank.EIGHT, 3)]}).resize((6400, 3600)).save(tmp_path / "big.jpg")
     (card,) = json.loads(referee("read", tmp_path / "big.jpg", "--json").stdout)["cards"]
     assert np.mean(card["corners"], axis=0) / (6400, 3600) == pytest.approx([0.5, 0.79], abs=0.04)
+
+
+@pytest.mark.parametrize(
+    ("rank", "heat", "named"), [(Rank.JOKER, 0.2, 0), (Rank.JOKER, 0.6, 1), (Rank.TWO, 0.2, 1)]
+)
+def test_a_joker_needs_the_locator_to_see_a_card_too(rank, heat, named):
+    card = reading_of(rank)
+    networks = SimpleNamespace(
+        locate=lambda *_, **__: [Sighting(card.corners, heat)], read=lambda *_: card
+    )
+    assert len(read_cards(networks, np.zeros((60, 60, 3), np.uint8))) == named
 
 
 @pytest.mark.long
