@@ -21,6 +21,7 @@ from referee.vision.recogniser import (
 )
 from referee.vision.reframing import framed_as_known, on_the_card, trimmed
 from referee.vision.stills import TOUCHING, overlap
+from referee.vision.trail import HALF_HELD
 
 WORTH_COMPARING, CLEAN_ENOUGH = 0.03, 0.4
 """Clean chances, to be compared and to be learnt. The reader doubts many a good picture card."""
@@ -155,7 +156,10 @@ class TaughtPack(Pack):
         framed = off <= BADLY_FRAMED and reading.clean_chance >= WORTH_COMPARING
         lies_clear = lie.rested_ns > 0 and lie.hidden < CLEAR_VIEW
         reading = replace(reading, corners=better, crop=trimmed(pixels, better))
-        if not (framed or lies_clear or reading.maybe_a_card) or reading.softness > MOST_SOFTNESS:
+        # The reader finds no edges where a dark card is held on its twin, but the picture is plain.
+        laid_down = lie.slow and lie.stranger and lie.hidden < HALF_HELD
+        worth_comparing = framed or lies_clear or laid_down or reading.maybe_a_card
+        if not worth_comparing or reading.softness > MOST_SOFTNESS:
             return _as(reading, None)
         entry = Entry("", reading.rank, reading.crop, flaws=off + reading.hidden)
         if self._backs.has(entry.face):

@@ -114,6 +114,11 @@ class Trail:
         return self.last.at_ns - min(each.at_ns for each in here)
 
     @property
+    def has_just_landed(self) -> bool:
+        """It flew in and stopped a moment ago. If it is a match, slaps are about to hide it."""
+        return self.flew and self.at_rest and self.rested_ns < LANDED_BY_NS / 2
+
+    @property
     def plainly_shown_ns(self) -> int:
         """Since when it has been seen, mostly clear of hands, with no gap in which a card could come."""
         since_ns = self.last.at_ns

@@ -1,6 +1,7 @@
 """A picture card in play: its outline, its size, the hand on it, and whether it is a twin."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -11,7 +12,7 @@ from referee.core.inputs import MIDDLE, Blocked, Flip, InView
 from referee.core.units import in_ms, ms
 from referee.sim.pictures import picture
 from referee.vision.album import Album, Entry, is_plain
-from referee.vision.framing import apart_px, length_of, rectangle, with_margin
+from referee.vision.framing import CARD_IN_CROP, apart_px, length_of, rectangle, with_margin
 from referee.vision.layout import Layout
 from referee.vision.likeness import Face
 from referee.vision.outline import Outline, changed_outline
@@ -20,6 +21,7 @@ from referee.vision.pack_size import PackSize
 from referee.vision.packs import Lie, OpenPack
 from referee.vision.pose import Pose
 from referee.vision.prints import NO_PRINT
+from referee.vision.reframing import trimmed
 from tests.vision.test_doubtful_faces import NINE, flight, pose_at, reading_of
 from tests.vision.test_tracker import Watched
 
@@ -289,3 +291,21 @@ def test_a_card_that_showed_all_the_while_it_was_being_read_hid_nothing(model, h
     pile.lose_sight(ms(5201))
     _, report = model._arrive(face, pile, WHOLE_NINE, face.last.at_ns)
     assert (type(report.seen), round(in_ms(report.seen.at_ns))) == (InView, in_view_ms)
+
+
+@pytest.mark.parametrize(("stranger", "kind"), [(True, "#1"), (False, None)])
+def test_a_new_card_that_is_held_is_compared_though_the_reader_finds_no_edges(
+    overhead, stranger, kind
+):
+    table, corners = with_margin(picture("night", 0, (80, 112)), 8), CARD_IN_CROP
+    edgeless = replace(reading_of(Rank.JOKER, 0.2), corners=corners, clean_chance=0, crop=table)
+    pack = OpenPack(Album([Entry("", "#1", trimmed(table, corners))]))
+    lie = Lie(corners, True, 0, 0.2, outlined=False, stranger=stranger, hand=None)
+    reader = SimpleNamespace(read=lambda *_, **__: edgeless)
+    reading = pack.read(reader, table, lie, PackSize(overhead, None))
+    assert (reading.rank if reading.names_a_card else None) == kind
+
+
+@pytest.mark.parametrize(("still_frames", "just_landed"), [(0, False), (2, True), (10, False)])
+def test_a_card_has_just_landed_for_a_few_frames_after_it_stops(still_frames, just_landed):
+    assert flight(50, 65, 80, *[80] * still_frames).has_just_landed is just_landed
