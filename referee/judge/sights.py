@@ -12,6 +12,7 @@ from referee.core.rulings import PLAY_ON_CHOICE, Choice, Means
 from referee.core.table import Card, PickUp
 from referee.core.units import ms, seconds
 from referee.judge import arms, turns
+from referee.judge.doubtful_cards import HANDS_LIFT_NS
 from referee.judge.judging import Judging
 
 UNSEEN_FLIP_BLUR_NS = ms(600)
@@ -58,6 +59,10 @@ def _on_showing(judging: Judging, sight: Showing) -> None:
     taken_back = table.loose_ends.drop_extras(sight.pile)
     table.loose_ends.set_swept(sight.pile, swept=False)
     if sight.pile in table.loose_ends.pick_ups:
+        return
+    went = table.loose_ends.seen_to_go.get(sight.pile)
+    if went and not pile and sight.at_ns < went.at_ns + HANDS_LIFT_NS:
+        table.loose_ends.expect_to_go(sight.pile, went)  # It only seemed to go, under the slaps.
         return
     if not pile:
         _on_a_card_from_nowhere(judging, sight)
@@ -106,7 +111,7 @@ def _on_cleared(judging: Judging, sight: Cleared) -> None:
     loose.drop_extras(pile)
     won = loose.unseen_snap
     just_won = won if won and sight.at_ns < won.at_ns + UNSEEN_SNAP_TAKEN_NS else None
-    if pick_up := loose.stop_expecting(pile) or just_won:
+    if pick_up := loose.note_it_gone(pile) or just_won:
         _on_picked_up(judging, sight, pick_up)
         return
     if pile in loose.unchecked and table.piles[pile]:

@@ -97,6 +97,7 @@ class KnownCards:
     def _may_be_its_twin(self, card: LyingCard, trail: Trail) -> bool:
         """It has been taken for this card, but only just."""
         just_laid = trail.first.at_ns < card.played_ns + SOONEST_TWIN_NS
-        if just_laid or not (self._twins and trail.looks_new):
+        # With no twins in the pack, it may be the card's like, with a suit that was misread.
+        if just_laid or not (trail.looks_new and (self._twins or trail.moved)):
             return False
         return self._odds_against(card, trail) > NEARLY_A_TWIN

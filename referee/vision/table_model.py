@@ -136,6 +136,9 @@ class TableModel(KnownCards):
             return agreed or (
                 last_chance and max(each.confidence for each in sure) > ONE_LOOK_ENOUGH
             )
+        covers_the_top = trail.looks_new and not (pile.top and pile.top.in_view)
+        if covers_the_top and trail.steady_rank is sure[0].rank and not trail.any_shape:
+            return True
         on_the_top = pile.top and pile.top.rank and pile.top.pose.is_near(trail.pose, slack=1.5)
         if on_the_top and not trail.any_shape:  # Fingers can change how a French card reads.
             return (
@@ -192,7 +195,7 @@ class TableModel(KnownCards):
             in_view=in_view,
             guess=next(
                 (each.rank for each in trail.sure_readings if each.ends_agree and not each.in_part),
-                None,
+                trail.unproven_rank,
             ),
             let_go_ns=reveal_ns if reading and reading.hidden < CLEAR_VIEW else None,
             sliding_until_ns=now_ns + SLIDES_ON_NS
@@ -207,7 +210,8 @@ class TableModel(KnownCards):
             return ranks[0] is ranks[1] and earlier.pose.distance_px(trail.pose) < CARD_PX
         if ranks == [earlier.likeliest_rank] and earlier.last.pose.is_near(trail.last.pose, 2):
             return True
-        if earlier.last.pose.distance_px(trail.first.pose) > 1.6 * CARD_PX:
+        another_card = trail.sure_readings and earlier.unproven_rank not in (None, ranks[0])
+        if another_card or earlier.last.pose.distance_px(trail.first.pose) > 1.6 * CARD_PX:
             return False
         if not trail.flew and (earlier.flew or not earlier.from_a_card):
             return True

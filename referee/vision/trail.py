@@ -17,7 +17,7 @@ from referee.core.units import FRAME_NS, ms
 from referee.vision.framing import Floats, as_floats
 from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
-from referee.vision.recogniser import CLEAR_VIEW, Reading
+from referee.vision.recogniser import CLEAR_VIEW, LEAST_RANK_CHANCE, Reading
 from referee.vision.scene import PLAIN_HEAT, PLAIN_NEWNESS, UNMISTAKABLE_HEAT, Glimpse
 
 FASTEST_PX, SLOW_PX = 0.42 * CARD_PX, 0.1 * CARD_PX
@@ -35,7 +35,7 @@ TURNED_BY_PX = 0.6 * CARD_PX
 """From where it will rest. A card that is nearer than this is already face up."""
 DARK_BACK = 0.8
 """A back's paleness over its face's. Shadow alone does not darken a face so much."""
-DISPROVING_READINGS = 7
+DISPROVING_READINGS, STEADY_READINGS = 7, 4
 NEW_FACE = 0.38
 """A card that lands squarely on another under a hand gives 0.4 to 0.6."""
 TURNING_NS = ms(105)
@@ -226,9 +226,36 @@ class Trail:
 
     @property
     def is_no_card(self) -> bool:
-        """The reader has looked again and again, with nothing in the way, and has never seen one."""
+        """The reader has looked again and again, with nothing in the way, and had one faint hint at most."""
         looked_well = len(self.readings) >= DISPROVING_READINGS and self.last.hidden < HALF_HELD / 3
-        return looked_well and all(each.clean_chance < 0.1 for each in self.readings)
+        hints = [each for each in self.readings if each.clean_chance >= 0.1]
+        card_like = len(hints) > 1 or any(each.maybe_a_card or each.names_a_card for each in hints)
+        return looked_well and not card_like
+
+    @property
+    def steady_rank(self) -> Kind | None:
+        """What both ends have read as, time after time, with no hand near.
+
+        A card that lies almost squarely on a pile can be this plain, and yet not pass for one clean card.
+        """
+        latest = self.readings[-STEADY_READINGS:]
+        plain = [
+            each.rank
+            for each in latest
+            if each.ends_agree
+            and each.rank_chance >= LEAST_RANK_CHANCE
+            and each.hidden < CLEAR_VIEW
+        ]
+        return plain[0] if plain and plain.count(plain[0]) == STEADY_READINGS else None
+
+    @property
+    def unproven_rank(self) -> Kind | None:
+        """What it has been as a clean card, time after time, though perhaps never surely enough to name."""
+        likeliest = self.likeliest_rank
+        its_own = [each for each in self.readings if each.rank is likeliest]
+        often_clean = sum(each.in_clear_view for each in its_own) >= STEADY_READINGS - 1
+        once_plain = any(each.rank_chance >= LEAST_RANK_CHANCE for each in its_own)
+        return likeliest if often_clean and once_plain and not self.any_shape else None
 
     @property
     def plain_glimpses(self) -> int:

@@ -341,6 +341,12 @@ def test_the_next_call_during_the_race_shows_that_a_like_card_was_played(call, d
     assert doubted or table.stacks == {"red": 27, "blue": 25}
 
 
+@pytest.mark.parametrize(("shows_s", "doubted"), [(2.3, False), (4, True)])
+def test_a_pile_that_shows_again_as_the_hands_lift_only_seemed_to_go(shows_s, doubted):
+    sights = Cleared(s(2), MIDDLE), Showing(s(shows_s), MIDDLE, Rank.ACE), Cleared(s(5), MIDDLE)
+    assert judged(IRISH, [*RED_IS_LAST, *sights])[0].table.ledger.doubted is doubted
+
+
 @pytest.mark.parametrize("blues_cards", [1, 2])
 def test_a_call_in_the_race_counts_no_like_card_for_a_player_with_one_or_none(blues_cards):
     seats, stacks = ("red", "blue", "green"), (5, blues_cards, 5)

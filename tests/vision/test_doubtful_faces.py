@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from referee.core.cards import Rank
-from referee.core.inputs import MIDDLE, Blocked
+from referee.core.inputs import MIDDLE, Blocked, Flip
 from referee.core.units import FRAME_NS, ms
 from referee.sim import motions
 from referee.sim.motions import RealCard
@@ -294,3 +294,35 @@ def test_a_face_lost_on_a_blocked_pile_is_reported_all_the_same(recogniser):
     pile.lose_sight(ms(4900))
     model.trails.append(face)
     assert [each.seen for each in model._give_up_on(face, ms(5800))] == [Blocked(ms(5800), MIDDLE)]
+
+
+@pytest.mark.parametrize(("cleans", "no_card"), [([0.5], True), ([0.7], False), ([0.3] * 2, False)])
+def test_one_faint_hint_does_not_make_a_sleeve_a_card(cleans, no_card):
+    sleeve = flight(50, 65, 80)
+    unread = replace(reading_of(Rank.ACE), rank_chance=0.2)
+    sleeve.readings = [replace(unread, clean_chance=chance) for chance in [0] * 7 + cleans]
+    assert sleeve.is_no_card is no_card
+
+
+@pytest.mark.parametrize(("ends_agree", "flips"), [(True, [Rank.SEVEN]), (False, [])])
+def test_a_card_that_lies_too_squarely_to_seem_clean_is_read_by_its_steadiness(
+    recogniser, ends_agree, flips
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    model.piles[MIDDLE].cards = [replace(NINE, in_view=False)]
+    face = flight(80, 80, 80, 80, from_a_card=True)
+    face.readings = [replace(reading_of(Rank.SEVEN), clean_chance=0.3, ends_agree=ends_agree)] * 4
+    model.trails.append(face)
+    assert [report.seen.rank for report in model.explain(face.last.at_ns)] == flips
+
+
+def test_a_card_that_was_never_quite_named_is_not_the_flight_of_the_next(recogniser):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    jack, three = flight(50, 65, *[80] * 8), flight(82, 82, 82, from_a_card=True)
+    doubted = replace(reading_of(Rank.JACK), rank_chance=0.3)
+    jack.readings = [replace(reading_of(Rank.JACK), clean_chance=0.1), *[doubted] * 3]
+    three.glimpses = [each._replace(at_ns=each.at_ns + ms(350)) for each in three.glimpses]
+    three.readings = [reading_of(Rank.THREE)] * 2
+    model.trails += [jack, three]
+    flips = [each.seen for each in model.explain(three.last.at_ns) if isinstance(each.seen, Flip)]
+    assert [flip.rank for flip in flips] == [None, Rank.THREE]

@@ -23,6 +23,8 @@ class LooseEnds(Part):
     extras: tuple[Flip, ...] = ()
     """Cards that should be taken back."""
     pick_ups: dict[str, PickUp] = field(default_factory=dict)
+    seen_to_go: dict[str, PickUp] = field(default_factory=dict)
+    """The latest of those for each pile that the camera has reported."""
     unseen_snap: PickUp | None = None
     """The table vouched for a snap that the camera missed, so the piles that go next are won."""
     swept: frozenset[str] = frozenset()
@@ -52,6 +54,12 @@ class LooseEnds(Part):
 
     def stop_expecting(self, pile: str) -> PickUp | None:
         return self.pick_ups.pop(pile, None)
+
+    def note_it_gone(self, pile: str) -> PickUp | None:
+        """Gives the pick-up that was expected, if one was."""
+        if pick_up := self.stop_expecting(pile):
+            self.seen_to_go[pile] = pick_up
+        return pick_up
 
     def expect_a_win(self, pick_up: PickUp | None) -> None:
         self.unseen_snap = pick_up
