@@ -51,11 +51,12 @@ class Pictures:
         return pictures, answers
 
 
-def _start_from(table: Path, network: nn.Module) -> None:
+def _start_from(table: Path, share: float, network: nn.Module) -> None:
     """With the table's weights, but for the last layer and the planes that the table is not shown."""
-    if not table.exists():
-        raise SystemExit(f"{table} is missing. Train the table's network first: --only {TABLE}")
-    for name, learnt in torch.load(table)[1].items():
+    steps, weights = torch.load(table) if table.exists() else (0, {})
+    if steps < round(share * RECIPES[TABLE].steps):
+        raise SystemExit(f"{table} is missing or unfinished. Train it first: --only {TABLE}")
+    for name, learnt in weights.items():
         own = network.state_dict()[name]
         if own.shape == learnt.shape:
             own.copy_(learnt)
@@ -83,7 +84,7 @@ def train(name: str, share: float, folder: Path, checkpoints: Path) -> None:
         first_step, weights = torch.load(checkpoint)
         network.load_state_dict(weights)
     elif recipe.starts_from_the_table:
-        _start_from(checkpoint.with_stem(TABLE), network)
+        _start_from(checkpoint.with_stem(TABLE), share, network)
     pictures = Pictures(recipe, seed=first_step * len(RECIPES) + list(RECIPES).index(name))
     optimiser, compiled = Optimiser(network), torch.compile(network)
     halved = torch.cpu._is_avx512_bf16_supported()

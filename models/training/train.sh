@@ -5,7 +5,8 @@ readonly CARDS=@letele/playing-cards@0.1.0
 readonly CARDS_SHA256=578a8fbdb70f03128b79d31482b7485a4462b71e9777ef6c5c305674da6e6156
 work=.cache/training
 
-tools/debian_packages.sh g++ librsvg2-bin openclipart-png fonts-{b612,bebas-neue,cabin,cmu,comic-neue,courier-prime} \
+tools/debian_packages.sh g++ python3-dev librsvg2-bin openclipart-png \
+    fonts-{b612,bebas-neue,cabin,cmu,comic-neue,courier-prime} \
     fonts-{crosextra-caladea,crosextra-carlito,dejavu-core,dejavu-extra,dosis,freefont-ttf,go,lato,league-spartan} \
     fonts-{liberation2,linuxlibertine,national-park,oldstandard,open-sans,paratype,play,quicksand,roadgeek} \
     fonts-{roboto-slab,routed-gothic,sil-andika,sil-charis,symbola,urw-base35,vollkorn,yanone-kaffeesatz}
