@@ -8,7 +8,7 @@ from referee.core.inputs import MIDDLE, Sense
 from referee.core.units import FRAME_NS, seconds
 from referee.core.words import SEAT_COLOURS, SNAP
 from referee.devices.panel import Panel
-from referee.hearing.sound import Block
+from referee.hearing.sound import NS_PER_SAMPLE, Block
 from referee.runtime.box import Box, Event
 from referee.runtime.live_game import LiveGame
 from referee.sim import pictures
@@ -38,6 +38,8 @@ class World:
         channels: int = 1,
         with_mat: bool = True,
     ) -> None:
+        # It starts on a sample, since a shift of part of one can change what is heard of a seed's game.
+        now_ns += -now_ns % NS_PER_SAMPLE
         self.box, self.now_ns = box, now_ns
         self._rng = rng = Random(seed)
         settings = box.storage.settings
