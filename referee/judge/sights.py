@@ -64,6 +64,9 @@ def _on_showing(judging: Judging, sight: Showing) -> None:
     if went and not pile and sight.at_ns < went.at_ns + HANDS_LIFT_NS:
         table.loose_ends.expect_to_go(sight.pile, went)  # It only seemed to go, under the slaps.
         return
+    if not pile and table.ledger.bring_back(sight.pile, sight.rank):
+        table.note_what_shows(sight.at_ns)
+        return
     if not pile:
         _on_a_card_from_nowhere(judging, sight)
         return

@@ -382,3 +382,13 @@ def test_a_hand_just_before_a_match_that_nobody_was_seen_to_lay_may_have_been_fi
 def test_a_pile_hidden_before_a_press_stays_in_doubt_when_it_is_reported_again():
     hidden = Blocked(s(2.9), MIDDLE), Press(s(3), "red"), Blocked(s(3.1), MIDDLE)
     assert outcomes(IRISH, NINE, *hidden, InView(s(3.4), MIDDLE)) == [("unsure", None)]
+
+
+@pytest.mark.parametrize(("shows", "is_back"), [(Rank.TEN, True), (Rank.TWO, False)])
+def test_an_own_pile_that_a_sleeve_hid_comes_back_whole(shows, is_back):
+    cards = [own(1, "red", Rank.ACE), own(2, "blue", Rank.SIX), own(3, "green", Rank.KING)]
+    hidden = [own(4, "red", Rank.TEN), Cleared(s(4.5), "red"), Showing(s(5), "red", shows)]
+    table = judged(SNAP, [*cards, *hidden])[0].table
+    assert table.ledger.doubted is not is_back
+    assert [card.rank for card in table.piles["red"]] == [Rank.ACE, Rank.TEN] * is_back
+    assert table.held("red") == 18

@@ -45,6 +45,8 @@ class Ledger(Part):
     unmeasured: frozenset[str] = frozenset()
     """Piles whose depth may be wrong. A recount mends only the stacks, so moving one renews the doubt."""
     turned_over_ns: dict[str, int] = field(default_factory=dict)
+    gone_early: dict[str, tuple[Card, ...]] = field(default_factory=dict)
+    """Own piles that went while their seats still had stacks, and so may only have been hidden."""
 
     def held(self, seat: str) -> int:
         return self.stacks[seat] + len(self.piles[seat])
@@ -83,6 +85,7 @@ class Ledger(Part):
         """From its player's stack onto a pile, or beneath so many of that pile's cards."""
         cards = self.piles[pile]
         depth = len(cards) - under
+        self.gone_early.pop(pile, None)
         self.stacks[card.by] -= 1
         self.piles[pile] = (*cards[:depth], card, *cards[depth:])
 
@@ -152,12 +155,22 @@ class Ledger(Part):
             self.change_top(MIDDLE, replace(self.piles[MIDDLE][-1], rank=None))
 
     def turn_over(self, seat: str, at_ns: int) -> None:
-        was_due = not self.stacks[seat]
+        was_due, cards = not self.stacks[seat], self.piles[seat]
         self.give(seat, seat)
         if was_due:
             self.turned_over_ns[seat] = at_ns
-        else:  # The pile may only have seemed to go.
+        else:
+            self.gone_early[seat] = cards
             self.doubt_the_depth(seat)
+
+    def bring_back(self, seat: str, top: Kind | None) -> bool:
+        """A pile that went early, if this is its top card showing again. Says whether it was."""
+        cards = self.gone_early.pop(seat, ())
+        if not (cards and top and cards[-1].rank is top and self.stacks[seat] >= len(cards)):
+            return False
+        self.piles[seat], self.stacks[seat] = cards, self.stacks[seat] - len(cards)
+        self.unmeasured -= {seat}
+        return True
 
     def turn_back(self, seat: str, like: Card) -> None:
         """Undo a turn-over. Only the number of cards matters, since they are about to be won."""
@@ -171,7 +184,7 @@ class Ledger(Part):
 
     def recount(self, stacks: Mapping[str, int]) -> None:
         self.stacks |= {seat: count for seat, count in stacks.items() if seat in self.stacks}
-        self.astray, self.doubted, self.spare = 0, False, ()
+        self.astray, self.doubted, self.spare, self.gone_early = 0, False, (), {}
 
     def _places(self) -> dict[Place, int]:
         places = {Place(Spot.MIDDLE): self.middle, Place(Spot.ASTRAY): self.astray}
