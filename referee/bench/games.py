@@ -19,7 +19,17 @@ from referee.runtime.ports import Outputs
 from referee.sim.score import Score
 from referee.sim.world import DEMO_SIZE_PX, World
 
-SCORES = ("races", "agreed", "unsure", "wrong", "unruled", "sent_back", "drifts", "recounts")
+SCORES = (
+    "races",
+    "agreed",
+    "unsure",
+    "unsure_endings",
+    "wrong",
+    "unruled",
+    "sent_back",
+    "drifts",
+    "recounts",
+)
 AnyWorld = TypeVar("AnyWorld", bound=World)
 
 

@@ -39,6 +39,8 @@ class Score:
     races: int = 0
     agreed: int = 0
     unsure: int = 0
+    unsure_endings: int = 0
+    """Those of the unsure that were no race, but the question of who had won the game."""
     wrong: int = 0
     """Counts a game given to the wrong winner, and the next three."""
     unruled: int = 0
@@ -55,6 +57,7 @@ class Score:
         self.races += 1
         if verdict and verdict.outcome is Outcome.UNSURE:
             self.unsure += 1
+            self.unsure_endings += verdict.topic == "game-over"
         elif verdict and truth and truth.is_told_by(verdict):
             self.agreed += 1
         else:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import count
 
+import numpy as np
 import pytest
 
 from referee.core.cards import Rank
@@ -10,8 +11,11 @@ from referee.core.facts import Outcome
 from referee.core.inputs import Flip, Stuck
 from referee.core.setup import Setup
 from referee.core.table.ledger import Ledger
+from referee.core.units import FRAME_NS
+from referee.notation.house_rules import house_rules
 from referee.runtime.phases.phase import Start
 from referee.sim.quick_game import play_quickly
+from referee.sim.world import World
 from referee.vision.tracker import Tracker
 from tests.runtime.box_rig import Table
 
@@ -85,3 +89,18 @@ def test_the_players_remember_a_challenge_that_was_won_as_play_stopped(home):
     table.wait(2)
     assert award.player == winner
     assert (players.score.wrong, players.score.recounts) == (0, 0)
+
+
+def test_asking_who_won_is_counted_apart_from_the_races(monkeypatch):
+    monkeypatch.setattr(Ledger, "recount", lambda ledger, _: ledger.doubt())
+    rules = house_rules(["pack pictures", "clock 30"])
+    score = play_quickly(replace(SETUP, game="middle-pile", rules=rules), 1, longest_s=90).score
+    assert score.unsure == score.unsure_endings == 1
+
+
+def test_a_seed_sounds_the_same_whenever_it_starts(home):
+    def first_sounds(start_ns):
+        world = World(Table(home).box, 1, start_ns)
+        return [world.room.until(world.now_ns + step * FRAME_NS).samples for step in range(1, 9)]
+
+    assert all(map(np.array_equal, first_sounds(0), first_sounds(31_000)))
