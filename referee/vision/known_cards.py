@@ -77,6 +77,11 @@ class KnownCards:
             if pile is here or pile.may_have_gone_to(trail.first.pose, now_ns):
                 yield from pile.cards
 
+    def _is_new_as(self, trail: Trail, rank: Kind | None, now_ns: int) -> bool:
+        """It has changed the table, and no card that can have got there is of this rank, or unread."""
+        known = {card.rank for card in self._could_be_at(trail, now_ns)}
+        return rank is not None and trail.looks_new and not known & {rank, None}
+
     def _odds_against(self, card: LyingCard, trail: Trail) -> float:
         if not self._twins:
             return card.odds_against(trail)

@@ -173,4 +173,5 @@ class LyingCard:
             return BY_STAYING
         # A hand that squares up the pile comes in dark, as a back does, and then shows the face.
         landed_apart = turned_over and self.pose.distance_px(trail.pose) > CARD_PX / 2
-        return BY_TURNING if landed_apart else BY_FLIGHT * trail.flew
+        flew = trail.flew and trail.showed_beyond(FLIGHT_PX)
+        return BY_TURNING if landed_apart else BY_FLIGHT * flew

@@ -1,4 +1,4 @@
-"""Frames a picture card at the size that its whole pack has.
+"""Frames a card at the size that its whole pack has.
 
 Pictures are compared pixel for pixel. On a pile, the reader may put a corner on the card beneath, or
 on a border in the picture, but it is seldom far out about the middle and the turn.

@@ -145,7 +145,15 @@ class Pile:
     def lose_a_face(self, face: Glimpse, now_ns: int) -> list[Report]:
         """A pile that is blocked already is reported again, since a turn may now have gone by."""
         self.may_lack_a_card, self.lost_face = True, face
-        if self._blocked_ns is None:
+        return self._block_again(now_ns, for_a_face_at_ns=now_ns)
+
+    def wait_for_a_face(self, first_ns: int, now_ns: int) -> list[Report]:
+        """A new one that stays unexplained is news, though hands had blocked the pile before it came."""
+        overdue = now_ns - first_ns >= BLOCKED_AFTER_NS
+        return self._block_again(now_ns, for_a_face_at_ns=first_ns) if overdue else []
+
+    def _block_again(self, now_ns: int, *, for_a_face_at_ns: int) -> list[Report]:
+        if self._blocked_ns is None or self._blocked_ns > for_a_face_at_ns:
             return []
         self._blocked_ns = now_ns
         return [Report(Blocked(now_ns, self.name))]

@@ -101,6 +101,13 @@ class TableModel(KnownCards):
             return self._arrive(
                 trail, pile, max(sure, key=lambda reading: reading.confidence), now_ns
             )
+        if (
+            pile
+            and not sure
+            and trail.at_rest
+            and self._is_new_as(trail, trail.steady_rank, now_ns)
+        ):
+            return self._arrive(trail, pile, trail.readings[-1], now_ns)
         if lost and self._scene.has_gone(trail.last.pose):
             self.trails.remove(trail)
         elif overdue or (lost and not trail.plain_glimpses and not trail.moved):
@@ -137,7 +144,7 @@ class TableModel(KnownCards):
                 last_chance and max(each.confidence for each in sure) > ONE_LOOK_ENOUGH
             )
         covers_the_top = trail.looks_new and not (pile.top and pile.top.in_view)
-        if covers_the_top and trail.steady_rank is sure[0].rank and not trail.any_shape:
+        if covers_the_top and trail.steady_rank is sure[0].rank:
             return True
         on_the_top = pile.top and pile.top.rank and pile.top.pose.is_near(trail.pose, slack=1.5)
         if on_the_top and not trail.any_shape:  # Fingers can change how a French card reads.
@@ -341,7 +348,7 @@ class TableModel(KnownCards):
             and not trail.from_a_card
             and (pile.top is None or pile.top.in_view or trail.there_at_the_start)
         )
-        if seen_to_come or lies_there:
+        if seen_to_come or lies_there or self._is_new_as(trail, trail.unproven_rank, now_ns):
             reading = max(sure, key=lambda each: each.confidence) if len(sure) > 1 else None
             return self._arrive(trail, pile, reading, now_ns)
         self.trails.remove(trail)

@@ -12,6 +12,7 @@ from dataclasses import replace
 
 from referee.core.inputs import Cleared, Flip
 from referee.core.units import FRAME_NS, ms
+from referee.vision.framing import Corners
 from referee.vision.layout import Frame, Layout
 from referee.vision.lying import LyingCard
 from referee.vision.overhead import CARD_PX, Box, Overhead
@@ -295,6 +296,18 @@ class Tracker:
         played = trail.flew or trail.from_a_card  # A stack has an outline too.
         return outline.pose if played and self._size.is_one_card(outline) else None
 
+    def _framing_of(self, trail: Trail, frame: Frame) -> Corners:
+        """A French card that will not read is tried at its pack's size and looked at closer, by turns.
+
+        The reader can shrink its frame onto a printed border. But from a slant, no one size fits.
+        """
+        corners = self.overhead.in_frame(trail.pose.corners)
+        if trail.is_badly_framed(frame.at_ns) and len(trail.readings) % 2:
+            self._ration.pay_for_a_closer_look()
+            return self._recogniser.look_closer(frame.pixels, corners)
+        failed = trail.readings and not trail.readings[-1].sure
+        return self._size.fitted(corners) if failed and not trail.any_shape else corners
+
     def _read(self, frame: Frame) -> None:
         readable = [
             trail
@@ -304,11 +317,7 @@ class Tracker:
         if not readable:
             return
         trail = max(readable, key=self._urgency)
-        corners = self.overhead.in_frame(trail.pose.corners)
-        if trail.is_badly_framed(frame.at_ns):
-            corners = self._recogniser.look_closer(frame.pixels, corners)
-            self._ration.pay_for_a_closer_look()
-        outline = self._outline_of(trail)
+        corners, outline = self._framing_of(trail, frame), self._outline_of(trail)
         hand = self.scene.hand_by(trail.pose) if trail.any_shape else None
         lie = Lie(
             self.overhead.in_frame(outline.corners) if outline else corners,
@@ -321,9 +330,10 @@ class Tracker:
         )
         reading = self._pack.read(self._recogniser, frame.pixels, lie, self._size)
         self._ration.pay_for_a_reading()
-        if trail.any_shape and trail.at_rest and reading.in_clear_view:
+        if trail.at_rest and reading.in_clear_view:
             self._size.note_a_reading(reading.corners)
-            self._pack.last_size = self._size.size
+            if trail.any_shape:
+                self._pack.last_size = self._size.size
         pose = Pose.of(self.overhead.from_frame(reading.corners))
         trail.add_reading(reading, pose, frame.at_ns)
 
@@ -337,4 +347,7 @@ class Tracker:
                 if any(isinstance(report.seen, Cleared) for report in news):
                     model.forget_the_scraps_of(pile, now_ns)
                 reports += news
+        for trail in model.trails:
+            if trail.plain_glimpses > 1 and (under := model.pile_of(trail)):
+                reports += under.wait_for_a_face(trail.first.at_ns, now_ns)
         return reports

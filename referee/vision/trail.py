@@ -17,7 +17,7 @@ from referee.core.units import FRAME_NS, ms
 from referee.vision.framing import Floats, as_floats
 from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
-from referee.vision.recogniser import CLEAR_VIEW, LEAST_RANK_CHANCE, Reading
+from referee.vision.recogniser import CLEAR_VIEW, LEAST_RANK_CHANCE, MOST_SOFTNESS, Reading
 from referee.vision.scene import PLAIN_HEAT, PLAIN_NEWNESS, UNMISTAKABLE_HEAT, Glimpse
 
 FASTEST_PX, SLOW_PX = 0.42 * CARD_PX, 0.1 * CARD_PX
@@ -36,6 +36,7 @@ TURNED_BY_PX = 0.6 * CARD_PX
 DARK_BACK = 0.8
 """A back's paleness over its face's. Shadow alone does not darken a face so much."""
 DISPROVING_READINGS, STEADY_READINGS = 7, 4
+FAIR_RANK_CHANCE = 0.8
 NEW_FACE = 0.38
 """A card that lands squarely on another under a hand gives 0.4 to 0.6."""
 TURNING_NS = ms(105)
@@ -197,9 +198,12 @@ class Trail:
     @property
     def seen_in_the_air(self) -> bool:
         """By more than the faint glimpses that a hand gives, or a pile that is being gathered."""
-        if all(each.heat < UNMISTAKABLE_HEAT for each in self.glimpses):
-            return False
-        aloft = [g for g in self.glimpses if g.pose.distance_px(self.last.pose) > FLIGHT_PX / 2]
+        unmistakable = any(each.heat >= UNMISTAKABLE_HEAT for each in self.glimpses)
+        return unmistakable and self.showed_beyond(FLIGHT_PX / 2)
+
+    def showed_beyond(self, distance_px: float) -> bool:
+        """From where it is now. One faint glimpse there may be a scrap of the pile, and not this face."""
+        aloft = [g for g in self.glimpses if g.pose.distance_px(self.last.pose) > distance_px]
         return len(aloft) > 1 or any(each.plain for each in aloft)
 
     @property
@@ -237,14 +241,16 @@ class Trail:
         """What both ends have read as, time after time, with no hand near.
 
         A card that lies almost squarely on a pile can be this plain, and yet not pass for one clean card.
+        A clean one with an odd picture can fall a little short of plain.
         """
-        latest = self.readings[-STEADY_READINGS:]
         plain = [
             each.rank
-            for each in latest
+            for each in self.readings[-STEADY_READINGS:]
             if each.ends_agree
-            and each.rank_chance >= LEAST_RANK_CHANCE
+            and each.rank_chance >= (FAIR_RANK_CHANCE if each.in_clear_view else LEAST_RANK_CHANCE)
             and each.hidden < CLEAR_VIEW
+            and each.softness <= MOST_SOFTNESS
+            and not self.any_shape
         ]
         return plain[0] if plain and plain.count(plain[0]) == STEADY_READINGS else None
 
@@ -312,6 +318,15 @@ class Trail:
         for reading in sure:
             votes[reading.rank] += 3 if reading.sure else 1
         ((rank, most),) = votes.most_common(1)
+        if not self.any_shape and all(each.hidden >= CLEAR_VIEW for each in sure):
+            # Fingers can make the reader certain and wrong, so its doubtful readings may object.
+            votes.update(
+                each.rank
+                for each in self.readings
+                if each.rank is not rank
+                and not each.names_a_card
+                and (each.maybe_a_card or each.rank_chance >= FAIR_RANK_CHANCE)
+            )
         return [each for each in sure if each.rank is rank] if most > 0.7 * votes.total() else []
 
     @property
@@ -322,4 +337,5 @@ class Trail:
 
     @property
     def suit_chances(self) -> Floats:
-        return as_floats(np.mean([reading.suit_chances for reading in self.sure_readings], axis=0))
+        readings = self.sure_readings or self.readings[-STEADY_READINGS:]
+        return as_floats(np.mean([reading.suit_chances for reading in readings], axis=0))

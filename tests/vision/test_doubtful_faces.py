@@ -14,6 +14,7 @@ from referee.sim import motions
 from referee.sim.motions import RealCard
 from referee.vision import framing
 from referee.vision.lying import LyingCard
+from referee.vision.pack_size import READINGS_AGREEING
 from referee.vision.pose import Pose
 from referee.vision.prints import NO_PRINT, Print
 from referee.vision.recogniser import Reading, Recogniser
@@ -169,7 +170,7 @@ def test_a_card_that_a_hand_hid_until_after_the_next_is_not_taken_for_the_top(
     )
     monkeypatch.setattr("referee.vision.table_model.HALF_HIDDEN", 0)
     with monkeypatch.context() as unreadable:
-        unreadable.setattr(Reading, "names_a_card", False)
+        unreadable.setattr("referee.vision.recogniser.vote", lambda _: (0, 0.1))
         unreadable.setattr(Reading, "maybe_a_card", False)
         assert watched.flip(KING, for_s=1.3, covered_until_ns=watched.now_ns + ms(2200)) == []
     assert watched.flip(RealCard(Rank.TWO, 2), seat="blue", for_s=2.5) == [("Flip", "2")]
@@ -179,7 +180,7 @@ def test_a_card_that_a_hand_hid_until_after_the_next_is_not_taken_for_the_top(
 def test_a_top_card_that_went_unread_is_tried_again_though_nothing_moves(recogniser, monkeypatch):
     watched = Watched(recogniser)
     with monkeypatch.context() as unreadable:
-        unreadable.setattr(Reading, "names_a_card", False)
+        unreadable.setattr("referee.vision.recogniser.vote", lambda _: (0, 0.1))
         assert watched.flip(KING, for_s=6) == [("Flip", None)]
     assert watched.wait(3) == [("Showing", "K")]
 
@@ -326,3 +327,68 @@ def test_a_card_that_was_never_quite_named_is_not_the_flight_of_the_next(recogni
     model.trails += [jack, three]
     flips = [each.seen for each in model.explain(three.last.at_ns) if isinstance(each.seen, Flip)]
     assert [flip.rank for flip in flips] == [None, Rank.THREE]
+
+
+def flips_of(recogniser, face, beneath=NINE, after_ms=0):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    model.piles[MIDDLE].cards = [replace(beneath, in_view=False)]
+    model.trails.append(face)
+    face.glimpses.append(face.last._replace(at_ns=face.last.at_ns + FRAME_NS + ms(after_ms)))
+    return [each.seen.rank for each in model.explain(face.last.at_ns) if type(each.seen) is Flip]
+
+
+@pytest.mark.parametrize(
+    ("rank", "doubts", "flips"),
+    [
+        (Rank.SEVEN, {"clean_chance": 0.02}, [Rank.SEVEN]),
+        (Rank.JACK, {"rank_chance": 0.88}, [Rank.JACK]),
+        (Rank.JACK, {"rank_chance": 0.88, "clean_chance": 0.02}, []),
+        (Rank.NINE, {"clean_chance": 0.02}, []),
+    ],
+    ids=["never clean", "an odd court", "neither", "it may be the card beneath"],
+)
+def test_a_steady_face_is_named_without_one_sure_reading(recogniser, rank, doubts, flips):
+    face = flight(50, 65, 80, 80)
+    face.readings = [replace(reading_of(rank), **doubts)] * 4
+    assert flips_of(recogniser, face) == flips
+
+
+@pytest.mark.parametrize(("rank", "flips"), [(Rank.JACK, [None]), (Rank.NINE, [])])
+def test_an_unproven_face_of_another_rank_over_the_top_card_is_a_card(recogniser, rank, flips):
+    face = flight(80, 80, 80, from_a_card=True)
+    doubted = replace(reading_of(rank), rank_chance=0.4, ends_agree=False)
+    face.readings = [replace(reading_of(rank), clean_chance=0.1), *[doubted] * 4]
+    assert flips_of(recogniser, face, after_ms=1000) == flips
+
+
+@pytest.mark.parametrize(("hidden", "named"), [(0.3, False), (0.05, True)])
+def test_doubtful_readings_may_object_to_what_was_read_under_fingers(hidden, named):
+    face, jack = flight(50, 65, 80), replace(reading_of(Rank.JACK, 0.25), rank_chance=0.4)
+    face.readings = [jack] * 3 + [reading_of(Rank.ACE, hidden)] * 2
+    assert bool(face.sure_readings) is named
+
+
+@pytest.mark.parametrize(("first_heat", "is_another"), [(0.39, False), (0.55, True)])
+def test_one_faint_scrap_is_not_the_flight_of_a_twin(first_heat, is_another):
+    face = flight(58, 79, 84, heat=0.52, new=0.39)
+    face.glimpses[0] = face.first._replace(heat=first_heat, hidden=0.4)
+    assert (replace(NINE, in_view=False).odds_against(face, 0) > 0) is is_another
+
+
+def test_a_face_that_stays_unexplained_on_a_blocked_pile_is_reported_once(recogniser):
+    pile = Watched(recogniser).eyes._watching.tracker.model.piles[MIDDLE]
+    pile.lose_sight(ms(4900))
+    reports = [pile.wait_for_a_face(ms(5000), ms(now_ms)) for now_ms in range(5100, 5500, 100)]
+    assert [each.seen for news in reports for each in news] == [Blocked(ms(5200), MIDDLE)]
+
+
+def test_a_card_that_will_not_read_is_framed_at_its_packs_size(recogniser):
+    tracker = Watched(recogniser).eyes._watching.tracker
+    whole = tracker.overhead.in_frame(pose_at(80).corners)
+    for _ in range(READINGS_AGREEING):
+        tracker._size.note_a_reading(whole)
+    face, border = flight(80, 80), Pose.of(framing.rectangle((80, 80), 24, 35, 0))
+    face.add_reading(replace(reading_of(Rank.NINE), clean_chance=0), border, face.last.at_ns)
+    framed = tracker._framing_of(face, SimpleNamespace(at_ns=face.last.at_ns))
+    assert face.pose is border
+    assert framing.length_of(framed) == pytest.approx(framing.length_of(whole), rel=0.01)

@@ -22,7 +22,7 @@ from referee.vision import mat
 from referee.vision.layout import Fault, Frame, Layout
 from referee.vision.mat_drawing import draw_mat
 from referee.vision.pile import Report
-from referee.vision.recogniser import LEAST_RANK_CHANCE, Reading, vote
+from referee.vision.recogniser import LEAST_RANK_CHANCE, vote
 from referee.vision.scene import Glimpse
 from referee.vision.table_model import Piles
 
@@ -168,7 +168,7 @@ def test_the_mat_with_only_its_first_eight_markers_is_found(monkeypatch):
 
 def test_a_faint_face_that_never_reads_cannot_keep_the_judge_waiting(recogniser, monkeypatch):
     monkeypatch.setattr(Glimpse, "plain", False)
-    monkeypatch.setattr(Reading, "names_a_card", False)
+    monkeypatch.setattr("referee.vision.recogniser.vote", lambda _: (0, 0.1))
     watched = Watched(recogniser)
     watched.flip(SEVEN, for_s=4)
     frame = Frame(watched.now_ns + 1, watched.table.frame(watched.now_ns))
