@@ -35,10 +35,11 @@ FAIR_TRIES = 4
 """Readings. One face is read in a frame, and at the start every pile may have several."""
 SLIDES_ON_NS, STOPPED_PX = ms(140), 1
 """How long a card may go on, if it was moving by more than the second in a frame when it was read."""
-TELLING_FLIGHT_PX, OWN_ARM = 0.3 * CARD_PX, 0.7
-"""With less of the flight seen, or a smaller share of the arms at it, a neighbour can get the blame."""
-FEWEST_ARM_CELLS = 10
-"""Summed over a flight's first frames. A hand gives about 35, and a scrap of one may point anywhere."""
+TELLING_FLIGHT_PX = 0.3 * CARD_PX
+"""A shorter flight can point to a neighbour, so the arm must say more."""
+OWN_ARM, WHOLE_HAND = (10, 0.7), (20, 0.9)
+"""A seat's cells over a flight's first frames, and its share of all. A hand gives about 35, and a scrap
+of one may point anywhere."""
 HALF_HIDDEN = 0.5
 """A pale sleeve passes for a face, but the network calls most of it an arm as well."""
 
@@ -312,10 +313,11 @@ class TableModel(KnownCards):
     def _laid_by(self, flight: Trail) -> str | None:
         """The seat that a card flew in from, if that seat's arm was plainly the one at it."""
         # A trail that began on an old card points back to that card, and not to a seat.
-        if self.seating is None or flight.from_a_card or abs(flight.way_in) < TELLING_FLIGHT_PX:
+        if self.seating is None or flight.from_a_card or not flight.moved:
             return None
         seat = self.seating.seat_along(flight.pose.centre, flight.way_in)
-        least_cells = max(FEWEST_ARM_CELLS, OWN_ARM * flight.holders.total())
+        cells, share = OWN_ARM if abs(flight.way_in) >= TELLING_FLIGHT_PX else WHOLE_HAND
+        least_cells = max(cells, share * flight.holders.total())
         return seat if seat and flight.holders[seat] > least_cells else None
 
     def _only_crossed_the_pool(self, trail: Trail, pile: Pile, now_ns: int) -> bool:
