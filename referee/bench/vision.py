@@ -27,7 +27,9 @@ from referee.vision.table_model import Piles
 
 FULL_SIZE_PX = (2304, 1296)
 FLIPS_A_TABLE = 250
-TALLEST_PILE = 30
+PACK = (*(RealCard(rank, suit) for rank in COUNT for suit in range(4)), RealCard(Rank.JOKER, 0))
+"""The tracker is told that it has no twins, so no card may be in two places at once."""
+TALLEST_PILE, FULLEST_TABLE, SHOWS_AS_IT_GOES = 30, 44, 4
 DROPPED_FRAMES = 0.01
 MATCHED_WITHIN_NS = ms(290)
 
@@ -56,6 +58,7 @@ class MessyGame:
         self.piles = (*SEAT_COLOURS, MIDDLE) if own_piles else (MIDDLE,)
         self._slowest_s = slowest_s
         self._lying: dict[str, list[RealCard]] = {pile: [] for pile in self.piles}
+        self._last_swept: list[RealCard] = []
         self.played: list[Played] = []
         self.pick_ups, self._next_ns = 0, NS_PER_S
 
@@ -64,20 +67,14 @@ class MessyGame:
         seat = SEAT_COLOURS[len(self.played) % len(SEAT_COLOURS)]
         pile = seat if seat in self.piles else MIDDLE
         lying = self._lying[pile]
-        spare = [RealCard(rank, suit) for rank in COUNT for suit in range(4)] + [
-            RealCard(Rank.JOKER, 0)
-        ]
-        spare = [card for card in spare if card not in lying]
+        on_the_table = [card for cards in self._lying.values() for card in cards]
+        spare = [card for card in PACK if card not in (*on_the_table, *self._last_swept)]
         same_rank = [card for card in spare if lying and card.rank is lying[-1].rank]
         squarely = bool(same_rank) and rng.random() < 0.08
         card = rng.choice(same_rank if squarely else spare)
         gap_ns = ms(rng.uniform(600, 1000 * self._slowest_s))
-        covered = (
-            pile == MIDDLE
-            and gap_ns < ms(800)
-            and len(lying) < TALLEST_PILE - 1
-            and rng.random() < 0.05
-        )
+        full = len(lying) == TALLEST_PILE - 1 or len(on_the_table) >= FULLEST_TABLE
+        covered = pile == MIDDLE and gap_ns < ms(800) and not full and rng.random() < 0.05
         rest_ns = self.tabletop.flip(
             card,
             seat,
@@ -88,8 +85,9 @@ class MessyGame:
         )
         lying.append(card)
         self.played.append(Played(seat, pile, card.rank, at_ns, rest_ns, covered))
-        if len(lying) == TALLEST_PILE or (not covered and rng.random() < 0.02):
+        if full or (not covered and rng.random() < 0.02):
             self.tabletop.sweep(pile, seat, at_ns + ms(900))
+            self._last_swept = lying[-SHOWS_AS_IT_GOES:]
             lying.clear()
             self.pick_ups += 1
             gap_ns = max(gap_ns, ms(2100) * (pile == MIDDLE))
