@@ -34,6 +34,8 @@ SUREST_SUIT = 4.0
 """In log odds. The reader does confuse suits, however sure it is."""
 BY_TURNING, BY_FLIGHT, BY_STAYING = 6.0, 2.5, -3.0
 """Log odds for a new card. A turn outweighs even a sure suit, since a card can be played again."""
+BY_TURNING_OR_A_DRAG = 3.5
+"""A card that has just vanished may have been dragged here. Against a sure suit, this leaves a doubt."""
 BY_A_PICTURES_FLIGHT = 4.5
 """The network is seldom sure enough of a picture for it to count as seen in the air."""
 BY_A_COPY = -1.0
@@ -142,7 +144,13 @@ class LyingCard:
         as_it_was = trail.last.new < PLAIN_NEWNESS and trail.last.hidden < CLEAR_VIEW
         only_faintly_came = not (trail.looks_new or trail.seen_in_the_air)
         stayed = (as_it_was or never_covered or only_faintly_came) and self.pose.is_near(trail.pose)
-        return self._by_suit(trail) + (BY_STAYING if stayed else self._by_movement(trail))
+        by_movement = BY_STAYING if stayed else self._by_movement(trail)
+        if apart and not self._was_buried_before(trail):
+            by_movement = min(by_movement, BY_TURNING_OR_A_DRAG)
+        return self._by_suit(trail) + by_movement
+
+    def _was_buried_before(self, trail: Trail) -> bool:
+        return not self.in_view and self.seen_ns < trail.first.at_ns - BURIED_FOR_NS
 
     def _by_suit(self, trail: Trail) -> float:
         if self.suit_chances is None or self.rank is Rank.JOKER:
@@ -155,8 +163,8 @@ class LyingCard:
         to_px = self.pose.distance_px(trail.last.pose)
         if to_px > FLIGHT_PX and trail.set_off_from(self.pose):
             # Every flight crosses some of a spread pile's buried cards, and moves none of them.
-            buried = not self.in_view and self.seen_ns < trail.first.at_ns - BURIED_FOR_NS
-            return BY_FLIGHT * trail.seen_in_the_air if buried and trail.flew else BY_STAYING
+            crossed = trail.flew and self._was_buried_before(trail)
+            return BY_FLIGHT * trail.seen_in_the_air if crossed else BY_STAYING
         from_px = [
             self.pose.distance_px(each.pose) - to_px
             for each in trail.glimpses

@@ -41,6 +41,8 @@ NEW_FACE = 0.38
 """A card that lands squarely on another under a hand gives 0.4 to 0.6."""
 TURNING_NS = ms(105)
 """From edge-on to flat. The face then slides for about as long again."""
+SHOWN_IF_TILTED_NS, SHOWN_IF_FLYING_NS, SHOWN_IF_LANDED_NS = ms(32), ms(52), ms(90)
+"""How long a face has usually shown for when it is first found."""
 
 
 @dataclass(eq=False)
@@ -292,11 +294,10 @@ class Trail:
         """The face showed before the network could find it: the flatter it was by then, the longer."""
         shown = self._first_of_the_face
         if shown.pose.flatness < TILTED and shown.hidden < HALF_HELD:
-            return shown.at_ns - TURNING_NS * 2 // 5
+            return shown.at_ns - SHOWN_IF_TILTED_NS
         on_its_way = shown.pose.distance_px(self.last.pose) > FLIGHT_PX / 2
-        return shown.at_ns - (
-            TURNING_NS * 3 // 5 if on_its_way or shown is self.last else TURNING_NS
-        )
+        flying = on_its_way or shown is self.last
+        return shown.at_ns - (SHOWN_IF_FLYING_NS if flying else SHOWN_IF_LANDED_NS)
 
     @property
     def blur_ns(self) -> int:

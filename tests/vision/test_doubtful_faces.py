@@ -392,3 +392,9 @@ def test_a_card_that_will_not_read_is_framed_at_its_packs_size(recogniser):
     framed = tracker._framing_of(face, SimpleNamespace(at_ns=face.last.at_ns))
     assert face.pose is border
     assert framing.length_of(framed) == pytest.approx(framing.length_of(whole), rel=0.01)
+
+
+@pytest.mark.parametrize(("seen_ms", "is_another"), [(4900, False), (1000, True)])
+def test_a_card_that_a_hand_drags_across_the_pile_is_not_its_own_pair(seen_ms, is_another):
+    card = replace(NINE, pose=pose_at(110), in_view=False, seen_ns=ms(seen_ms))
+    assert (card.odds_against(turning_from(55, ms(5000))) > 0) is is_another
