@@ -263,7 +263,8 @@ class Tracker:
             last.sure
             or (last.names_a_card and not trail.last.hidden)
             or let_go
-            or (trail.any_shape and (last.maybe_a_card or trail.has_just_landed))
+            or (trail.any_shape and last.maybe_a_card)
+            or trail.has_just_landed
         )
 
     def _can_be_read(self, trail: Trail, frame: Frame) -> bool:

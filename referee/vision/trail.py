@@ -118,8 +118,9 @@ class Trail:
 
     @property
     def has_just_landed(self) -> bool:
-        """It flew in and stopped a moment ago. If it is a match, slaps are about to hide it."""
-        return self.flew and self.at_rest and self.rested_ns < LANDED_BY_NS / 2
+        """It came in and stopped a moment ago. If it is a match, slaps are about to hide it."""
+        came = self.flew or (self.moved and self.looks_new)
+        return came and self.at_rest and self.rested_ns < LANDED_BY_NS / 2
 
     @property
     def plainly_shown_ns(self) -> int:
