@@ -398,3 +398,12 @@ def test_a_card_that_will_not_read_is_framed_at_its_packs_size(recogniser):
 def test_a_card_that_a_hand_drags_across_the_pile_is_not_its_own_pair(seen_ms, is_another):
     card = replace(NINE, pose=pose_at(110), in_view=False, seen_ns=ms(seen_ms))
     assert (card.odds_against(turning_from(55, ms(5000))) > 0) is is_another
+
+
+@pytest.mark.parametrize(("still_frames", "same"), [(10, False), (1, True)])
+def test_a_face_that_lay_elsewhere_is_not_the_flight_of_the_next(recogniser, still_frames, same):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    seven, two = flight(125, 115, *[105] * still_frames), flight(80, 80, 80)
+    seven.readings = [replace(reading_of(Rank.SEVEN), rank_chance=0.2)]
+    two.readings = [reading_of(Rank.TWO)] * 2
+    assert model._same_flight(seven, two) is same
