@@ -82,7 +82,7 @@ def claim_at(judging: Judging, at_ns: int, seat: str = "") -> Claim:
 def something_unseen(table: Table, *, watched: bool) -> bool:
     """Whether the players may be looking at a card that the ledger does not have on top."""
     loose = table.loose_ends
-    not_yet_gone = watched and loose.pick_ups
+    not_yet_gone = watched and (loose.pick_ups or table.ledger.gone_early)
     unheard_of = table.count.unseen_call_ns is not None
     return bool(
         table.senses.blocked or loose.may_show_a_match or loose.swept or not_yet_gone or unheard_of

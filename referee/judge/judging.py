@@ -107,6 +107,7 @@ class Judging:
         evidence = replace(
             evidence or Evidence(), case_ns=race.opened_ns if race else self.table.now_ns
         )
+        self.table.ledger.write_off_what_went_early()
         case = Case(self.before, self.table.copy(), choices, race, evidence)
         self.cases = (*self.cases[1 - UNDO_DEPTH :], case)
 

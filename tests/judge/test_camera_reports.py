@@ -392,3 +392,28 @@ def test_an_own_pile_that_a_sleeve_hid_comes_back_whole(shows, is_back):
     assert table.ledger.doubted is not is_back
     assert [card.rank for card in table.piles["red"]] == [Rank.ACE, Rank.TEN] * is_back
     assert table.held("red") == 18
+
+
+RED_IS_HIDDEN = [
+    own(1, "red", Rank.TEN),
+    Cleared(s(1.5), "red"),
+    own(2, "blue", Rank.TEN),
+    Press(s(2.5), "blue"),
+]
+
+
+def test_a_press_is_not_false_while_a_pile_may_only_seem_to_have_gone():
+    assert outcomes(SNAP, *RED_IS_HIDDEN) == [("unsure", None)]
+
+
+def test_a_pile_that_shows_again_after_a_ruling_leaves_the_counts_in_doubt():
+    state, _ = judged(SNAP, [*RED_IS_HIDDEN, Showing(s(4), "red", Rank.TEN)])
+    assert state.table.ledger.doubted
+
+
+def test_a_pile_of_doubtful_depth_is_not_put_back_as_if_measured():
+    ledger = judged(SNAP, [own(1, "red", Rank.TEN)])[0].table.ledger
+    ledger.doubt_the_depth("red")
+    ledger.turn_over("red", s(2))
+    assert not ledger.bring_back("red", Rank.TEN)
+    assert "red" in ledger.unmeasured

@@ -46,7 +46,10 @@ class Ledger(Part):
     """Piles whose depth may be wrong. A recount mends only the stacks, so moving one renews the doubt."""
     turned_over_ns: dict[str, int] = field(default_factory=dict)
     gone_early: dict[str, tuple[Card, ...]] = field(default_factory=dict)
-    """Own piles that went while their seats still had stacks, and so may only have been hidden."""
+    """Own piles that went while their seats still had stacks, and so may only have been hidden.
+
+    One whose depth was in doubt is kept with no cards, since it cannot be put back as it was.
+    """
 
     def held(self, seat: str) -> int:
         return self.stacks[seat] + len(self.piles[seat])
@@ -99,6 +102,7 @@ class Ledger(Part):
 
     def lose_track_of_the_piles(self) -> None:
         self.doubted, self.unmeasured = True, frozenset(self.piles)
+        self.write_off_what_went_early()
         for pile, cards in self.piles.items():
             self.piles[pile] = tuple(replace(card, rank=None) for card in cards)
 
@@ -156,11 +160,12 @@ class Ledger(Part):
 
     def turn_over(self, seat: str, at_ns: int) -> None:
         was_due, cards = not self.stacks[seat], self.piles[seat]
+        was_measured = seat not in self.unmeasured
         self.give(seat, seat)
         if was_due:
             self.turned_over_ns[seat] = at_ns
         else:
-            self.gone_early[seat] = cards
+            self.gone_early[seat] = cards if was_measured else ()
             self.doubt_the_depth(seat)
 
     def bring_back(self, seat: str, top: Kind | None) -> bool:
@@ -171,6 +176,10 @@ class Ledger(Part):
         self.piles[seat], self.stacks[seat] = cards, self.stacks[seat] - len(cards)
         self.unmeasured -= {seat}
         return True
+
+    def write_off_what_went_early(self) -> None:
+        """A verdict or a recount builds on the piles as they seem, so none can simply come back."""
+        self.gone_early = {}
 
     def turn_back(self, seat: str, like: Card) -> None:
         """Undo a turn-over. Only the number of cards matters, since they are about to be won."""
@@ -184,7 +193,8 @@ class Ledger(Part):
 
     def recount(self, stacks: Mapping[str, int]) -> None:
         self.stacks |= {seat: count for seat, count in stacks.items() if seat in self.stacks}
-        self.astray, self.doubted, self.spare, self.gone_early = 0, False, (), {}
+        self.astray, self.doubted, self.spare = 0, False, ()
+        self.write_off_what_went_early()
 
     def _places(self) -> dict[Place, int]:
         places = {Place(Spot.MIDDLE): self.middle, Place(Spot.ASTRAY): self.astray}
