@@ -78,9 +78,13 @@ class KnownCards:
                 yield from pile.cards
 
     def _is_new_as(self, trail: Trail, rank: Kind | None, now_ns: int) -> bool:
-        """It has changed the table, and no card that can have got there is of this rank, or unread."""
-        known = {card.rank for card in self._could_be_at(trail, now_ns)}
-        return rank is not None and trail.looks_new and not known & {rank, None}
+        """It has changed the table, and no card that may be there has this rank, is unread, or shows."""
+        if rank is None or not (trail.looks_new and trail.plain_glimpses):
+            return False
+        return not any(
+            card.rank in (rank, None) or (card.in_view and card.pose.is_near(trail.pose))
+            for card in self._could_be_at(trail, now_ns)
+        )
 
     def _odds_against(self, card: LyingCard, trail: Trail) -> float:
         if not self._twins:

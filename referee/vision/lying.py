@@ -34,8 +34,8 @@ SUREST_SUIT = 4.0
 """In log odds. The reader does confuse suits, however sure it is."""
 BY_TURNING, BY_FLIGHT, BY_STAYING = 6.0, 2.5, -3.0
 """Log odds for a new card. A turn outweighs even a sure suit, since a card can be played again."""
-BY_TURNING_OR_A_DRAG = 3.5
-"""A card that has just vanished may have been dragged here. Against a sure suit, this leaves a doubt."""
+LIKELY_THE_SAME_SUIT, IF_DRAGGED = -1.5, -0.5
+"""A drag can look like a turn. So the like of a card that has just vanished gives a doubt at most."""
 BY_A_PICTURES_FLIGHT = 4.5
 """The network is seldom sure enough of a picture for it to count as seen in the air."""
 BY_A_COPY = -1.0
@@ -144,10 +144,12 @@ class LyingCard:
         as_it_was = trail.last.new < PLAIN_NEWNESS and trail.last.hidden < CLEAR_VIEW
         only_faintly_came = not (trail.looks_new or trail.seen_in_the_air)
         stayed = (as_it_was or never_covered or only_faintly_came) and self.pose.is_near(trail.pose)
-        by_movement = BY_STAYING if stayed else self._by_movement(trail)
-        if apart and not self._was_buried_before(trail):
-            by_movement = min(by_movement, BY_TURNING_OR_A_DRAG)
-        return self._by_suit(trail) + by_movement
+        by_suit = self._by_suit(trail)
+        odds = by_suit + (BY_STAYING if stayed else self._by_movement(trail))
+        may_be_dragged = apart and by_suit < LIKELY_THE_SAME_SUIT
+        return (
+            min(odds, IF_DRAGGED) if may_be_dragged and not self._was_buried_before(trail) else odds
+        )
 
     def _was_buried_before(self, trail: Trail) -> bool:
         return not self.in_view and self.seen_ns < trail.first.at_ns - BURIED_FOR_NS

@@ -219,8 +219,8 @@ class TableModel(KnownCards):
         if ranks == [earlier.likeliest_rank] and earlier.last.pose.is_near(trail.last.pose, 2):
             return True
         apart = earlier.last.pose.distance_px(trail.pose) > CARD_PX / 2
-        lay_elsewhere = apart and earlier.rested_ns > LANDED_BY_NS / 2 and not trail.any_shape
-        its_rank = earlier.likeliest_rank if lay_elsewhere else earlier.unproven_rank
+        lay_elsewhere = apart and earlier.rested_ns > LANDED_BY_NS / 2
+        its_rank = earlier.hinted_rank if lay_elsewhere else earlier.unproven_rank
         another_card = trail.sure_readings and its_rank not in (None, ranks[0])
         if another_card or earlier.last.pose.distance_px(trail.first.pose) > 1.6 * CARD_PX:
             return False

@@ -255,16 +255,22 @@ class Trail:
             and each.softness <= MOST_SOFTNESS
             and not self.any_shape
         ]
-        return plain[0] if plain and plain.count(plain[0]) == STEADY_READINGS else None
+        ranks = {*plain, *(each.rank for each in self.readings if each.sure and each.in_clear_view)}
+        return plain[0] if len(plain) == STEADY_READINGS and len(ranks) == 1 else None
+
+    @property
+    def hinted_rank(self) -> Kind | None:
+        """What it has most often read as, if it was ever plainly that."""
+        likeliest = self.likeliest_rank
+        plain = {each.rank for each in self.readings if each.rank_chance >= LEAST_RANK_CHANCE}
+        return likeliest if likeliest in plain and not self.any_shape else None
 
     @property
     def unproven_rank(self) -> Kind | None:
         """What it has been as a clean card, time after time, though perhaps never surely enough to name."""
-        likeliest = self.likeliest_rank
-        its_own = [each for each in self.readings if each.rank is likeliest]
-        often_clean = sum(each.in_clear_view for each in its_own) >= STEADY_READINGS - 1
-        once_plain = any(each.rank_chance >= LEAST_RANK_CHANCE for each in its_own)
-        return likeliest if often_clean and once_plain and not self.any_shape else None
+        rank = self.hinted_rank
+        clean = sum(each.in_clear_view for each in self.readings if each.rank is rank)
+        return rank if clean >= STEADY_READINGS - 1 else None
 
     @property
     def plain_glimpses(self) -> int:
@@ -320,7 +326,8 @@ class Trail:
         for reading in sure:
             votes[reading.rank] += 3 if reading.sure else 1
         ((rank, most),) = votes.most_common(1)
-        if not self.any_shape and all(each.hidden >= CLEAR_VIEW for each in sure):
+        its_own = [each for each in sure if each.rank is rank]
+        if not self.any_shape and all(each.hidden >= CLEAR_VIEW for each in its_own):
             # Fingers can make the reader certain and wrong, so its doubtful readings may object.
             votes.update(
                 each.rank
@@ -329,7 +336,7 @@ class Trail:
                 and not each.names_a_card
                 and (each.maybe_a_card or each.rank_chance >= FAIR_RANK_CHANCE)
             )
-        return [each for each in sure if each.rank is rank] if most > 0.7 * votes.total() else []
+        return its_own if most > 0.7 * votes.total() else []
 
     @property
     def likeliest_rank(self) -> Kind | None:

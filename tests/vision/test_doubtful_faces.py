@@ -329,9 +329,9 @@ def test_a_card_that_was_never_quite_named_is_not_the_flight_of_the_next(recogni
     assert [flip.rank for flip in flips] == [None, Rank.THREE]
 
 
-def flips_of(recogniser, face, beneath=NINE, after_ms=0):
+def flips_of(recogniser, face, after_ms=0, *, top_shows=False):
     model = Watched(recogniser).eyes._watching.tracker.model
-    model.piles[MIDDLE].cards = [replace(beneath, in_view=False)]
+    model.piles[MIDDLE].cards = [replace(NINE, in_view=top_shows)]
     model.trails.append(face)
     face.glimpses.append(face.last._replace(at_ns=face.last.at_ns + FRAME_NS + ms(after_ms)))
     return [each.seen.rank for each in model.explain(face.last.at_ns) if type(each.seen) is Flip]
@@ -396,14 +396,33 @@ def test_a_card_that_will_not_read_is_framed_at_its_packs_size(recogniser):
 
 @pytest.mark.parametrize(("seen_ms", "is_another"), [(4900, False), (1000, True)])
 def test_a_card_that_a_hand_drags_across_the_pile_is_not_its_own_pair(seen_ms, is_another):
-    card = replace(NINE, pose=pose_at(110), in_view=False, seen_ns=ms(seen_ms))
+    suits = np.float32([0, 0.97, 0.03, 0])
+    card = replace(NINE, suit_chances=suits, pose=pose_at(110), in_view=False, seen_ns=ms(seen_ms))
     assert (card.odds_against(turning_from(55, ms(5000))) > 0) is is_another
 
 
-@pytest.mark.parametrize(("still_frames", "same"), [(10, False), (1, True)])
-def test_a_face_that_lay_elsewhere_is_not_the_flight_of_the_next(recogniser, still_frames, same):
+@pytest.mark.parametrize(
+    ("frames", "chance", "same"), [(10, 1, False), (1, 1, True), (10, 0.2, True)]
+)
+def test_a_face_that_lay_elsewhere_is_not_the_flight_of_the_next(recogniser, frames, chance, same):
     model = Watched(recogniser).eyes._watching.tracker.model
-    seven, two = flight(125, 115, *[105] * still_frames), flight(80, 80, 80)
-    seven.readings = [replace(reading_of(Rank.SEVEN), rank_chance=0.2)]
+    seven, two = flight(125, 115, *[105] * frames), flight(80, 80, 80)
+    seven.readings = [replace(reading_of(Rank.SEVEN), rank_chance=chance, clean_chance=0.1)]
     two.readings = [reading_of(Rank.TWO)] * 2
     assert model._same_flight(seven, two) is same
+
+
+def test_a_clear_reading_of_another_rank_does_not_silence_the_objections():
+    face, jack = flight(50, 65, 80), replace(reading_of(Rank.JACK, 0.25), rank_chance=0.4)
+    clear = replace(reading_of(Rank.JACK), clean_chance=0.7)
+    face.readings = [*[jack] * 3, *[reading_of(Rank.ACE, 0.3)] * 2, clear]
+    assert face.sure_readings == []
+
+
+@pytest.mark.parametrize(
+    ("before", "top_shows"), [([], True), ([Rank.KING, Rank.KING, Rank.JACK], False)]
+)
+def test_steadiness_does_not_outweigh_a_print_or_a_sure_reading(recogniser, before, top_shows):
+    face, unclean = flight(80, 80, 80), replace(reading_of(Rank.SIX), clean_chance=0.02)
+    face.readings = [*map(reading_of, before), *[unclean] * 4]
+    assert flips_of(recogniser, face, top_shows=top_shows) == []
