@@ -37,6 +37,9 @@ SOFTEST = 2.0
 """Sharp photos give 1.0 to 1.4."""
 CARD_SHAPED, BUSY = 1.52, 45
 """A scan is longer than a camera's picture, and has more contrast than a table."""
+WIDESCREEN = 1.7
+FILLS_A_SCAN, LARGEST_PIP = 0.6, 0.18
+"""Shares of a scan."""
 
 
 def _four_sided_shapes(picture: Image) -> list[Corners]:
@@ -126,6 +129,15 @@ def possible_cards(recogniser: Recogniser, picture: Image) -> list[Reading]:
     return sorted(whole_cards, key=lambda card: -card.clean_chance)
 
 
+def _printed_frame_of_a_scan(picture: Image, framings: list[Reading]) -> list[Reading]:
+    """The framing that fills it, if no clean one is more than a pip. With no edges, it seldom seems clean."""
+    short_px, long_px = sorted(picture.shape[:2])
+    shares = [(card, cv2.contourArea(card.corners) / (short_px * long_px)) for card in framings]
+    filling = [card for card, share in shares if share > FILLS_A_SCAN]
+    rivals = [card for card, share in shares if card.maybe_a_card and share > LARGEST_PIP]
+    return filling[:1] if CARD_SHAPED < long_px / short_px < WIDESCREEN and not rivals else []
+
+
 def search_size(pixels: Image) -> tuple[Image, float]:
     scale = min(1.0, SEARCH_SIDE_PX / max(pixels.shape[:2]))
     return shrunk(pixels, scale), scale
@@ -144,9 +156,10 @@ def the_card_in(recogniser: Recogniser, path: Path) -> tuple[Image, float]:
         """A picture's own frame can pass for a card, so the outer one goes first."""
         return float(card.clean_chance * area(card) ** 0.3)
 
-    cards = [
+    framings = possible_cards(recogniser, picture)
+    cards = _printed_frame_of_a_scan(picture, framings) or [
         card
-        for card in possible_cards(recogniser, picture)
+        for card in framings
         if card.clean_chance > 0.15 and area(card) > SMALLEST_SHARE * height * width
     ]
     cut_to_the_card = max(height, width) > CARD_SHAPED * min(height, width) and picture.std() > BUSY

@@ -4,6 +4,7 @@ import csv
 import json
 import shutil
 from collections import Counter
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -22,6 +23,7 @@ from referee.notation.house_rules import house_rules
 from referee.runtime.ports import SenseStatus
 from referee.sim.motions import RealCard
 from referee.sim.pictures import picture
+from referee.vision import framing, one_card
 from referee.vision.album import Album, Entry, Fit, is_plain
 from referee.vision.framing import apart_px, rectangle, with_margin
 from referee.vision.likeness import Face
@@ -33,6 +35,7 @@ from referee.wording.phrases import Say
 from tests.conftest import PROJECT, referee, shared
 from tests.judge.test_properties import judged
 from tests.runtime.box_rig import Table
+from tests.vision.test_doubtful_faces import reading_of
 
 
 def photo(path, *numbers, turn_deg=8, blur_px=0):
@@ -387,3 +390,16 @@ def test_a_card_is_shown_at_its_own_shape(home, pack, aspect):
 def test_a_packs_name_keeps_its_apostrophe(tmp_path, typed):
     Shelf(tmp_path).save(TaughtCards(name=typed))
     assert Shelf(tmp_path).names() == [house_rules([f"pack {typed}"]).pack_name] == ["gran's cards"]
+
+
+@pytest.mark.parametrize(
+    ("length_px", "small_px", "is_a_scan"), [(316, 80, True), (316, 120, False), (356, 80, False)]
+)
+def test_pips_in_the_printed_frame_of_a_scan_are_not_cards(length_px, small_px, is_a_scan):
+    def framing_of(width_px, long_px, clean_chance):
+        corners = framing.rectangle((100, length_px / 2), width_px, long_px, 0)
+        return replace(reading_of(None), corners=corners, clean_chance=clean_chance)
+
+    printed, pip = framing_of(170, length_px - 40, 0.08), framing_of(small_px, small_px, 0.9)
+    found = one_card._printed_frame_of_a_scan(np.zeros((length_px, 200, 3)), [pip, printed])
+    assert [card is printed for card in found] == [True] * is_a_scan
