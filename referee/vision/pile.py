@@ -133,6 +133,8 @@ class Pile:
         self._may_be_a_pair = False
         if card.in_view:
             self._scene.remember_card(card.pose.corners)
+        # A card that came unseen may have been taken for scenery, which would hide the pile for good.
+        self._scenery &= ~widened(self._scene.overhead.cells_under(card.pose.corners))
         self._accounted_for |= widened(self._scene.faces)
         in_view_ns = max(shown_ns, report.at_ns, (self._blocked_ns or 0) + 1)
         return [Report(report, card.crop), *self._say_if_vouched(in_view_ns, vouched=True)]

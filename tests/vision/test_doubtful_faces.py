@@ -426,3 +426,12 @@ def test_steadiness_does_not_outweigh_a_print_or_a_sure_reading(recogniser, befo
     face, unclean = flight(80, 80, 80), replace(reading_of(Rank.SIX), clean_chance=0.02)
     face.readings = [*map(reading_of, before), *[unclean] * 4]
     assert flips_of(recogniser, face, top_shows=top_shows) == []
+
+
+def test_what_passed_for_scenery_does_not_hide_the_cards_that_are_laid_there(recogniser):
+    watched = Watched(recogniser)
+    pile = watched.eyes._watching.tracker.model.piles[MIDDLE]
+    pile._scenery[:] = True
+    assert watched.flip(SEVEN) == [("Flip", "7")]
+    assert watched.flip(KING) == [("Flip", "K")]
+    assert not pile._scenery[pile._scene.overhead.cells_under(pile.top.pose.corners)].any()
