@@ -146,10 +146,9 @@ class LyingCard:
         stayed = (as_it_was or never_covered or only_faintly_came) and self.pose.is_near(trail.pose)
         by_suit = self._by_suit(trail)
         odds = by_suit + (BY_STAYING if stayed else self._by_movement(trail))
-        may_be_dragged = apart and by_suit < LIKELY_THE_SAME_SUIT
-        return (
-            min(odds, IF_DRAGGED) if may_be_dragged and not self._was_buried_before(trail) else odds
-        )
+        if apart and by_suit < LIKELY_THE_SAME_SUIT and not self._was_buried_before(trail):
+            return min(odds, IF_DRAGGED)
+        return odds
 
     def _was_buried_before(self, trail: Trail) -> bool:
         return not self.in_view and self.seen_ns < trail.first.at_ns - BURIED_FOR_NS

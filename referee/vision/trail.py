@@ -246,6 +246,8 @@ class Trail:
         A card that lies almost squarely on a pile can be this plain, and yet not pass for one clean card.
         A clean one with an odd picture can fall a little short of plain.
         """
+        if self.any_shape:
+            return None
         plain = [
             each.rank
             for each in self.readings[-STEADY_READINGS:]
@@ -253,7 +255,6 @@ class Trail:
             and each.rank_chance >= (FAIR_RANK_CHANCE if each.in_clear_view else LEAST_RANK_CHANCE)
             and each.hidden < CLEAR_VIEW
             and each.softness <= MOST_SOFTNESS
-            and not self.any_shape
         ]
         ranks = {*plain, *(each.rank for each in self.readings if each.sure and each.in_clear_view)}
         return plain[0] if len(plain) == STEADY_READINGS and len(ranks) == 1 else None
