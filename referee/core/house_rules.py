@@ -110,6 +110,11 @@ class HouseRules:
         return not self.pack_name or self.cards is not None
 
     @property
+    def has_twins(self) -> bool:
+        """Whether two cards may look just the same."""
+        return self.packs > 1 or bool(self.pack_name)
+
+    @property
     def card_count(self) -> int:
         """An unknown pack is taken to be a large one, so that nobody is put out too soon."""
         return (self.cards or UNCOUNTED_CARDS) if self.pack_name else len(self.pack.cards)

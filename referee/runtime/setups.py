@@ -12,8 +12,7 @@ from referee.vision.table_model import Piles
 
 def piles_of(setup: Setup) -> Piles:
     names = (*setup.seats, MIDDLE) if GAMES[setup.game].own_piles else (MIDDLE,)
-    twins = setup.rules.pack.packs > 1 or bool(setup.rules.pack_name)
-    slaps = setup.rules.claim is ClaimBy.HANDS
+    twins, slaps = setup.rules.has_twins, setup.rules.claim is ClaimBy.HANDS
     return Piles(names, ms(setup.rules.unreadable_ms), twins, setup.seats, slaps)
 
 

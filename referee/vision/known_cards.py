@@ -11,9 +11,14 @@ from referee.core.units import ms
 from referee.vision.lying import SETTLES_IN_NS, LyingCard
 from referee.vision.overhead import CARD_PX
 from referee.vision.pile import DRAGGED_AWAY_NS, Pile
-from referee.vision.scene import PLAIN_NEWNESS, Scene
-from referee.vision.trail import Trail
+from referee.vision.pose import Pose
+from referee.vision.recogniser import CLEAR_VIEW
+from referee.vision.scene import PLAIN_NEWNESS, Glimpse, Scene
+from referee.vision.trail import FLIGHT_PX, Trail
 from referee.vision.twins import NEARLY_A_TWIN, SOONEST_TWIN_NS, by_the_table
+
+PLAINLY_ANOTHER = 5.0
+"""In log odds: both its flight and the ground that it covers say so."""
 
 
 class KnownCards:
@@ -24,6 +29,16 @@ class KnownCards:
 
     def cards(self) -> list[LyingCard]:
         return [card for pile in self.piles.values() for card in (*pile.picked_up, *pile.cards)]
+
+    def tops(self) -> list[LyingCard]:
+        return [pile.top for pile in self.piles.values() if pile.top]
+
+    def may_be_a_lost_top(self, glimpse: Glimpse) -> bool:
+        """A top card that is unread, or no longer fits its print, is read again though little changed."""
+        return glimpse.hidden < CLEAR_VIEW and any(
+            not (top.in_view and top.rank) and top.pose.is_near(glimpse.pose, slack=2)
+            for top in self.tops()
+        )
 
     def pile_of(self, trail: Trail) -> Pile | None:
         name = self._scene.overhead.pile_at(trail.pose.centre)
@@ -65,6 +80,13 @@ class KnownCards:
             trail.flew or (trail.looks_new and not just_laid)
         )
 
+    def strayed_onto_a_card(self, trail: Trail, framed: Pose, rank: Kind) -> bool:
+        """Given a scrap of the pile, the reader can move its frame to a known card beside it."""
+        return trail.last.pose.distance_px(framed) > FLIGHT_PX and any(
+            card.rank is rank and card.in_view and card.pose.is_near(framed)
+            for card in self.cards()
+        )
+
     def _could_be_at(self, trail: Trail, now_ns: int) -> Iterator[LyingCard]:
         """The known cards that can have got to where a trail is."""
         here = self.pile_of(trail)
@@ -95,13 +117,20 @@ class KnownCards:
         return card.odds_against(trail, by_the_table(self._scene, card, trail, played_on))
 
     def _known_as(self, trail: Trail, rank: Kind, now_ns: int) -> LyingCard | None:
+        if trail.new_as is rank and not trail.left_no_mark:
+            return None
         odds = {
             card: self._odds_against(card, trail)
             for card in reversed(list(self._could_be_at(trail, now_ns)))
             if card.rank is rank
         }
         likeliest = min(odds, key=odds.__getitem__, default=None)
-        return likeliest if likeliest and odds[likeliest] < 0 else None
+        if likeliest is None:
+            return None
+        landed = trail.flew and trail.at_rest and len(trail.sure_readings) > 1
+        if self._twins and landed and odds[likeliest] > PLAINLY_ANOTHER:
+            trail.new_as = rank  # Slaps are about to stir the pile, and spoil the evidence.
+        return likeliest if odds[likeliest] < 0 else None
 
     def _may_be_its_twin(self, card: LyingCard, trail: Trail) -> bool:
         """It has been taken for this card, but only just."""

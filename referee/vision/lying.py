@@ -13,7 +13,7 @@ from referee.vision.framing import Floats, Image, as_floats
 from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
 from referee.vision.prints import Print
-from referee.vision.recogniser import CLEAR_VIEW
+from referee.vision.recogniser import CLEAR_VIEW, Reading
 from referee.vision.scene import PLAIN_NEWNESS, Glimpse, Scene
 from referee.vision.trail import FLIGHT_PX, HALF_HELD, TURNED_BY_PX, Trail
 
@@ -30,6 +30,7 @@ SETTLES_IN_NS, SLIDES_UNSEEN_NS = ms(450), ms(250)
 BURIED_FOR_NS = ms(2000)
 """Longer than a hand hides a card that it pushes."""
 
+A_LIKELY_SUIT = 0.2
 SUREST_SUIT = 4.0
 """In log odds. The reader does confuse suits, however sure it is."""
 BY_TURNING, BY_FLIGHT, BY_STAYING = 6.0, 2.5, -3.0
@@ -61,6 +62,8 @@ class LyingCard:
     moved_ns: int = 0
     guess: Kind | None = None
     """What an unread card read as, too seldom to be named."""
+    hints: tuple[Reading, ...] = ()
+    """An unread card's readings in which it passed for one card."""
     let_go_ns: int | None = None
     """When it was first seen with no hand on it."""
     laid_by: str | None = None
@@ -105,6 +108,18 @@ class LyingCard:
         if self.in_view:
             self.print = Print.at(scene, self.pose)
             scene.remember_card(self.pose.corners)
+
+    def may_turn_out_to_be(self, face: "LyingCard") -> bool:
+        """For an unread card. A doubtful reading seldom has both the rank and the suit wrong."""
+        if face.rank is None or face.suit_chances is None:
+            return True
+        if self.guess:
+            return self.guess is face.rank
+        fitting = sum(
+            each.rank is face.rank or float(each.suit_chances @ face.suit_chances) > A_LIKELY_SUIT
+            for each in self.hints
+        )
+        return len(self.hints) < 2 or fitting > 0
 
     def is_settling(self, at_ns: int) -> bool:
         """It may still be sliding, or under the hand that laid it."""

@@ -120,6 +120,12 @@ class Reading:
     def sure(self) -> bool:
         return self.clean_chance >= LEAST_CLEAN_CHANCE and self.names_a_card
 
+    @property
+    def ends_are_plain(self) -> bool:
+        """With no hand near, though it may not pass for one clean card."""
+        plain = self.ends_agree and self.rank_chance >= LEAST_RANK_CHANCE
+        return plain and self.hidden < CLEAR_VIEW and self.softness <= MOST_SOFTNESS
+
     @cached_property
     def softness(self) -> float:
         return _softness(self.crop)

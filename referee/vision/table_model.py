@@ -111,9 +111,22 @@ class TableModel(KnownCards):
             return self._arrive(trail, pile, trail.readings[-1], now_ns)
         if lost and self._scene.has_gone(trail.last.pose):
             self.trails.remove(trail)
-        elif overdue or (lost and not trail.plain_glimpses and not trail.moved):
+        elif (overdue and not self._goes_on(trail)) or (
+            lost and not (trail.plain_glimpses or trail.moved)
+        ):
             return self._give_up_on(trail, now_ns)
         return []
+
+    def _goes_on(self, trail: Trail) -> bool:
+        """As a later trail, which will explain it. The network can lose a card for a frame as it turns."""
+        return not trail.sure_readings and any(
+            0 < later.first.at_ns - trail.last.at_ns < LOST_AFTER_NS
+            and later.first.at_ns - trail.first.at_ns < BACK_SHOWS_NS
+            and later.flew
+            and self.pile_of(later) is self.pile_of(trail)
+            and self._same_flight(trail, later)
+            for later in self.trails
+        )
 
     def _has_had_its_time(self, trail: Trail, for_ns: int) -> bool:
         """A heap of bare hands will not lift until it hears a verdict, which waits for this face."""
@@ -141,14 +154,15 @@ class TableModel(KnownCards):
             return False
         agreed = (len(sure) > 1 and any(each.sure for each in sure)) or len(sure) >= ENOUGH_LOOKS
         if self.came_in(trail):
-            return agreed or (
-                last_chance and max(each.confidence for each in sure) > ONE_LOOK_ENOUGH
-            )
+            borne_out = any(each.sure for each in sure) and trail.is_borne_out_as(sure[0].rank)
+            one_will_do = last_chance and max(each.confidence for each in sure) > ONE_LOOK_ENOUGH
+            return agreed or borne_out or one_will_do
         covers_the_top = trail.looks_new and not (pile.top and pile.top.in_view)
         if covers_the_top and trail.steady_rank is sure[0].rank:
             return True
         on_the_top = pile.top and pile.top.rank and pile.top.pose.is_near(trail.pose, slack=1.5)
-        if on_the_top and not trail.any_shape:  # Fingers can change how a French card reads.
+        # Fingers can change how a French card reads.
+        if on_the_top and not (trail.any_shape or trail.was_named_on_its_way):
             return (
                 sum(each.sure and each.ends_agree and each.hidden < CLEAR_VIEW for each in sure) > 1
             )
@@ -188,6 +202,13 @@ class TableModel(KnownCards):
         pile.cards = [each for each in pile.cards if each not in (card, top)]
         return pile.add(card, Showing(now_ns, MIDDLE, card.rank), now_ns)
 
+    def _hints_in(self, trail: Trail) -> tuple[Reading, ...]:
+        """The reader may have had the last card in its frame, and its doubts say nothing of a picture."""
+        pile = self.pile_of(trail)
+        beneath = pile and pile.top and pile.top.rank
+        fair = (each for each in trail.readings if each.maybe_a_card and each.rank is not beneath)
+        return () if trail.any_shape else tuple(fair)
+
     def _lay(self, trail: Trail, reading: Reading | None, reveal_ns: int, now_ns: int) -> LyingCard:
         in_view = trail.last.at_ns == now_ns
         doubtful = next((each for each in reversed(trail.readings) if each.maybe_a_card), None)
@@ -205,6 +226,7 @@ class TableModel(KnownCards):
                 (each.rank for each in trail.sure_readings if each.ends_agree and not each.in_part),
                 trail.unproven_rank,
             ),
+            hints=() if reading else self._hints_in(trail),
             let_go_ns=reveal_ns if reading and reading.hidden < CLEAR_VIEW else None,
             sliding_until_ns=now_ns + SLIDES_ON_NS
             if in_view and trail.speed_px > STOPPED_PX
@@ -305,7 +327,7 @@ class TableModel(KnownCards):
     def _is_a_better_look_at(self, top: LyingCard, card: LyingCard, flight: Trail) -> bool:
         """The top card had not been read, or its picture had been framed badly and taken for another."""
         if top.rank is None and not flight.flew:
-            return card.rank is None or top.guess in (None, card.rank)
+            return top.may_turn_out_to_be(card)
         may_be_its_back = flight.any_shape and top.rank is None
         soonest_ns = BACK_SHOWS_NS if may_be_its_back else SOONEST_NEXT_CARD_NS
         if card.played_ns - top.played_ns >= soonest_ns or flight.there_at_the_start:
@@ -361,6 +383,7 @@ class TableModel(KnownCards):
         other_sign = pile.may_lack_a_card or not (pile.top and pile.top.in_view)
         lay_there = trail.looks_new and unheld > 2 and other_sign
         glimpsed = self.came_in(trail) and trail.plain_glimpses > 0 and not trail.is_no_card
-        if lay_there or glimpsed:
+        named = any(each.sure for each in sure) and trail.plain_glimpses > 0
+        if lay_there or glimpsed or named:
             return pile.lose_a_face(trail.first._replace(pose=trail.last.pose), now_ns)
         return []

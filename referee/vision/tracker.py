@@ -12,24 +12,19 @@ from dataclasses import replace
 
 from referee.core.inputs import Cleared, Flip
 from referee.core.units import FRAME_NS, ms
-from referee.vision.framing import Corners
 from referee.vision.layout import Frame, Layout
 from referee.vision.lying import LyingCard
 from referee.vision.overhead import CARD_PX, Box, Overhead
-from referee.vision.pack_size import PackSize
-from referee.vision.packs import Lie
 from referee.vision.pile import Report
-from referee.vision.pose import Pose
 from referee.vision.ration import Ration
-from referee.vision.recogniser import CLEAR_VIEW, Recogniser
-from referee.vision.scene import CONTEXT_PX, UNMISTAKABLE_HEAT, Glimpse, Scene
+from referee.vision.recogniser import Recogniser
+from referee.vision.scene import CONTEXT_PX, PLAIN_HEAT, UNMISTAKABLE_HEAT, Glimpse, Scene
 from referee.vision.table_model import Piles, TableModel
-from referee.vision.trail import LANDED_BY_NS, SLOW_PX, TURNING_NS, Trail
+from referee.vision.trail import TURNING_NS, Trail
+from referee.vision.trail_reader import TrailReader
 
 LONGEST_GAP_NS = ms(400)
 """Between frames. In a longer one, a card could come and be covered."""
-EAGER_READINGS, REREAD_NS = 6, ms(130)
-"""A face is read in every frame at first. If that fails, hands must move before it can succeed."""
 UNREAD_TOP_EVERY_NS = ms(2000)
 """One that lies on the pool puts every race in doubt, and nothing there changes to prompt a look."""
 CHECKED_CARDS = 2
@@ -46,10 +41,8 @@ class Tracker:
         self.scene = Scene(self.overhead, recogniser, pictures=piles.pack.any_shape)
         self.model = TableModel(self.scene, piles)
         self._pack, self._ration = piles.pack, Ration(one_pile=not piles.own)
-        self._just_dealt, self._size = (
-            piles.just_dealt,
-            PackSize(self.overhead, piles.pack.last_size),
-        )
+        self._reader = TrailReader(recogniser, piles.pack, self.scene, self.model, self._ration)
+        self._just_dealt = piles.just_dealt
         self._last_ns: int | None = None
         self._looked_ns: int | None = None
         self._unread_due_ns, self.reported_ns = 0, -1
@@ -89,7 +82,7 @@ class Tracker:
         if self._ration.allows_a_look(frame, gap_ns, card_coming=coming):
             boxes = self._look(frame)
             self.saw_no_change = not boxes
-            self._read(frame)
+            self._reader.read_one(frame)
             reports += model.explain(now_ns)
             reports += self._review(boxes, now_ns)
             reports += self._tops_if_wanted(now_ns)
@@ -129,23 +122,20 @@ class Tracker:
             report, seen=replace(seen, at_ns=seen.at_ns + late_ns, blur_ns=seen.blur_ns + late_ns)
         )
 
-    def _tops(self) -> list[LyingCard]:
-        return [pile.top for pile in self.model.piles.values() if pile.top]
-
     def _look(self, frame: Frame) -> list[Box]:
         model, scene, now_ns = self.model, self.scene, frame.at_ns
-        tops = [top.pose for top in self._tops()]
+        tops = [top.pose for top in model.tops()]
         wanted = [
             trail.last.pose
             for trail in model.trails
-            if self._is_due(trail, now_ns)
+            if self._reader.is_due(trail, now_ns)
             and not trail.there_at_the_start
-            and (trail.last.at_ns == self._looked_ns or trail.at_rest)
             and trail.last.at_ns >= trail.read_ns
+            and self._may_still_lie_there(trail)
         ]
         if now_ns >= self._unread_due_ns:
             self._unread_due_ns = now_ns + UNREAD_TOP_EVERY_NS
-            wanted += (top.pose for top in self._tops() if top.rank is None)
+            wanted += (top.pose for top in model.tops() if top.rank is None)
         boxes = scene.boxes_to_look_at(
             frame, [*tops, *(trail.last.pose for trail in model.trails)], wanted
         )
@@ -154,7 +144,7 @@ class Tracker:
             self._ration.pay_for_a_look(box)
             for glimpse in scene.look(frame, box):
                 if all(glimpse.pose.distance_px(other.pose) > CARD_PX / 4 for other in glimpses):
-                    glimpses.append(glimpse._replace(pose=self._size.shaped(glimpse.pose)))
+                    glimpses.append(glimpse._replace(pose=self._reader.size.shaped(glimpse.pose)))
         if self._just_dealt and self._looked_ns is None:
             glimpses = self._without_the_stacks(frame, glimpses)
         if boxes:
@@ -164,6 +154,12 @@ class Tracker:
             self._follow(*self._check_off(cards, glimpses, now_ns))
         self._keep_the_first_faces_in_view(now_ns)
         return boxes
+
+    def _may_still_lie_there(self, trail: Trail) -> bool:
+        """On a tight pile, the network's last glimpse of a still card can jump as if it had moved."""
+        if trail.last.at_ns == self._looked_ns or trail.at_rest:
+            return True
+        return trail.last.plain and trail.looks_new and self.scene.is_unchanged_since(trail.last)
 
     def _keep_the_first_faces_in_view(self, now_ns: int) -> None:
         """They queue for the reader, and to look at them all in every frame would use up the ration."""
@@ -177,7 +173,10 @@ class Tracker:
         backs = self._pack.learn_the_backs(
             [self._recogniser.read(frame.pixels, at).crop for at in corners]
         )
-        return [glimpse for glimpse, back in zip(glimpses, backs, strict=True) if not back]
+        # A scrap of a stack is faint, and is framed too badly to be known as a back.
+        faintest = PLAIN_HEAT if any(backs) else 0
+        faces = (glimpse for glimpse, back in zip(glimpses, backs, strict=True) if not back)
+        return [glimpse for glimpse in faces if glimpse.heat > faintest]
 
     def _check_off(
         self, cards: list[LyingCard], glimpses: list[Glimpse], now_ns: int
@@ -214,13 +213,8 @@ class Tracker:
         return next((each for each in glimpses if each.pose.is_near(card.pose, slack=1.5)), None)
 
     def _deserves_a_trail(self, glimpse: Glimpse, least_new: float) -> bool:
-        """A top card that is unread, or no longer fits its print, is read again though little changed."""
-        if glimpse.new > least_new or glimpse.heat > UNMISTAKABLE_HEAT:
-            return True
-        return glimpse.hidden < CLEAR_VIEW and any(
-            not (top.in_view and top.rank) and top.pose.is_near(glimpse.pose, slack=2)
-            for top in self._tops()
-        )
+        stands_out = glimpse.new > least_new or glimpse.heat > UNMISTAKABLE_HEAT
+        return stands_out or self.model.may_be_a_lost_top(glimpse)
 
     def _follow(self, strange: list[Glimpse], familiar: list[Glimpse]) -> None:
         model = self.model
@@ -252,91 +246,6 @@ class Tracker:
     def _note_the_arms_at(self, trail: Trail) -> None:
         if self.model.seating and len(trail.glimpses) <= 3:
             trail.holders += self.model.seating.arms_at(self.scene, trail.last.pose.centre)
-
-    @staticmethod
-    def _is_due(trail: Trail, now_ns: int) -> bool:
-        if len(trail.readings) < EAGER_READINGS or now_ns - trail.read_ns >= REREAD_NS:
-            return True
-        last = trail.readings[-1]
-        let_go = last.hidden >= CLEAR_VIEW and not trail.last.hidden
-        return (
-            last.sure
-            or (last.names_a_card and not trail.last.hidden)
-            or let_go
-            or (trail.any_shape and last.maybe_a_card)
-            or trail.has_just_landed
-        )
-
-    def _can_be_read(self, trail: Trail, frame: Frame) -> bool:
-        now_ns = frame.at_ns
-        if trail.last.at_ns < now_ns:  # The network can lose a card that the reader would know.
-            lost_ns = now_ns - trail.last.at_ns
-            in_view = lost_ns < LANDED_BY_NS and self.scene.shows_a_face_at(trail.last.pose)
-            if self.model.came_in(trail):
-                return in_view and trail.plain_glimpses > 0
-            return in_view and trail.plain_glimpses > 1 and trail.any_shape and trail.looks_new
-        if not trail.plain_glimpses and len(trail.glimpses) % 3:
-            return False
-        if self.model.may_be_scenery(trail):
-            return False
-        # A picture is dear to read, so with frames waiting it is not tried until it has stopped.
-        slow_px = SLOW_PX if trail.any_shape and frame.waiting else 2.5 * SLOW_PX
-        return trail.speed_px < slow_px or (trail.from_a_card and len(trail.glimpses) == 1)
-
-    @staticmethod
-    def _urgency(trail: Trail) -> tuple[int, bool, float]:
-        last = trail.last
-        return last.at_ns, not trail.there_at_the_start, last.heat + last.new + trail.flew / 2
-
-    def _outline_of(self, trail: Trail) -> Pose | None:
-        """Of a picture card, if the change on the table shows its edges. They also size its pack."""
-        lies_clear = trail.any_shape and trail.at_rest and trail.last.hidden < CLEAR_VIEW
-        if not (lies_clear and (outline := self.scene.outline_at(trail.last.pose))):
-            return None
-        self._size.note_an_outline(outline)
-        played = trail.flew or trail.from_a_card  # A stack has an outline too.
-        return outline.pose if played and self._size.is_one_card(outline) else None
-
-    def _framing_of(self, trail: Trail, frame: Frame) -> Corners:
-        """A French card that will not read is tried at its pack's size and looked at closer, by turns.
-
-        The reader can shrink its frame onto a printed border. But from a slant, no one size fits.
-        """
-        corners = self.overhead.in_frame(trail.pose.corners)
-        if trail.is_badly_framed(frame.at_ns) and len(trail.readings) % 2:
-            self._ration.pay_for_a_closer_look()
-            return self._recogniser.look_closer(frame.pixels, corners)
-        failed = trail.readings and not trail.readings[-1].sure
-        return self._size.fitted(corners) if failed and not trail.any_shape else corners
-
-    def _read(self, frame: Frame) -> None:
-        readable = [
-            trail
-            for trail in self.model.trails
-            if self._is_due(trail, frame.at_ns) and self._can_be_read(trail, frame)
-        ]
-        if not readable:
-            return
-        trail = max(readable, key=self._urgency)
-        corners, outline = self._framing_of(trail, frame), self._outline_of(trail)
-        hand = self.scene.hand_by(trail.pose) if trail.any_shape else None
-        lie = Lie(
-            self.overhead.in_frame(outline.corners) if outline else corners,
-            trail.at_rest,
-            trail.rested_ns,
-            trail.last.hidden,
-            outlined=outline is not None,
-            stranger=self.model.may_be_a_stranger(trail),
-            hand=None if hand is None else self.overhead.in_frame(hand),
-        )
-        reading = self._pack.read(self._recogniser, frame.pixels, lie, self._size)
-        self._ration.pay_for_a_reading()
-        if trail.at_rest and reading.in_clear_view:
-            self._size.note_a_reading(reading.corners)
-            if trail.any_shape:
-                self._pack.last_size = self._size.size
-        pose = Pose.of(self.overhead.from_frame(reading.corners))
-        trail.add_reading(reading, pose, frame.at_ns)
 
     def _review(self, boxes: list[Box], now_ns: int) -> list[Report]:
         model, reports = self.model, []

@@ -14,7 +14,7 @@ import numpy as np
 
 from referee.core.cards import Kind
 from referee.core.units import FRAME_NS, ms
-from referee.vision.framing import Floats, as_floats
+from referee.vision.framing import Floats, as_floats, length_of
 from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
 from referee.vision.recogniser import CLEAR_VIEW, LEAST_RANK_CHANCE, MOST_SOFTNESS, Reading
@@ -31,6 +31,7 @@ FLIGHT_PX = 0.22 * CARD_PX
 """More than a pose wanders as fingers cross a card, or than a slap shifts it."""
 TILTED, HALF_HELD = 0.82, 0.35
 """A flat card's area is seldom misjudged to below the first, unless more than the second is hidden."""
+UNHINDERED = HALF_HELD / 3
 TURNED_BY_PX = 0.6 * CARD_PX
 """From where it will rest. A card that is nearer than this is already face up."""
 DARK_BACK = 0.8
@@ -57,6 +58,10 @@ class Trail:
     """The pack's cards may be of any size, or square."""
     readings: list[Reading] = field(default_factory=list)
     read_ns: int = 0
+    clear_readings: int = 0
+    """How many were made with the face at rest, and no hand in the way."""
+    new_as: Kind | None = None
+    """The rank whose known cards it was plainly told from, as it came to rest."""
     _read_at: tuple[Pose, Pose] | None = None
     """Where the network had it when it was last read, and where the reader put it."""
     holders: Counter[str] = field(default_factory=Counter)
@@ -82,6 +87,7 @@ class Trail:
         """If the network has lost a card that the reader finds in clear view, that is a glimpse too."""
         self.readings.append(reading)
         self.read_ns = at_ns
+        self.clear_readings += self.at_rest and self.last.hidden < UNHINDERED
         card_sized = abs(pose.flatness - 1) < (0.7 if self.any_shape else 0.4)
         # The network can be wrong by a quarter turn, and a clean reading cannot.
         only_turned = reading.sure and pose.distance_px(self.last.pose) < TURNED_BY_PX / 2
@@ -158,7 +164,7 @@ class Trail:
         last = self.last
         if not self.is_on_its_way(glimpse.at_ns):
             return last.pose.is_near(glimpse.pose, slack=1.5)
-        if self._is_an_old_card_left_alone and glimpse.new > NEW_FACE:
+        if self._is_an_old_card_left_alone and glimpse.new > NEW_FACE * (1 - glimpse.hidden):
             return last.pose.distance_px(glimpse.pose) < FLIGHT_PX
         frames = min(2.2, (glimpse.at_ns - last.at_ns) / FRAME_NS)
         # A tilted card can look wider than it is long, so its turn says nothing.
@@ -234,10 +240,10 @@ class Trail:
     @property
     def is_no_card(self) -> bool:
         """The reader has looked again and again, with nothing in the way, and had one faint hint at most."""
-        looked_well = len(self.readings) >= DISPROVING_READINGS and self.last.hidden < HALF_HELD / 3
+        looks = len(self.readings) if self.last.hidden < UNHINDERED else self.clear_readings
         hints = [each for each in self.readings if each.clean_chance >= 0.1]
         card_like = len(hints) > 1 or any(each.maybe_a_card or each.names_a_card for each in hints)
-        return looked_well and not card_like
+        return looks >= DISPROVING_READINGS and not card_like
 
     @property
     def steady_rank(self) -> Kind | None:
@@ -338,6 +344,19 @@ class Trail:
                 and (each.maybe_a_card or each.rank_chance >= FAIR_RANK_CHANCE)
             )
         return its_own if most > 0.7 * votes.total() else []
+
+    @property
+    def was_named_on_its_way(self) -> bool:
+        """As well as where it is now, so that no one lie of the fingers gave the name."""
+        sure = [each.corners for each in self.sure_readings if each.sure]
+        return len(sure) > 1 and bool(
+            np.hypot(*(sure[0] - sure[-1]).mean(axis=0)) > FLIGHT_PX / CARD_PX * length_of(sure[0])
+        )
+
+    def is_borne_out_as(self, rank: Kind) -> bool:
+        """Both ends have plainly read so several times, if only once as one clean card."""
+        plain = [each.rank for each in self.readings if each.ends_are_plain]
+        return not self.any_shape and set(plain) == {rank} and len(plain) >= STEADY_READINGS - 1
 
     @property
     def likeliest_rank(self) -> Kind | None:
