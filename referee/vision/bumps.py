@@ -16,22 +16,21 @@ SAME_VIEW, UNTURNED = 0.2, 0.6
 PLAIN_EDGE, KEPT_EDGES = 30, 0.65
 """In grey levels, well over noise; and the share that eight simulated arms leave."""
 FEWEST_LANDMARKS = 15
+CHECKS_A_SKETCH = 4
+"""A sketch costs more than the rest of a check, and the landmarks in it change slowly."""
 _TAPER = as_floats(np.outer(*(np.hanning(side) ** 0.5 for side in THUMBNAIL_PX[::-1])))
 
 
 @dataclass(frozen=True)
 class _Look:
-    sketch: Image
     greys: Image
     thumbnail: Floats
 
     @classmethod
     def at(cls, pixels: Image) -> "_Look":
-        scale = SKETCH_WIDTH_PX / pixels.shape[1]
-        small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_NEAREST)
-        sketch = as_image(cv2.extractChannel(small, 1))
-        greys = as_image(cv2.resize(sketch, THUMBNAIL_PX, interpolation=cv2.INTER_NEAREST))
-        return cls(sketch, greys, as_floats(greys - greys.mean()) * _TAPER)
+        small = cv2.resize(pixels, THUMBNAIL_PX, interpolation=cv2.INTER_NEAREST)
+        greys = as_image(cv2.extractChannel(small, 1))
+        return cls(greys, as_floats(greys - greys.mean()) * _TAPER)
 
     def keeps_its_edges_in(self, other: "_Look") -> bool:
         """Arms spoil the agreement as a turn does, but they leave most edges exactly where they were."""
@@ -43,6 +42,12 @@ class _Look:
     def is_like(self, other: "_Look", least_agreement: float) -> bool:
         shift, agreement = cv2.phaseCorrelate(self.thumbnail, other.thumbnail)
         return bool(agreement > least_agreement and math.hypot(*shift) < LEAST_SHIFT_PX)
+
+
+def _sketch(pixels: Image) -> Image:
+    scale = SKETCH_WIDTH_PX / pixels.shape[1]
+    small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_NEAREST)
+    return as_image(cv2.extractChannel(small, 1))
 
 
 def _by_landmarks(old: Image, new: Image) -> Floats | None:
@@ -62,20 +67,19 @@ def _by_landmarks(old: Image, new: Image) -> Floats | None:
     return as_floats(move) if fitting.sum() >= FEWEST_LANDMARKS else None
 
 
-def _move_between(old: _Look, new: _Look) -> Floats:
+def _shift_between(old: _Look, new: _Look, sketch: Image) -> Floats:
     """In the sketch's pixels. It is no move at all if the two cannot be matched."""
-    move = _by_landmarks(old.sketch, new.sketch)
-    if move is None:
-        shift, agreement = cv2.phaseCorrelate(old.thumbnail, new.thumbnail)
-        shift_px = as_floats(shift) * new.sketch.shape[::-1] / THUMBNAIL_PX
-        move = as_floats(np.column_stack([np.eye(2), shift_px * (agreement > SAME_VIEW)]))
-    return move
+    shift, agreement = cv2.phaseCorrelate(old.thumbnail, new.thumbnail)
+    shift_px = as_floats(shift) * sketch.shape[::-1] / THUMBNAIL_PX
+    return as_floats(np.column_stack([np.eye(2), shift_px * (agreement > SAME_VIEW)]))
 
 
 class BumpWatch:
     def __init__(self) -> None:
         self._steady: _Look | None = None
         self._disturbed: _Look | None = None
+        self._sketch: Image = np.zeros((1, 1), np.uint8)
+        self._steady_checks = 0
 
     def bump(self, pixels: Image) -> Floats | None:
         """The homography from the old frame to this one. Call it a few times a second.
@@ -86,12 +90,18 @@ class BumpWatch:
         if steady is None or steady.is_like(
             now, SAME_VIEW if steady.keeps_its_edges_in(now) else UNTURNED
         ):
+            if self._steady_checks % CHECKS_A_SKETCH == 0:
+                self._sketch = _sketch(pixels)
             self._steady, self._disturbed = now, None
+            self._steady_checks += 1
             return None
         if last is None or not last.is_like(now, SAME_VIEW):
             self._disturbed = now
             return None
+        before, self._sketch = self._sketch, _sketch(pixels)
         self._steady, self._disturbed = now, None
-        move = _move_between(steady, now)
+        move = _by_landmarks(before, self._sketch)
+        if move is None:
+            move = _shift_between(steady, now, self._sketch)
         move[:, 2] *= pixels.shape[1] / SKETCH_WIDTH_PX
         return as_floats([*move, (0, 0, 1)])

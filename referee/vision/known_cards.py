@@ -133,9 +133,17 @@ class KnownCards:
         return likeliest if odds[likeliest] < 0 else None
 
     def _may_be_its_twin(self, card: LyingCard, trail: Trail) -> bool:
-        """It has been taken for this card, but only just."""
+        """It has been taken for this card, but may be another that looks the same."""
         just_laid = trail.first.at_ns < card.played_ns + SOONEST_TWIN_NS
-        # With no twins in the pack, it may be the card's like, with a suit that was misread.
-        if just_laid or not (trail.looks_new and (self._twins or trail.moved)):
+        if just_laid:
             return False
-        return self._odds_against(card, trail) > NEARLY_A_TWIN
+        # The doubt is brief on an own pile, and saves the next seat from being told it is out of turn.
+        if (
+            len(self.piles) > 1
+            and trail.plain_glimpses > 1
+            and not card.is_settling(trail.first.at_ns)
+        ):
+            return True
+        # With no twins in the pack, it may be the card's like, with a suit that was misread.
+        came = trail.plainly_flew or (trail.looks_new and (self._twins or trail.moved))
+        return came and self._odds_against(card, trail) > NEARLY_A_TWIN

@@ -157,7 +157,7 @@ class LyingCard:
             return by_the_table + max(self._by_suit(trail), BY_A_COPY) + by_movement
         # A passing hand can look like a flight, but only a twin leaves the spot as it was.
         as_it_was = trail.last.new < PLAIN_NEWNESS and trail.last.hidden < CLEAR_VIEW
-        only_faintly_came = not (trail.looks_new or trail.seen_in_the_air)
+        only_faintly_came = not (trail.looks_new or trail.seen_in_the_air or trail.plainly_flew)
         stayed = (as_it_was or never_covered or only_faintly_came) and self.pose.is_near(trail.pose)
         by_suit = self._by_suit(trail)
         odds = by_suit + (BY_STAYING if stayed else self._by_movement(trail))

@@ -9,13 +9,14 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from referee.vision.framing import Floats, Image, as_floats, as_image
+from referee.vision.framing import NEIGHBOURS, Floats, Image, as_floats, as_image
 from referee.vision.overhead import CELL_PX, Box, Cells, Patches
 
 DARK_LEVEL = np.float32(4)
 """Added before dividing, so that black cells give no wild ratios."""
 GHOSTLY = 0.6
 """A real arm gives well over 1, and one of the table's own colour about 1."""
+INK = 0.6
 BESIDE_CELLS = (5, 5)
 _NO_EXCESS = np.zeros(3, np.uint8)
 
@@ -35,6 +36,13 @@ def colours_in(colours: Floats, cells: Cells) -> Floats:
 
 def _in_pixels(cells: MatLike) -> MatLike:
     return cv2.resize(cells, None, fx=CELL_PX, fy=CELL_PX, interpolation=cv2.INTER_NEAREST)
+
+
+def new_ink_px(view: Image, remembered: Image, cells: Cells) -> int:
+    """Pixels far darker than any that was near them, as no shadow or shake of the table makes them."""
+    darkest = cv2.erode(cv2.extractChannel(remembered, 1), NEIGHBOURS)
+    inked = cv2.extractChannel(view, 1) < INK * darkest
+    return int(np.count_nonzero(inked & _in_pixels(cells.view(np.uint8)).view(np.bool_)))
 
 
 class TableMemory:

@@ -1,8 +1,11 @@
 """Decides which frames the tracker looks at. What changed in one that it skips is seen in the next.
 
-Three things can put a look off: a flurry of hands, which would cost any computer too much; a queue of
-frames, which shows that this one is not keeping up; and the lull in which a hand leaves its card.
+A flurry of hands, which would cost any computer too much, can put a look off. So can a queue of frames,
+which shows that this one is not keeping up. On own piles, so can the lull in which a hand leaves its
+card, and a glance that shows no sign of a face.
 """
+
+from collections.abc import Callable
 
 from referee.core.units import FRAME_NS, ms
 from referee.vision.layout import Frame
@@ -16,16 +19,18 @@ WAITING_FOR_A_SKIP, WITH_A_CARD_COMING = 2, 5
 """For every so many frames in the queue, one more is skipped between looks."""
 MOST_SKIPPED = 2
 """A flight lasts about seven frames, and must be seen in two."""
+MOST_SKIPPED_FOR_HANDS = 3
+"""It is less than anyone's time to react, so a pile that a hand hides is still reported in time."""
 LULL_STARTS_NS, LULL_ENDS_NS, LULL_SHARE = ms(60), ms(450), 0.7
 """From a card's report, by when it has stopped sliding; and from its reveal, or as a share of the last turn
-if that is sooner. Every other frame of a lull is skipped."""
+if that is sooner. Two frames in three of a lull are skipped unseen."""
 
 
 class Ration:
     def __init__(self, *, one_pile: bool) -> None:
         """The whole view of one pile is cheap, so it is rationed only while frames wait."""
         self._one_pile = one_pile
-        self._saved_px, self._skipped = MOST_SAVED_PX, MOST_SKIPPED
+        self._saved_px, self._skipped = MOST_SAVED_PX, MOST_SKIPPED_FOR_HANDS
         self._revealed_ns: int | None = None
         self._lull_ns = range(0)
 
@@ -35,16 +40,20 @@ class Ration:
             self._lull_ns = range(now_ns + LULL_STARTS_NS, reveal_ns + lasts_ns)
         self._revealed_ns = reveal_ns
 
-    def allows_a_look(self, frame: Frame, gap_ns: int, *, card_coming: bool) -> bool:
-        """``gap_ns`` is the time since the frame before."""
+    def allows_a_look(
+        self, frame: Frame, gap_ns: int, *, card_coming: bool, only_hands_move: Callable[[], bool]
+    ) -> bool:
+        """``gap_ns`` is the time since the frame before. ``only_hands_move`` costs a glance."""
         self._saved_px = min(MOST_SAVED_PX, self._saved_px + RATION_PX * gap_ns // FRAME_NS)
         if self._one_pile and not frame.waiting:
             self._saved_px = max(self._saved_px, RATION_PX)
         to_skip = frame.waiting // (WITH_A_CARD_COMING if card_coming else WAITING_FOR_A_SKIP)
         if frame.at_ns in self._lull_ns and not card_coming:
-            to_skip = max(to_skip, 1)
+            to_skip = MOST_SKIPPED
         self._skipped += max(0, round(gap_ns / FRAME_NS) - 1)
         allowed = self._saved_px > 0 and self._skipped >= min(to_skip, MOST_SKIPPED)
+        if allowed and not self._one_pile and self._skipped < MOST_SKIPPED_FOR_HANDS:
+            allowed = not only_hands_move()
         self._skipped = 0 if allowed else self._skipped + 1
         return allowed
 

@@ -177,15 +177,17 @@ def _answer(network: Network, planes: Image) -> Floats:
 
 
 def _sightings(planes: Floats, least_heat: float) -> list[Sighting]:
-    heat = _sigmoid(planes[0])
-    peaks = (heat >= least_heat) & (heat == cv2.dilate(heat, NEIGHBOURS))
+    odds = planes[0]
+    peaks = odds >= np.maximum(
+        cv2.dilate(odds, NEIGHBOURS), math.log(least_heat / (1 - least_heat))
+    )
     sightings = []
-    for row, column in np.argwhere(peaks).tolist():
-        x, y, *axes = planes[1:7, row, column].tolist()
+    for row, column in zip(*(each.tolist() for each in peaks.nonzero()), strict=True):
+        log_odds, x, y, *axes = planes[:7, row, column].tolist()
         centre = complex(column + x, row + y) * framing.LOCATOR_STRIDE_PX
         corners = framing.corners_around(centre, _half_axis(*axes[:2]), _half_axis(*axes[2:]))
         if cv2.contourArea(corners) > 100:
-            sightings.append(Sighting(corners, float(heat[row, column])))
+            sightings.append(Sighting(corners, 1 / (1 + math.exp(-log_odds))))
     return sorted(sightings, key=lambda sighting: -sighting.heat)
 
 

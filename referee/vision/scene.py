@@ -21,7 +21,7 @@ import numpy as np
 from referee.core.units import ms, seconds
 from referee.vision.framing import NEIGHBOURS, Corners, Floats, Image, as_floats, as_image
 from referee.vision.layout import Frame
-from referee.vision.memory import TableMemory, colours_in, differs
+from referee.vision.memory import TableMemory, colours_in, differs, new_ink_px
 from referee.vision.outline import Outline, changed_outline
 from referee.vision.overhead import (
     BLOCK_PX,
@@ -47,7 +47,7 @@ THUMP_PATCHES, THUMP_BLOCKS = 7, 125
 """More than arms and a card make, and more than a shared pile's whole view has: the table is shaking."""
 LONGEST_SHAKE_NS = ms(400)
 """A card that lands on its like can hide in a shake, so none is believed for longer than a race's slaps."""
-REMEMBERS_EVERY_NS = ms(90)
+REMEMBERS_EVERY_NS, DOUBTS_ARMS_EVERY_NS = ms(90), ms(250)
 SMALLEST_BOX_PX = 80
 LEAST_HEAT, LEAST_FACE, LEAST_FLATNESS = 0.36, 0.22, 0.25
 """Fingers and backs give sightings too, but faint and thin ones with next to no face in them."""
@@ -57,6 +57,10 @@ UNMISTAKABLE_HEAT = 0.62
 """Backs and cloths stay under this. It is needed for a court, which is mostly ink too."""
 PLAIN_NEWNESS = 0.22
 """A patterned cloth, or the corner of a card under a hand, gives less."""
+TURNING_PALENESS, FIRST_FACE_CELLS = 0.7, 6
+"""Nine faces in ten show this much by the time that the network can find them."""
+AN_ACES_INK_PX = 10
+"""Its one pip gives about twice this."""
 SMALLEST_HAND_CELLS = FLAT_AREA_PX / CELL_PX**2
 STIRRED = 0.3
 """A hand's shadow changes less of a pile."""
@@ -119,7 +123,7 @@ class Scene:
         self.arm_ways = np.zeros((rows // 2, columns // 2), np.complex64)
         self._glance: Image = np.zeros((rows, columns, 3), np.uint8)
         self._light = 1.0
-        self._remembered_ns, self._steady_ns = 0, -LONGEST_SHAKE_NS
+        self._remembered_ns, self._arms_doubted_ns, self._steady_ns = 0, 0, -LONGEST_SHAKE_NS
         self._paper: float | None = None
         """How white the last few cards were."""
         self._seen_colours = np.zeros((rows, columns, 3), np.float32)
@@ -159,7 +163,8 @@ class Scene:
         still = self._unlike_memory & (self._changed_ns < now_ns - TABLE_STILL_NS)
         if not still.any():
             return
-        if (still & self.arms).any():
+        if now_ns >= self._arms_doubted_ns + DOUBTS_ARMS_EVERY_NS and (still & self.arms).any():
+            self._arms_doubted_ns = now_ns
             self.arms &= ~(still & self._no_real_arms(now_ns))
         had_time = self._changed_ns < now_ns - FACE_STILL_NS
         still &= ~widened(self.arms) & (had_time | ~widened(self.faces))
@@ -239,6 +244,20 @@ class Scene:
         )
         return as_image(counts >= FEWEST_CHANGED_CELLS)
 
+    def only_hands_move(self, frame: Frame) -> bool:
+        """Something has changed since the last look, but nothing new is as pale as a card's face."""
+        if self._paper is None:
+            return False
+        glance, light = self.overhead.glance(frame), self._light
+        changed = differs(glance, self._seen_colours, light, *CHANGED) & self.overhead.watched
+        palest = np.full(3, 255.0)
+        pale = changed & (
+            cv2.inRange(glance, np.full(3, TURNING_PALENESS * self._paper * light), palest) > 0
+        )
+        if np.count_nonzero(pale) >= FIRST_FACE_CELLS:
+            pale &= differs(glance, self._memory.colours, light, *UNLIKE)
+        return bool(np.count_nonzero(pale) < FIRST_FACE_CELLS <= np.count_nonzero(changed))
+
     def boxes_to_look_at(
         self, frame: Frame, cards: Iterable[Pose], wanted: Iterable[Pose]
     ) -> list[Box]:
@@ -316,8 +335,22 @@ class Scene:
         for sighting in found.sightings:
             pose = Pose.of(sighting.corners + as_floats(box[:2]))
             if centred.holds(pose.centre) and pose.flatness > LEAST_FLATNESS:
+                if sighting.heat > PLAIN_HEAT:
+                    self._notice_white_on_white(pose, box, faces, remembered)
                 glimpses += self._glimpse_if_a_face(frame.at_ns, pose, sighting.heat)
         return glimpses
+
+    def _notice_white_on_white(self, pose: Pose, box: Box, faces: Cells, remembered: Image) -> None:
+        """An ace on a white table changes the colour of hardly any cell, but its ink is new."""
+        cells = box.part(CELL_PX)
+        under = self.overhead.cells_under(pose.corners)[cells] & ~widened(self.arms[cells])
+        if share(self.bare[cells] & faces, under) < 0.5:
+            return
+        if new_ink_px(self.picture[box.part()], remembered, under) >= AN_ACES_INK_PX:
+            face = under & faces
+            self.faces[cells] |= face
+            self._unlike_memory[cells] |= face
+            self.bare[cells] &= ~face
 
     def _glimpse_if_a_face(self, at_ns: int, pose: Pose, heat: float) -> list[Glimpse]:
         under = self.overhead.cells_under(pose.corners)

@@ -79,7 +79,9 @@ class Tracker:
         coming = any(
             trail.is_on_its_way(now_ns) and self._may_be_a_flip(trail) for trail in model.trails
         )
-        if self._ration.allows_a_look(frame, gap_ns, card_coming=coming):
+        if self._ration.allows_a_look(
+            frame, gap_ns, card_coming=coming, only_hands_move=lambda: self._only_hands_move(frame)
+        ):
             boxes = self._look(frame)
             self.saw_no_change = not boxes
             self._reader.read_one(frame)
@@ -102,6 +104,10 @@ class Tracker:
         known_ns = min([(self._looked_ns or 0) - UNSEEN_NS, *coming_ns]) - 1
         self.reported_ns = max(self.reported_ns, known_ns)
         return reports
+
+    def _only_hands_move(self, frame: Frame) -> bool:
+        unread = any(trail.plain_glimpses for trail in self.model.trails)
+        return not unread and self.scene.only_hands_move(frame)
 
     def _may_be_a_flip(self, trail: Trail) -> bool:
         """The judge waits for these. It does not wait for a card that a slap has shifted."""

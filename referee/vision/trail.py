@@ -220,6 +220,11 @@ class Trail:
         return self.turned_over or (self.moved and not (self.from_a_card or self.drawn_in))
 
     @property
+    def plainly_flew(self) -> bool:
+        away_px = (each.pose.distance_px(self.last.pose) for each in self.glimpses if each.plain)
+        return self.flew and sum(each > FLIGHT_PX / 2 for each in away_px) > 1
+
+    @property
     def looks_new(self) -> bool:
         """It differs from the remembered table by more than a card that has only been nudged."""
         newest = sorted(each.new for each in self.glimpses)[-2:]

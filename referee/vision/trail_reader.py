@@ -91,10 +91,10 @@ class TrailReader:
         failed = trail.readings and not trail.readings[-1].sure
         return self.size.fitted(corners) if failed and not trail.any_shape else corners
 
-    @staticmethod
-    def _tries_for(trail: Trail, frame: Frame) -> int:
+    def _tries_for(self, trail: Trail, frame: Frame) -> int:
         """A new French card may be slapped at any moment, so its framing is not left to later frames."""
-        urgent = trail.looks_new and trail.clear_readings < EAGER_READINGS and not trail.any_shape
+        new = trail.looks_new or (trail.last.plain and self._model.may_be_a_lost_top(trail.last))
+        urgent = new and trail.clear_readings < EAGER_READINGS and not trail.any_shape
         readable = trail.speed_px < 1.25 * SLOW_PX and trail.last.hidden < HALF_HELD
         named = any(each.sure for each in trail.readings[-1:])
         return max(1, MOST_TRIES - frame.waiting) if urgent and readable and not named else 1

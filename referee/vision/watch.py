@@ -14,6 +14,7 @@ from referee.vision.layout import Frame, Layout
 from referee.vision.pile import Report
 from referee.vision.recogniser import Recogniser
 from referee.vision.reel import Footage, Reel
+from referee.vision.scene import UNMISTAKABLE_HEAT
 from referee.vision.slaps import SlapWatch
 from referee.vision.table_model import Piles
 from referee.vision.tracker import Tracker
@@ -99,7 +100,7 @@ def has_time_for_a_fast_camera(recogniser: Recogniser) -> bool:
     view, took_ns = np.zeros((SHARED_PILE_PX, SHARED_PILE_PX, 3), np.uint8), []
     for _ in range(3):
         started_ns = time.thread_time_ns()
-        recogniser.survey(view, view, 1)
+        recogniser.survey(view, view, UNMISTAKABLE_HEAT)
         for _ in range(2):
             recogniser.find_arms(view, view, view)
         took_ns.append(time.thread_time_ns() - started_ns)
