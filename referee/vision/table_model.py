@@ -177,10 +177,12 @@ class TableModel(KnownCards):
         card.found_on(trail, self._scene, now_ns)
         if in_doubt and pile is home and card in pile.cards and not self._is_the_pool(pile):
             return pile.doubt_a_twin(now_ns)
+        if pile and card in pile.cards:
+            return (
+                self._pools_top_after_all(card, pile, now_ns) if trail.at_rest or was_near else []
+            )
         if pile is None or not trail.at_rest:
             return []
-        if card in pile.cards:
-            return self._pools_top_after_all(card, pile, now_ns)
         if card in pile.picked_up and was_near and not pile.cards:  # It only seemed to have gone.
             *pile.cards, top = pile.picked_up
             return pile.add(top, Showing(now_ns, pile.name, top.rank), now_ns)

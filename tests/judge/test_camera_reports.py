@@ -317,6 +317,16 @@ def test_a_new_card_from_under_the_slaps_was_the_next_players_and_goes_with_the_
     assert (table.next_player, table.count.due()) == ("red", Rank.ACE)
 
 
+@pytest.mark.parametrize(("packs", "doubted"), [(1, False), (2, True)])
+def test_with_twins_any_card_of_the_pile_may_come_up_as_it_is_gathered(packs, doubted):
+    setup = replace(IRISH, rules=replace(IRISH.rules, packs=packs))
+    ranks = enumerate((Rank.NINE, Rank.SEVEN, Rank.KING, Rank.FOUR), 1)
+    played = [Flip(s(at_s), MIDDLE, rank) for at_s, rank in ranks]
+    race = Press(s(4.4), "blue"), Press(s(4.5), "red")
+    from_below = Flip(s(5), MIDDLE, Rank.NINE, blur_ns=ms(230))
+    assert judged(setup, [*played, *race, from_below])[0].table.ledger.doubted is doubted
+
+
 @pytest.mark.parametrize("rank", [None, Rank.ACE])
 def test_a_card_from_under_the_slaps_that_may_have_been_counted_is_doubted(rank):
     late = Flip(s(1.8), MIDDLE, rank, blur_ns=ms(230))

@@ -35,7 +35,7 @@ from referee.wording.phrases import Say
 from tests.conftest import PROJECT, referee, shared
 from tests.judge.test_properties import judged
 from tests.runtime.box_rig import Table
-from tests.vision.test_doubtful_faces import reading_of
+from tests.vision.faces import reading_of
 
 
 def photo(path, *numbers, turn_deg=8, blur_px=0):

@@ -21,7 +21,7 @@ from referee.vision.photos import open_photo
 from referee.vision.recogniser import Sighting
 from referee.vision.stills import read_cards
 from tests.conftest import referee, shared
-from tests.vision.test_doubtful_faces import reading_of
+from tests.vision.faces import reading_of
 
 
 def table_photo(piles):

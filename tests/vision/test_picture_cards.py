@@ -22,7 +22,7 @@ from referee.vision.packs import Lie, OpenPack
 from referee.vision.pose import Pose
 from referee.vision.prints import NO_PRINT
 from referee.vision.reframing import trimmed
-from tests.vision.test_doubtful_faces import NINE, flight, pose_at, reading_of
+from tests.vision.faces import NINE, flight, pose_at, reading_of
 from tests.vision.test_tracker import Watched
 
 BOX, CARD = Box(16, 32, 96, 112), rectangle((56, 72), 28, 40, 0.4)

@@ -289,11 +289,11 @@ def test_a_card_on_the_pool_is_shown_and_not_played(recogniser):
     assert sorted(watched.wait(1.5), key=str) == [("Cleared", None), ("Showing", "7")]
 
 
-def test_a_messy_game_has_no_misread_or_invented_card_and_misses_one_at_most():
-    """Here a card lands unseen on one that a hand had covered, and is taken for a better look at it."""
+def test_a_messy_game_has_no_misread_missed_or_invented_card():
     figures = vision.accuracy(100, (1280, 720), seed=1)
-    assert [figures[name] for name in ("wrong", "unknown", "twice", "invented")] == [0] * 4
-    assert figures["missed"] <= 1
+    assert [figures[name] for name in ("wrong", "unknown", "missed", "twice", "invented")] == [
+        0
+    ] * 5
 
 
 def test_the_camera_says_what_is_wrong_with_its_view():
@@ -326,3 +326,25 @@ def test_every_pile_is_read_before_the_tops_are_reported_and_none_is_played_late
     seen = watched.wait(3)
     assert seen[-len(ranks) :] == [("Showing", rank) for rank in ranks.values()]
     assert {kind for kind, _ in seen} == {"Showing"}
+
+
+def test_an_ace_is_seen_on_a_table_as_white_as_itself(recogniser, monkeypatch):
+    watched = Watched(recogniser)
+    watched.table.set_out({MIDDLE: [RealCard(Rank.ACE, 0)]})
+    pixels = watched.table.frame(watched.now_ns + ms(1)).copy()
+    scene = watched.eyes._watching.tracker.scene
+    monkeypatch.setattr("referee.vision.scene.UNLIKE", (1, 255))  # No cell's colour says anything.
+    monkeypatch.setattr("referee.vision.scene.UNMISTAKABLE_HEAT", 1)
+    scene.boxes_to_look_at(frame := Frame(watched.now_ns + ms(1), pixels), [], [])
+    assert [each.plain for each in scene.look(frame, scene.overhead.whole)] == [True]
+
+
+def test_on_own_piles_a_hand_alone_gets_few_looks_and_the_next_card_is_timed_well(recogniser):
+    watched = Watched(recogniser, ("red", "blue", MIDDLE))
+    watched.flip(SEVEN, "red")
+    watched.table.wave_over("blue", "blue", watched.now_ns)
+    assert watched.wait(0.5) == []
+    assert 5 <= sum(watched.skipped[-15:]) <= 12
+    watched.wait(1)
+    assert watched.flip(KING, "blue", seat="blue") == [("Flip", "K")]
+    assert abs(watched.last.at_ns - watched.turned_ns) <= 2 * vision.FRAME_NS

@@ -1,0 +1,138 @@
+"""Which glimpses are one card on its way, who laid it, and what is said of one that is lost."""
+
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from referee.core.cards import Rank
+from referee.core.inputs import MIDDLE, Blocked, Flip
+from referee.core.units import FRAME_NS, ms
+from referee.sim import motions
+from referee.sim.motions import RealCard
+from referee.vision.recogniser import Reading
+from referee.vision.trail import Trail
+from tests.vision.faces import NINE, flight, pose_at, reading_of
+from tests.vision.test_tracker import KING, SEVEN, Watched
+
+
+@pytest.mark.parametrize(
+    ("holders", "arm"),
+    [(Counter(red=8), "red"), (Counter(red=8, blue=4), None), (Counter(red=2), None)],
+)
+def test_no_seat_is_named_for_a_scrap_of_an_arm_or_with_a_neighbours_at_the_card_too(
+    recogniser, monkeypatch, holders, arm
+):
+    watched = Watched(recogniser)
+    monkeypatch.setattr("referee.vision.arms.Seating.arms_at", lambda *_: holders)
+    assert (watched.flip(SEVEN), watched.last.arm) == ([("Flip", "7")], arm)
+
+
+def test_no_seat_is_named_for_a_flight_that_seemed_to_start_on_an_old_card(recogniser, monkeypatch):
+    watched = Watched(recogniser)
+    monkeypatch.setattr(
+        "referee.vision.tracker.Trail", lambda *parts: replace(Trail(*parts), from_a_card=True)
+    )
+    assert (watched.flip(SEVEN), watched.last.arm) == ([("Flip", "7")], None)
+
+
+def test_a_card_that_a_hand_hid_until_after_the_next_is_not_taken_for_the_top(
+    recogniser, monkeypatch
+):
+    watched = Watched(recogniser)
+    watched.flip(SEVEN)
+    first = watched.table.piles[MIDDLE][-1]
+    spots_mm = iter(motions.place_mm(MIDDLE) + off_mm for off_mm in (-70, 70))
+    monkeypatch.setattr(
+        motions, "landing", lambda card, *_: replace(first, card=card, at_mm=next(spots_mm))
+    )
+    monkeypatch.setattr("referee.vision.table_model.HALF_HIDDEN", 0)
+    with monkeypatch.context() as unreadable:
+        unreadable.setattr("referee.vision.recogniser.vote", lambda _: (0, 0.1))
+        unreadable.setattr(Reading, "maybe_a_card", False)
+        assert watched.flip(KING, for_s=1.3, covered_until_ns=watched.now_ns + ms(2200)) == []
+    assert watched.flip(RealCard(Rank.TWO, 2), seat="blue", for_s=2.5) == [("Flip", "2")]
+    assert watched.last.gap
+
+
+@pytest.mark.parametrize(("new", "follows"), [(0.1, False), (0.5, True)])
+def test_a_new_face_does_not_take_over_the_trail_of_an_old_card(new, follows):
+    arriving = flight(80, 65).last
+    assert flight(80, new=new, from_a_card=True).could_lead_to(arriving) is follows
+
+
+@pytest.mark.parametrize(("from_px", "same"), [(62, True), (30, False)])
+def test_a_face_that_starts_where_an_unread_one_was_just_lost_is_that_card(
+    recogniser, from_px, same
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    lost, found = flight(*range(150, 69, -10), 70), flight(from_px, 75, 88)
+    lost.readings = []
+    found.glimpses = [each._replace(at_ns=each.at_ns + 10 * FRAME_NS) for each in found.glimpses]
+    assert model._same_flight(lost, found) is same
+
+
+@pytest.mark.parametrize("flight_was_lost", [True, False])
+def test_a_face_that_lay_unread_is_where_a_lost_flight_ended(recogniser, flight_was_lost):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    pile, face = model.piles[MIDDLE], replace(flight(*[120] * 4, new=0.5), readings=[])
+    pile.cards, pile.may_lack_a_card = [replace(NINE, in_view=True)], flight_was_lost
+    model.trails.append(face)
+    assert model._give_up_on(face, ms(5300)) == []
+    pile.cards.append(replace(NINE, played_ns=ms(5600), in_view=True))
+    assert pile.lost_a_face_before_the_top(pose_at(120)) is flight_was_lost
+
+
+def test_a_face_lost_on_a_blocked_pile_is_reported_all_the_same(recogniser):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    pile, face = model.piles[MIDDLE], replace(flight(*[120] * 4, new=0.5), readings=[])
+    pile.lose_sight(ms(4900))
+    model.trails.append(face)
+    assert [each.seen for each in model._give_up_on(face, ms(5800))] == [Blocked(ms(5800), MIDDLE)]
+
+
+def test_a_card_that_was_never_quite_named_is_not_the_flight_of_the_next(recogniser):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    jack, three = flight(50, 65, *[80] * 8), flight(82, 82, 82, from_a_card=True)
+    doubted = replace(reading_of(Rank.JACK), rank_chance=0.3)
+    jack.readings = [replace(reading_of(Rank.JACK), clean_chance=0.1), *[doubted] * 3]
+    three.glimpses = [each._replace(at_ns=each.at_ns + ms(350)) for each in three.glimpses]
+    three.readings = [reading_of(Rank.THREE)] * 2
+    model.trails += [jack, three]
+    flips = [each.seen for each in model.explain(three.last.at_ns) if isinstance(each.seen, Flip)]
+    assert [flip.rank for flip in flips] == [None, Rank.THREE]
+
+
+def test_a_face_that_stays_unexplained_on_a_blocked_pile_is_reported_once(recogniser):
+    pile = Watched(recogniser).eyes._watching.tracker.model.piles[MIDDLE]
+    pile.lose_sight(ms(4900))
+    reports = [pile.wait_for_a_face(ms(5000), ms(now_ms)) for now_ms in range(5100, 5500, 100)]
+    assert [each.seen for news in reports for each in news] == [Blocked(ms(5200), MIDDLE)]
+
+
+@pytest.mark.parametrize(
+    ("frames", "chance", "same"), [(10, 1, False), (1, 1, True), (10, 0.2, True)]
+)
+def test_a_face_that_lay_elsewhere_is_not_the_flight_of_the_next(recogniser, frames, chance, same):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    seven, two = flight(125, 115, *[105] * frames), flight(80, 80, 80)
+    seven.readings = [replace(reading_of(Rank.SEVEN), rank_chance=chance, clean_chance=0.1)]
+    two.readings = [reading_of(Rank.TWO)] * 2
+    assert model._same_flight(seven, two) is same
+
+
+def test_the_start_of_a_flight_waits_for_the_rest_of_it(recogniser):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    start, rest = flight(50, 61), flight(68, 80, *[95] * 26)
+    rest.glimpses = [each._replace(at_ns=each.at_ns + 2 * FRAME_NS) for each in rest.glimpses]
+    start.readings, rest.readings = [], [replace(reading_of(Rank.NINE), in_part=True)] * 2
+    model.trails += [start, rest]
+    model._scene.faces[:] = True
+    reports = model.explain(start.first.at_ns + ms(820)) + model.explain(rest.last.at_ns)
+    flips = [(each.seen.rank, each.seen.at_ns) for each in reports if isinstance(each.seen, Flip)]
+    assert flips == [(Rank.NINE, start.reveal_ns)]
+
+
+def test_a_half_held_face_does_not_take_over_the_trail_of_an_old_card():
+    arriving = flight(80, 65).last._replace(new=0.33, hidden=0.3)
+    assert not flight(80, new=0.1, from_a_card=True).could_lead_to(arriving)

@@ -1,0 +1,219 @@
+"""Whether a face is a card that is already on the table."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from referee.core.cards import Rank
+from referee.core.inputs import MIDDLE
+from referee.core.units import FRAME_NS, ms
+from referee.vision import framing
+from referee.vision.pose import Pose
+from referee.vision.prints import NO_PRINT, Print
+from referee.vision.scene import Glimpse
+from referee.vision.trail import Trail
+from referee.vision.twins import BY_A_STIR, BY_FRESH_GROUND, BY_OLD_GROUND
+from tests.vision.faces import NINE, flight, pose_at, reading_of, turning_from
+from tests.vision.test_tracker import KING, SEVEN, Watched
+
+
+@pytest.mark.parametrize(
+    ("let_go_ns", "trail", "is_another"),
+    [
+        (None, turning_from(70, ms(330)), False),
+        (ms(400), turning_from(70, ms(330)), False),
+        (ms(200), turning_from(70, ms(330)), True),
+        (None, turning_from(70, ms(900)), True),
+        (None, turning_from(55, ms(330)), True),
+    ],
+)
+def test_a_card_is_not_counted_again_as_its_hand_leaves(let_go_ns, trail, is_another):
+    card = replace(NINE, let_go_ns=let_go_ns)
+    assert (card.odds_against(trail) > 0) is is_another
+
+
+def test_a_card_of_the_other_colour_is_new_though_a_hand_was_still_on_the_last():
+    spades = np.eye(4, dtype=np.float32)[0]
+    assert replace(NINE, suit_chances=spades).odds_against(turning_from(70, ms(330))) > 0
+
+
+@pytest.mark.parametrize("twins", [False, True])
+def test_only_a_twin_can_land_and_leave_the_spot_as_it_was(twins):
+    trail = turning_from(55, ms(900))
+    trail.glimpses[-1] = trail.last._replace(new=0.1)
+    assert (NINE.odds_against(trail, BY_OLD_GROUND if twins else None) > 0) is twins
+
+
+@pytest.mark.parametrize(("covered_ns", "is_another"), [(ms(100), False), (ms(950), True)])
+def test_nothing_landed_on_a_card_whose_print_stayed_in_view(covered_ns, is_another):
+    card = replace(NINE, covered_ns=covered_ns)
+    assert (card.odds_against(turning_from(55, ms(900))) > 0) is is_another
+
+
+@pytest.mark.parametrize(("suit", "is_another"), [(1, False), (2, True)])
+def test_a_hand_that_squares_up_a_card_does_not_play_it_again(suit, is_another):
+    trail = turning_from(65, ms(900))
+    trail.glimpses[:2] = [each._replace(pale=0.7, hidden=0.5) for each in trail.glimpses[:2]]
+    card = replace(NINE, pose=pose_at(84), suit_chances=np.eye(4, dtype=np.float32)[suit])
+    assert trail.turned_over
+    assert (card.odds_against(trail) > 0) is is_another
+
+
+@pytest.mark.parametrize(("x_px", "is_another"), [(66, False), (50, True)])
+def test_part_of_a_card_in_view_is_not_another_though_it_is_framed_crosswise(x_px, is_another):
+    crosswise = Pose.of(framing.rectangle((x_px, 80), 28, 40, np.pi / 2))
+    glimpse = Glimpse(ms(900), crosswise, 0.7, 0, 0.4, 1, 0j)
+    trail = Trail([glimpse], FRAME_NS, from_a_card=False, readings=[reading_of(Rank.NINE)])
+    card = replace(NINE, seen_ns=ms(900))
+    assert (card.odds_against(trail) > 0) is is_another
+
+
+@pytest.mark.parametrize(
+    ("differing", "new", "in_view"), [(0.09, 0.7, False), (0.09, 0.3, True), (0.02, 0.7, True)]
+)
+def test_a_court_does_not_pass_for_the_one_beneath_if_its_colours_are_new(
+    monkeypatch, differing, new, in_view
+):
+    monkeypatch.setattr(Print, "at", lambda *_: NO_PRINT)
+    monkeypatch.setattr(Print, "against", lambda *_: (1, differing))
+    card = replace(NINE, rank=Rank.QUEEN)
+    scene = SimpleNamespace(pictures=False)
+    card.check(scene, ms(900), sighted=Glimpse(ms(900), card.pose, 0.6, 0, new, 1, 0j))
+    assert card.in_view is in_view
+
+
+@pytest.mark.parametrize(("seen_ms", "is_another"), [(1000, True), (4500, False)])
+def test_a_twin_that_flies_over_a_long_buried_card_is_new(seen_ms, is_another):
+    card = replace(NINE, in_view=False, seen_ns=ms(seen_ms))
+    assert (card.odds_against(flight(80, 90, 100), 0) > 0) is is_another
+
+
+@pytest.fixture
+def pool(recogniser):
+    watched = Watched(recogniser, ("red", "blue", MIDDLE))
+    assert watched.flip(SEVEN) == [("Showing", "7")]
+    model = watched.eyes._watching.tracker.model
+    return watched, model, model.piles[MIDDLE]
+
+
+def test_a_face_that_only_crossed_the_pool_is_not_its_top_card(pool):
+    watched, model, pile = pool
+    places = (pile.top.pose.centre + away for away in (60, 48, 36))
+    model.trails.append(
+        Trail(
+            [
+                Glimpse(watched.now_ns - (3 - step) * FRAME_NS, pose, 0.7, 0, 0.7, 1, 0j)
+                for step, at in enumerate(places)
+                for pose in [Pose.of(framing.rectangle((at.real, at.imag), 28, 40, 0))]
+            ],
+            FRAME_NS,
+            from_a_card=False,
+        )
+    )
+    model._give_up_on(model.trails[0], watched.now_ns + ms(500))
+    assert [card.rank for card in pile.cards] == [Rank.SEVEN]
+
+
+def test_an_unread_card_on_the_pool_gives_way_to_the_one_that_shows_there(pool):
+    watched, _, pile = pool
+    pile.cards.append(replace(pile.top, rank=None))
+    pile.cards[0].print = NO_PRINT
+    assert watched.wait(3) == [("Showing", "7")]
+    assert [card.rank for card in pile.cards] == [Rank.SEVEN]
+
+
+def test_an_unread_face_that_went_with_a_pile_is_forgotten(recogniser):
+    watched = Watched(recogniser)
+    watched.flip(SEVEN)
+    model = watched.eyes._watching.tracker.model
+    unread, read, in_view = flight(60, 70), flight(60, 70), flight(60, 70, 80)
+    unread.readings = in_view.readings = []
+    model.trails = [unread, read, in_view]
+    model.forget_the_scraps_of(model.piles[MIDDLE], in_view.last.at_ns)
+    assert model.trails == [read, in_view]
+
+
+def test_so_is_one_of_its_own_cards_that_was_read_as_it_went(recogniser):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    model.piles[MIDDLE].picked_up, model.trails = [NINE], [flight(80, 70, from_a_card=True)]
+    model.forget_the_scraps_of(model.piles[MIDDLE], ms(5100))
+    assert model.trails == []
+
+
+def test_one_faint_glimpse_from_afar_and_a_doubtful_suit_make_no_new_card():
+    trail = flight(52, 80, 81, new=0.25)
+    trail.glimpses = [each._replace(heat=0.4, hidden=0.4) for each in trail.glimpses[:2]] + [
+        trail.last._replace(hidden=0.35)
+    ]
+    card = replace(NINE, in_view=False, suit_chances=np.float32([0.5, 0.5, 0, 0]))
+    assert trail.flew
+    assert card.odds_against(trail) < -1
+
+
+@pytest.mark.parametrize(("first_heat", "is_another"), [(0.39, False), (0.55, True)])
+def test_one_faint_scrap_is_not_the_flight_of_a_twin(first_heat, is_another):
+    face = flight(58, 79, 84, heat=0.52, new=0.39)
+    face.glimpses[0] = face.first._replace(heat=first_heat, hidden=0.4)
+    assert (replace(NINE, in_view=False).odds_against(face, 0) > 0) is is_another
+
+
+@pytest.mark.parametrize(("seen_ms", "is_another"), [(4900, False), (1000, True)])
+def test_a_card_that_a_hand_drags_across_the_pile_is_not_its_own_pair(seen_ms, is_another):
+    suits = np.float32([0, 0.97, 0.03, 0])
+    card = replace(NINE, suit_chances=suits, pose=pose_at(110), in_view=False, seen_ns=ms(seen_ms))
+    assert (card.odds_against(turning_from(55, ms(5000))) > 0) is is_another
+
+
+def test_what_passed_for_scenery_does_not_hide_the_cards_that_are_laid_there(recogniser):
+    watched = Watched(recogniser)
+    pile = watched.eyes._watching.tracker.model.piles[MIDDLE]
+    pile._scenery[:] = True
+    assert watched.flip(SEVEN) == [("Flip", "7")]
+    assert watched.flip(KING) == [("Flip", "K")]
+    assert not pile._scenery[pile._scene.overhead.cells_under(pile.top.pose.corners)].any()
+
+
+@pytest.mark.parametrize(("scrap_px", "strayed"), [(64, True), (78, False)])
+def test_a_scrap_is_not_named_for_the_card_beside_it(recogniser, scrap_px, strayed):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    model.piles[MIDDLE].cards = [NINE]
+    assert model.strayed_onto_a_card(flight(scrap_px), pose_at(80), Rank.NINE) is strayed
+
+
+def test_a_twin_that_plainly_landed_stays_new_when_slaps_stir_the_pile(recogniser, monkeypatch):
+    model = Watched(recogniser, twins=True).eyes._watching.tracker.model
+    model.piles[MIDDLE].cards = [replace(NINE, in_view=False, seen_ns=ms(4900))]
+    twin = flight(40, 55, 70, 70, heat=0.55)
+    twin.readings *= 2
+    for by_the_table in (BY_FRESH_GROUND, BY_A_STIR - 1):
+        monkeypatch.setattr(
+            "referee.vision.known_cards.by_the_table", lambda *_, odds=by_the_table: odds
+        )
+        assert model._known_as(twin, Rank.NINE, twin.last.at_ns) is None
+    assert model._odds_against(model.cards()[0], twin) < 0
+
+
+def test_a_flight_counts_though_the_card_changes_little_by_landing_on_its_like():
+    clubs = np.float32([0.1, 0, 0, 0.9])
+    face = flight(63, 73, 80, 80, heat=0.55, new=0.26)
+    face.readings = [replace(reading_of(Rank.NINE), suit_chances=clubs)]
+    spade = replace(NINE, suit_chances=np.float32([1, 0, 0, 0]), in_view=False)
+    assert spade.odds_against(face) > 0
+
+
+@pytest.mark.parametrize(("piles", "doubted"), [(("red", MIDDLE), True), ((MIDDLE,), False)])
+def test_a_card_found_again_on_an_own_pile_leaves_the_turn_in_doubt(recogniser, piles, doubted):
+    model = Watched(recogniser, piles).eyes._watching.tracker.model
+    face = flight(80, 80, new=0.3, from_a_card=True)
+    assert model._may_be_its_twin(replace(NINE, let_go_ns=ms(200)), face) is doubted
+
+
+@pytest.mark.parametrize(
+    ("rank", "suit", "same"), [(Rank.FIVE, 3, False), (Rank.FIVE, 1, True), (Rank.SEVEN, 3, True)]
+)
+def test_a_face_unlike_all_that_an_unread_card_seemed_is_another_card(rank, suit, same):
+    unread = replace(NINE, rank=None, hints=(replace(reading_of(Rank.SEVEN), rank_chance=0.5),) * 2)
+    face = replace(NINE, rank=rank, suit_chances=np.eye(4, dtype=np.float32)[suit])
+    assert unread.may_turn_out_to_be(face) is same
