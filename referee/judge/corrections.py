@@ -53,6 +53,7 @@ from referee.rules import endings
 RULES_ON_THE_RACE = (Means.WAS_A_SNAP, Means.ONLY_THE_READ_CARDS, Means.MATCHES_THAT_PILE)
 TAKES_THE_CARDS = (Means.TAKES_IT, Means.PICKS_UP, Means.TOOK_THEM)
 PAYS = (Means.SNAPPED_FALSELY, Means.SLAPPED_FIRST, Means.PAYS)
+SAW_NO_MATCH = (facts.Doubt.MISSED_CARD, facts.Doubt.MOST_OF_THE_TABLE)
 
 
 def _refuse(judging: Judging, obstacle: Obstacle, *about: str) -> None:
@@ -94,19 +95,22 @@ def _name_the_winner(judging: Judging, seat: str) -> None:
     verdicts.end_game(judging, confirmed=True)
 
 
-def _lay_the_card_that_was_never_seen(judging: Judging, case: Case, match: Match) -> None:
-    """The table says that there was a snap, on a middle that the camera last saw bare."""
+def _allow_for_a_card_never_seen(judging: Judging, case: Case, match: Match) -> None:
+    """The table says that there was a snap. On a middle last seen bare, there must have been a card."""
     table, was_bare = judging.table, not case.at_close.piles[MIDDLE]
-    no_card_since = table.history.turn_number == case.at_close.history.turn_number
-    if match.piles == (MIDDLE,) and no_card_since and not table.piles[MIDDLE] and was_bare:
+    if table.history.turn_number != case.at_close.history.turn_number:
+        return
+    if match.piles == (MIDDLE,) and not table.piles[MIDDLE] and was_bare:
         turns.lay_whoever_is_due(judging, Flip(table.now_ns, MIDDLE, None))
+    elif table.asking and table.asking.doubt in SAW_NO_MATCH:
+        table.ledger.doubt()
 
 
 def _carry_out(judging: Judging, case: Case, choice: Choice) -> None:
     table = judging.table
-    table.stop_asking()
     if choice.match:
-        _lay_the_card_that_was_never_seen(judging, case, choice.match)
+        _allow_for_a_card_never_seen(judging, case, choice.match)
+    table.stop_asking()
     gone_astray = table.ledger.astray > case.at_close.ledger.astray
     if choice.means in RULES_ON_THE_RACE and case.race and choice.match:
         verdicts.true_race(judging, case.race, choice.match)

@@ -119,7 +119,7 @@ class LyingCard:
             each.rank is face.rank or float(each.suit_chances @ face.suit_chances) > A_LIKELY_SUIT
             for each in self.hints
         )
-        return len(self.hints) < 2 or fitting > 0
+        return len(self.hints) < 2 or 2 * fitting >= len(self.hints)
 
     def is_settling(self, at_ns: int) -> bool:
         """It may still be sliding, or under the hand that laid it."""
