@@ -17,9 +17,6 @@ from referee.vision.scene import PLAIN_NEWNESS, Glimpse, Scene
 from referee.vision.trail import FLIGHT_PX, Trail
 from referee.vision.twins import NEARLY_A_TWIN, SOONEST_TWIN_NS, by_the_table
 
-PLAINLY_ANOTHER = 5.0
-"""In log odds: both its flight and the ground that it covers say so."""
-
 
 class KnownCards:
     def __init__(self, scene: Scene, names: Sequence[str], *, twins: bool) -> None:
@@ -35,10 +32,13 @@ class KnownCards:
 
     def may_be_a_lost_top(self, glimpse: Glimpse) -> bool:
         """A top card that is unread, or no longer fits its print, is read again though little changed."""
-        return glimpse.hidden < CLEAR_VIEW and any(
-            not (top.in_view and top.rank) and top.pose.is_near(glimpse.pose, slack=2)
-            for top in self.tops()
-        )
+
+        def may_be(top: LyingCard) -> bool:
+            if top.rank is None:  # Where it came to rest is not known well.
+                return top.pose.distance_px(glimpse.pose) < CARD_PX / 2
+            return not top.in_view and top.pose.is_near(glimpse.pose, slack=2)
+
+        return glimpse.hidden < CLEAR_VIEW and any(map(may_be, self.tops()))
 
     def pile_of(self, trail: Trail) -> Pile | None:
         name = self._scene.overhead.pile_at(trail.pose.centre)
@@ -125,12 +125,11 @@ class KnownCards:
             if card.rank is rank
         }
         likeliest = min(odds, key=odds.__getitem__, default=None)
-        if likeliest is None:
-            return None
-        landed = trail.flew and trail.at_rest and len(trail.sure_readings) > 1
-        if self._twins and landed and odds[likeliest] > PLAINLY_ANOTHER:
-            trail.new_as = rank  # Slaps are about to stir the pile, and spoil the evidence.
-        return likeliest if odds[likeliest] < 0 else None
+        if likeliest and odds[likeliest] < 0:
+            return likeliest
+        if likeliest and self._twins and trail.at_rest and len(trail.sure_readings) > 1:
+            trail.new_as = rank  # It may wait to be seen whole, and slaps would spoil the evidence.
+        return None
 
     def _may_be_its_twin(self, card: LyingCard, trail: Trail) -> bool:
         """It has been taken for this card, but may be another that looks the same."""

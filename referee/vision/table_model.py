@@ -24,6 +24,7 @@ from referee.vision.prints import NO_PRINT, Print
 from referee.vision.recogniser import CLEAR_VIEW, Reading
 from referee.vision.scene import Scene
 from referee.vision.trail import FLIGHT_PX, LANDED_BY_NS, LOST_AFTER_NS, Trail
+from referee.vision.twins import NEARLY_A_TWIN
 
 SOONEST_NEXT_CARD_NS = ms(200)
 """Two trails that begin closer together than this are pieces of one flight."""
@@ -135,9 +136,11 @@ class TableModel(KnownCards):
         under_a_heap = self._watched.slaps and self._scene.has_a_heap_on(trail.last.pose)
         return under_a_heap or for_ns > self._watched.unreadable_ns - LOST_AFTER_NS
 
-    @staticmethod
-    def _is_settled_as(card: LyingCard, trail: Trail, pile: Pile | None) -> bool:
+    def _is_settled_as(self, card: LyingCard, trail: Trail, pile: Pile | None) -> bool:
         """A face that may be a new card of the same rank must be at rest, and its suit well read."""
+        held = trail.last.hidden >= CLEAR_VIEW or not trail.at_rest
+        if held and not self._twins and self._odds_against(card, trail) > NEARLY_A_TWIN:
+            return False
         if not (trail.flew or trail.looks_new):
             return trail.at_rest or bool(pile and card in pile.cards)
         sure = trail.sure_readings
@@ -275,7 +278,9 @@ class TableModel(KnownCards):
             if self._same_flight(other, flight) or self._same_flight(other, trail):
                 self.trails.remove(other)
                 in_place = other.looks_new and other.last.pose.distance_px(trail.pose) < FLIGHT_PX
-                if other.plain_glimpses and (other.flew or (in_place and not flight.flew)):
+                if other.plain_glimpses and (
+                    other.flew or (in_place and not (flight.flew or flight.plainly_moved))
+                ):
                     flight = flight.after(other)
         for other in (each for each in earlier if each in self.trails):
             just_before = trail.first.at_ns - other.first.at_ns < BACK_SHOWS_NS
@@ -347,10 +352,12 @@ class TableModel(KnownCards):
         least_cells = max(cells, share * flight.holders.total())
         return seat if seat and flight.holders[seat] > least_cells else None
 
-    def _only_crossed_the_pool(self, trail: Trail, pile: Pile, now_ns: int) -> bool:
-        """It is lost, and the pool's top card still shows."""
+    def _is_not_the_pools_top(self, trail: Trail, pile: Pile, now_ns: int) -> bool:
+        """The pool's top card still shows, and this face is lost or came there in one pile with it."""
         top, lost = pile.top, now_ns - trail.last.at_ns > LOST_AFTER_NS
-        return self._is_the_pool(pile) and lost and bool(top and top.rank and top.in_view)
+        if not (self._is_the_pool(pile) and top and top.rank and top.in_view):
+            return False
+        return lost or top.moved_ns > trail.first.at_ns
 
     def _give_up_on(self, trail: Trail, now_ns: int) -> list[Report]:
         pile, sure = self.pile_of(trail), trail.sure_readings
@@ -359,7 +366,7 @@ class TableModel(KnownCards):
         if (
             pile is None
             or pile.has_buried(trail.likeliest_rank, trail.last.pose)
-            or self._only_crossed_the_pool(trail, pile, now_ns)
+            or self._is_not_the_pools_top(trail, pile, now_ns)
         ):
             self.trails.remove(trail)
             return []

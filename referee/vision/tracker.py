@@ -113,7 +113,7 @@ class Tracker:
         """The judge waits for these. It does not wait for a card that a slap has shifted."""
         if len(trail.glimpses) == 1 and trail.last.at_ns == self._looked_ns:
             return True
-        shifted = trail.from_a_card and not (trail.flew or trail.looks_new)
+        shifted = trail.from_a_card and not (trail.flew or trail.looks_new or trail.sure_readings)
         return self.model.pile_of(trail) is not None and not shifted
 
     def _in_time(self, report: Report) -> Report:

@@ -61,7 +61,7 @@ class Trail:
     clear_readings: int = 0
     """How many were made with the face at rest, and no hand in the way."""
     new_as: Kind | None = None
-    """The rank whose known cards it was plainly told from, as it came to rest."""
+    """The rank whose known cards it was told from, as it came to rest."""
     _read_at: tuple[Pose, Pose] | None = None
     """Where the network had it when it was last read, and where the reader put it."""
     holders: Counter[str] = field(default_factory=Counter)
@@ -169,6 +169,8 @@ class Trail:
         frames = min(2.2, (glimpse.at_ns - last.at_ns) / FRAME_NS)
         # A tilted card can look wider than it is long, so its turn says nothing.
         turned = last.pose.flatness > TILTED and last.pose.twist_deg(glimpse.pose) > 40
+        # Nor does the turn that the network gives a new picture, whose edges it often misplaces.
+        turned &= not (self.any_shape and min(last.new, glimpse.new) > NEW_FACE)
         return not turned and last.pose.distance_px(glimpse.pose) < FASTEST_PX * (frames + 0.3)
 
     def set_off_from(self, pose: Pose) -> bool:
@@ -220,9 +222,13 @@ class Trail:
         return self.turned_over or (self.moved and not (self.from_a_card or self.drawn_in))
 
     @property
-    def plainly_flew(self) -> bool:
+    def plainly_moved(self) -> bool:
         away_px = (each.pose.distance_px(self.last.pose) for each in self.glimpses if each.plain)
-        return self.flew and sum(each > FLIGHT_PX / 2 for each in away_px) > 1
+        return self.moved and sum(each > FLIGHT_PX / 2 for each in away_px) > 1
+
+    @property
+    def plainly_flew(self) -> bool:
+        return self.flew and self.plainly_moved
 
     @property
     def looks_new(self) -> bool:
@@ -371,5 +377,7 @@ class Trail:
 
     @property
     def suit_chances(self) -> Floats:
+        """Fingers can turn a spade into a club, so readings without them count for all."""
         readings = self.sure_readings or self.readings[-STEADY_READINGS:]
+        readings = [each for each in readings if each.in_clear_view] or readings
         return as_floats(np.mean([reading.suit_chances for reading in readings], axis=0))

@@ -93,7 +93,9 @@ class TrailReader:
 
     def _tries_for(self, trail: Trail, frame: Frame) -> int:
         """A new French card may be slapped at any moment, so its framing is not left to later frames."""
-        new = trail.looks_new or (trail.last.plain and self._model.may_be_a_lost_top(trail.last))
+        pile = self._model.pile_of(trail)
+        hides_the_top = trail.last.plain and pile and pile.top and not pile.top.in_view
+        new = trail.looks_new or hides_the_top
         urgent = new and trail.clear_readings < EAGER_READINGS and not trail.any_shape
         readable = trail.speed_px < 1.25 * SLOW_PX and trail.last.hidden < HALF_HELD
         named = any(each.sure for each in trail.readings[-1:])
