@@ -390,7 +390,8 @@ class TableModel(KnownCards):
         self.trails.remove(trail)
         # A sleeve can lie there like a face, so there must be some other sign of a card too.
         other_sign = pile.may_lack_a_card or not (pile.top and pile.top.in_view)
-        lay_there = trail.looks_new and unheld > 2 and other_sign
+        dragged_across = pile.top is None and trail.drawn_in and trail.plainly_moved
+        lay_there = trail.looks_new and unheld > 2 and other_sign and not dragged_across
         glimpsed = self.came_in(trail) and trail.plain_glimpses > 0 and not trail.is_no_card
         named = any(each.sure for each in sure) and trail.plain_glimpses > 0
         if lay_there or glimpsed or named:

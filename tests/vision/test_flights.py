@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from referee.core.cards import Rank
@@ -10,6 +11,8 @@ from referee.core.inputs import MIDDLE, Blocked, Flip
 from referee.core.units import FRAME_NS, ms
 from referee.sim import motions
 from referee.sim.motions import RealCard
+from referee.vision import framing
+from referee.vision.pose import Pose
 from referee.vision.recogniser import Reading
 from referee.vision.trail import Trail
 from tests.vision.faces import NINE, flight, pose_at, reading_of
@@ -136,3 +139,31 @@ def test_the_start_of_a_flight_waits_for_the_rest_of_it(recogniser):
 def test_a_half_held_face_does_not_take_over_the_trail_of_an_old_card():
     arriving = flight(80, 65).last._replace(new=0.33, hidden=0.3)
     assert not flight(80, new=0.1, from_a_card=True).could_lead_to(arriving)
+
+
+@pytest.mark.parametrize(("arm_way", "doubted"), [(1, False), (0, True)])
+def test_a_won_pile_that_is_drawn_across_an_empty_place_leaves_no_doubt(
+    recogniser, arm_way, doubted
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    face = replace(flight(80, 95, 110, 112, from_a_card=True), readings=[])
+    face.glimpses = [each._replace(arm_way=arm_way + 0j) for each in face.glimpses]
+    model.trails.append(face)
+    model._give_up_on(face, ms(5900))
+    assert model.piles[MIDDLE].may_lack_a_card is doubted
+
+
+def test_a_face_that_lay_there_before_does_not_date_a_card_that_came_from_elsewhere(recogniser):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    sleeve, card = replace(flight(*[84] * 8), readings=[]), flight(94, 88, 80, 80, from_a_card=True)
+    card.glimpses = [each._replace(at_ns=each.at_ns + ms(300)) for each in card.glimpses]
+    model.trails += [sleeve, card]
+    report, *_ = model._arrive(card, model.piles[MIDDLE], card.readings[0], card.last.at_ns)
+    assert report.seen.at_ns == card.reveal_ns
+
+
+@pytest.mark.parametrize("any_shape", [True, False])
+def test_only_a_picture_may_seem_to_turn_sharply_in_flight(any_shape):
+    crosswise = Pose.of(framing.rectangle((72, 80), 28, 40, np.pi / 2))
+    onward = flight(50, 60, 72).last._replace(pose=crosswise)
+    assert replace(flight(50, 60), any_shape=any_shape).could_lead_to(onward) is any_shape

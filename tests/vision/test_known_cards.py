@@ -15,7 +15,7 @@ from referee.vision.prints import NO_PRINT, Print
 from referee.vision.scene import Glimpse
 from referee.vision.trail import Trail
 from referee.vision.twins import BY_A_STIR, BY_FRESH_GROUND, BY_OLD_GROUND
-from tests.vision.faces import NINE, flight, pose_at, reading_of, turning_from
+from tests.vision.faces import HEARTS, NINE, flight, pose_at, reading_of, turning_from
 from tests.vision.test_tracker import KING, SEVEN, Watched
 
 
@@ -217,3 +217,36 @@ def test_a_face_unlike_all_that_an_unread_card_seemed_is_another_card(rank, suit
     unread = replace(NINE, rank=None, hints=(replace(reading_of(Rank.SEVEN), rank_chance=0.5),) * 2)
     face = replace(NINE, rank=rank, suit_chances=np.eye(4, dtype=np.float32)[suit])
     assert unread.may_turn_out_to_be(face) is same
+
+
+@pytest.mark.parametrize(("hidden", "settled"), [(0.3, False), (0, True)])
+def test_a_close_call_is_not_settled_until_the_hand_has_gone(recogniser, hidden, settled):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    pile, face = model.piles[MIDDLE], flight(80, 80, heat=0.55, new=0.3, from_a_card=True)
+    pile.cards = [replace(NINE, suit_chances=np.float32([0.85, 0.15, 0, 0]), let_go_ns=ms(200))]
+    face.glimpses[-1] = face.last._replace(hidden=hidden)
+    model.trails.append(face)
+    model.explain(face.last.at_ns)
+    assert (model.trails == []) is settled
+
+
+def test_a_suit_that_is_read_clear_of_fingers_overrules_one_under_them():
+    face, clubs = flight(80, 80), np.float32([0, 0, 0, 1])
+    face.readings = [replace(reading_of(Rank.NINE, 0.3), suit_chances=clubs), reading_of(Rank.NINE)]
+    assert face.suit_chances.tolist() == HEARTS.tolist()
+
+
+def test_an_unread_card_that_came_to_the_pool_with_its_top_card_lies_beneath(pool):
+    _, model, pile = pool
+    at = pile.top.pose.centre
+    poses = (
+        Pose.of(framing.rectangle((at.real - 26, at.imag + off), 28, 40, 0))
+        for off in (40, 20, 0, 0)
+    )
+    glimpses = [
+        Glimpse(ms(5000) + n * FRAME_NS, pose, 0.7, 0, 0.7, 1, 0j) for n, pose in enumerate(poses)
+    ]
+    model.trails.append(Trail(glimpses, FRAME_NS, from_a_card=False))
+    pile.top.played_ns, pile.top.moved_ns = ms(4900), ms(5100)
+    model._give_up_on(model.trails[0], glimpses[-1].at_ns)
+    assert [card.rank for card in pile.cards] == [Rank.SEVEN]
