@@ -53,7 +53,6 @@ from referee.rules import endings
 RULES_ON_THE_RACE = (Means.WAS_A_SNAP, Means.ONLY_THE_READ_CARDS, Means.MATCHES_THAT_PILE)
 TAKES_THE_CARDS = (Means.TAKES_IT, Means.PICKS_UP, Means.TOOK_THEM)
 PAYS = (Means.SNAPPED_FALSELY, Means.SLAPPED_FIRST, Means.PAYS)
-SAW_NO_MATCH = (facts.Doubt.MISSED_CARD, facts.Doubt.MOST_OF_THE_TABLE)
 
 
 def _refuse(judging: Judging, obstacle: Obstacle, *about: str) -> None:
@@ -102,15 +101,15 @@ def _allow_for_a_card_never_seen(judging: Judging, case: Case, match: Match) -> 
         return
     if match.piles == (MIDDLE,) and not table.piles[MIDDLE] and was_bare:
         turns.lay_whoever_is_due(judging, Flip(table.now_ns, MIDDLE, None))
-    elif table.asking and table.asking.doubt in SAW_NO_MATCH:
+    elif judging.setup.watched and not judging.game.matches(match.turn, judging.rules):
         table.ledger.doubt()
 
 
 def _carry_out(judging: Judging, case: Case, choice: Choice) -> None:
     table = judging.table
+    table.stop_asking()
     if choice.match:
         _allow_for_a_card_never_seen(judging, case, choice.match)
-    table.stop_asking()
     gone_astray = table.ledger.astray > case.at_close.ledger.astray
     if choice.means in RULES_ON_THE_RACE and case.race and choice.match:
         verdicts.true_race(judging, case.race, choice.match)

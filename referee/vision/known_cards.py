@@ -117,18 +117,19 @@ class KnownCards:
         return card.odds_against(trail, by_the_table(self._scene, card, trail, played_on))
 
     def _known_as(self, trail: Trail, rank: Kind, now_ns: int) -> LyingCard | None:
-        if trail.new_as is rank and not trail.left_no_mark:
-            return None
+        told_from_ns = () if trail.left_no_mark else trail.told_from_ns
         odds = {
             card: self._odds_against(card, trail)
             for card in reversed(list(self._could_be_at(trail, now_ns)))
-            if card.rank is rank
+            if card.rank is rank and card.played_ns not in told_from_ns
         }
         likeliest = min(odds, key=odds.__getitem__, default=None)
         if likeliest and odds[likeliest] < 0:
             return likeliest
-        if likeliest and self._twins and trail.at_rest and len(trail.sure_readings) > 1:
-            trail.new_as = rank  # It may wait to be seen whole, and slaps would spoil the evidence.
+        # A held picture waits to be seen whole, and slaps would spoil the evidence meanwhile.
+        held = sum(each.in_part for each in trail.sure_readings) > 1
+        if held and trail.at_rest and (trail.flew or trail.looks_new):
+            trail.told_from_ns |= {card.played_ns for card in odds}
         return None
 
     def _may_be_its_twin(self, card: LyingCard, trail: Trail) -> bool:

@@ -217,6 +217,7 @@ class Pile:
             bare_for_ns < SEEMS_BARE_FOR_NS and share(scene.bare, lay) < 0.5
         ):
             return []
+        scene.forget_faces(self._zone & ~self._scenery)
         self.picked_up, self.cards, self.may_lack_a_card = self.cards, [], False
         self._blocked_ns = self._doubted_ns = self._bare_ns = None
         self._accounted_for, self.lost_face, self._may_be_a_pair = self._scenery.copy(), None, False

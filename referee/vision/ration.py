@@ -52,7 +52,8 @@ class Ration:
             to_skip = MOST_SKIPPED
         self._skipped += max(0, round(gap_ns / FRAME_NS) - 1)
         allowed = self._saved_px > 0 and self._skipped >= min(to_skip, MOST_SKIPPED)
-        if allowed and not self._one_pile and self._skipped < MOST_SKIPPED_FOR_HANDS:
+        most_for_hands = 1 if card_coming else MOST_SKIPPED_FOR_HANDS
+        if allowed and not self._one_pile and self._skipped < most_for_hands:
             allowed = not only_hands_move()
         self._skipped = 0 if allowed else self._skipped + 1
         return allowed

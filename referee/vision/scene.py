@@ -185,6 +185,10 @@ class Scene:
         cells = cells & ~self._unlike_memory
         self._memory.bare_colours[cells] = self._memory.colours[cells]
 
+    def forget_faces(self, cells: Cells) -> None:
+        """Their cards have gone, which changes no colour on a table as white as they are."""
+        self._memory.faces &= ~(cells & self.bare)
+
     def _paleness(self, cells: Cells) -> float:
         whites = np.sort(colours_in(self._seen_colours, cells).min(axis=1))
         return float(whites[len(whites) * 4 // 5]) if whites.size else 0
@@ -349,7 +353,8 @@ class Scene:
         if new_ink_px(self.picture[box.part()], remembered, under) >= AN_ACES_INK_PX:
             face = under & faces
             self.faces[cells] |= face
-            self._unlike_memory[cells] |= face
+            # A known card that is nudged has ink in new places too, and must not look new.
+            self._unlike_memory[cells] |= face & ~self._memory.faces[cells]
             self.bare[cells] &= ~face
 
     def _glimpse_if_a_face(self, at_ns: int, pose: Pose, heat: float) -> list[Glimpse]:

@@ -138,15 +138,15 @@ class TableModel(KnownCards):
 
     def _is_settled_as(self, card: LyingCard, trail: Trail, pile: Pile | None) -> bool:
         """A face that may be a new card of the same rank must be at rest, and its suit well read."""
+        sure = trail.sure_readings
+        # A half-covered card never reads well, and the next card must not inherit its trail.
+        if pile and pile.has_buried(card.rank, trail.pose) and len(sure) > 1 and not trail.flew:
+            return True
         held = trail.last.hidden >= CLEAR_VIEW or not trail.at_rest
         if held and not self._twins and self._odds_against(card, trail) > NEARLY_A_TWIN:
             return False
         if not (trail.flew or trail.looks_new):
             return trail.at_rest or bool(pile and card in pile.cards)
-        sure = trail.sure_readings
-        # A half-covered card never reads well, and the next card must not inherit its trail.
-        if pile and pile.has_buried(card.rank, trail.pose) and len(sure) > 1 and not trail.flew:
-            return True
         return trail.at_rest and (sum(each.sure for each in sure) > 1 or len(sure) > ENOUGH_LOOKS)
 
     def _is_read(self, trail: Trail, pile: Pile, *, last_chance: bool) -> bool:
@@ -211,8 +211,8 @@ class TableModel(KnownCards):
         """The reader may have had the last card in its frame, and its doubts say nothing of a picture."""
         pile = self.pile_of(trail)
         beneath = pile and pile.top and pile.top.rank
-        fair = (each for each in trail.readings if each.maybe_a_card and each.rank is not beneath)
-        return () if trail.any_shape else tuple(fair)
+        fair = tuple(each for each in trail.readings if each.maybe_a_card)
+        return () if trail.any_shape or any(each.rank is beneath for each in fair) else fair
 
     def _lay(self, trail: Trail, reading: Reading | None, reveal_ns: int, now_ns: int) -> LyingCard:
         in_view = trail.last.at_ns == now_ns

@@ -110,7 +110,7 @@ class Tracker:
         return not unread and self.scene.only_hands_move(frame)
 
     def _may_be_a_flip(self, trail: Trail) -> bool:
-        """The judge waits for these. It does not wait for a card that a slap has shifted."""
+        """The judge waits for these. It does not wait for a scrap of a card that a slap has shifted."""
         if len(trail.glimpses) == 1 and trail.last.at_ns == self._looked_ns:
             return True
         shifted = trail.from_a_card and not (trail.flew or trail.looks_new or trail.sure_readings)

@@ -31,7 +31,8 @@ FLIGHT_PX = 0.22 * CARD_PX
 """More than a pose wanders as fingers cross a card, or than a slap shifts it."""
 TILTED, HALF_HELD = 0.82, 0.35
 """A flat card's area is seldom misjudged to below the first, unless more than the second is hidden."""
-UNHINDERED = HALF_HELD / 3
+UNHINDERED, SLIVER = HALF_HELD / 3, 0.6
+"""A share that is hidden, and a flatness."""
 TURNED_BY_PX = 0.6 * CARD_PX
 """From where it will rest. A card that is nearer than this is already face up."""
 DARK_BACK = 0.8
@@ -60,8 +61,8 @@ class Trail:
     read_ns: int = 0
     clear_readings: int = 0
     """How many were made with the face at rest, and no hand in the way."""
-    new_as: Kind | None = None
-    """The rank whose known cards it was told from, as it came to rest."""
+    told_from_ns: set[int] = field(default_factory=set)
+    """When each known card was played that it was told from, as it came to rest."""
     _read_at: tuple[Pose, Pose] | None = None
     """Where the network had it when it was last read, and where the reader put it."""
     holders: Counter[str] = field(default_factory=Counter)
@@ -250,10 +251,15 @@ class Trail:
 
     @property
     def is_no_card(self) -> bool:
-        """The reader has looked again and again, with nothing in the way, and had one faint hint at most."""
+        """The reader has looked again and again, with nothing in the way, and had one faint hint at most.
+
+        A sliver, such as a pale cuff, may have had more.
+        """
         looks = len(self.readings) if self.last.hidden < UNHINDERED else self.clear_readings
         hints = [each for each in self.readings if each.clean_chance >= 0.1]
-        card_like = len(hints) > 1 or any(each.maybe_a_card or each.names_a_card for each in hints)
+        sliver = all(each.pose.flatness < SLIVER for each in self.glimpses if each.plain)
+        hinted = len(hints) > 1 and (self.any_shape or not sliver)
+        card_like = hinted or any(each.maybe_a_card or each.names_a_card for each in hints)
         return looks >= DISPROVING_READINGS and not card_like
 
     @property

@@ -297,11 +297,13 @@ def test_a_card_that_was_under_the_slaps_does_not_answer_the_question_about_it()
     assert (verdict.player, verdict.cards) == ("blue", {"red": 25, "blue": 27})
 
 
-@pytest.mark.parametrize(("answer", "doubted"), [("snap", True), ("no-snap", False)])
-def test_a_snap_on_a_card_that_was_never_seen_puts_the_counts_in_doubt(answer, doubted):
+@pytest.mark.parametrize(
+    ("answers", "doubted"), [(["snap"], True), (["no-snap"], False), (["no-snap", "snap"], True)]
+)
+def test_a_snap_on_a_card_that_was_never_seen_puts_the_counts_in_doubt(answers, doubted):
     race = NINE, Blocked(s(2), MIDDLE), Press(s(2.3), "red"), Press(s(2.4), "blue")
-    state, (_, verdict) = judged(IRISH, [*race, Answer(s(5), answer)])
-    assert (verdict.player is not None, state.table.ledger.doubted) == (True, doubted)
+    said = [Answer(s(at_s), answer) for at_s, answer in enumerate(answers, 5)]
+    assert judged(IRISH, [*race, *said])[0].table.ledger.doubted is doubted
 
 
 def test_an_unread_card_that_the_lifting_hands_shift_is_not_the_table_playing_on():

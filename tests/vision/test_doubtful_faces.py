@@ -52,9 +52,12 @@ def test_a_top_card_that_went_unread_is_tried_again_though_nothing_moves(recogni
     assert watched.wait(3) == [("Showing", "K")]
 
 
-@pytest.mark.parametrize(("cleans", "no_card"), [([0.5], True), ([0.7], False), ([0.3] * 2, False)])
-def test_one_faint_hint_does_not_make_a_sleeve_a_card(cleans, no_card):
-    sleeve = flight(50, 65, 80)
+@pytest.mark.parametrize(
+    ("cleans", "flatness", "no_card"),
+    [([0.5], 1, True), ([0.7], 1, False), ([0.3] * 2, 1, False), ([0.3] * 2, 0.4, True)],
+)
+def test_faint_hints_do_not_make_a_sleeve_a_card(cleans, flatness, no_card):
+    sleeve = flight(50, 65, 80, flatness=flatness)
     unread = replace(reading_of(Rank.ACE), rank_chance=0.2)
     sleeve.readings = [replace(unread, clean_chance=chance) for chance in [0] * 7 + cleans]
     assert sleeve.is_no_card is no_card

@@ -186,13 +186,16 @@ def test_a_twin_that_plainly_landed_stays_new_when_slaps_stir_the_pile(recognise
     model = Watched(recogniser, twins=True).eyes._watching.tracker.model
     model.piles[MIDDLE].cards = [replace(NINE, in_view=False, seen_ns=ms(4900))]
     twin = flight(40, 55, 70, 70, heat=0.55)
-    twin.readings *= 2
+    twin.readings = [replace(reading_of(Rank.NINE), in_part=True)] * 2
     for by_the_table in (BY_FRESH_GROUND, BY_A_STIR - 1):
         monkeypatch.setattr(
             "referee.vision.known_cards.by_the_table", lambda *_, odds=by_the_table: odds
         )
         assert model._known_as(twin, Rank.NINE, twin.last.at_ns) is None
     assert model._odds_against(model.cards()[0], twin) < 0
+    laid_since = replace(NINE, pose=twin.pose, played_ns=ms(4950))
+    model.piles[MIDDLE].cards.append(laid_since)
+    assert model._known_as(twin, Rank.NINE, twin.last.at_ns) is laid_since
 
 
 def test_a_flight_counts_though_the_card_changes_little_by_landing_on_its_like():

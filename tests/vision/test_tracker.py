@@ -21,10 +21,12 @@ from referee.sim.tabletop import Tabletop
 from referee.vision import mat
 from referee.vision.layout import Fault, Frame, Layout
 from referee.vision.mat_drawing import draw_mat
+from referee.vision.overhead import without_specks
 from referee.vision.pile import Report
 from referee.vision.recogniser import LEAST_RANK_CHANCE, vote
 from referee.vision.scene import Glimpse
 from referee.vision.table_model import Piles
+from referee.vision.tracker import Tracker
 
 SEVEN, KING = RealCard(Rank.SEVEN, 1), RealCard(Rank.KING, 0)
 
@@ -328,15 +330,21 @@ def test_every_pile_is_read_before_the_tops_are_reported_and_none_is_played_late
     assert {kind for kind, _ in seen} == {"Showing"}
 
 
-def test_an_ace_is_seen_on_a_table_as_white_as_itself(recogniser, monkeypatch):
-    watched = Watched(recogniser)
-    watched.table.set_out({MIDDLE: [RealCard(Rank.ACE, 0)]})
-    pixels = watched.table.frame(watched.now_ns + ms(1)).copy()
-    scene = watched.eyes._watching.tracker.scene
-    monkeypatch.setattr("referee.vision.scene.UNLIKE", (1, 255))  # No cell's colour says anything.
-    monkeypatch.setattr("referee.vision.scene.UNMISTAKABLE_HEAT", 1)
-    scene.boxes_to_look_at(frame := Frame(watched.now_ns + ms(1), pixels), [], [])
-    assert [each.plain for each in scene.look(frame, scene.overhead.whole)] == [True]
+def test_an_ace_on_a_table_as_white_as_itself_is_played_once_though_it_is_nudged(recogniser):
+    table = Tabletop(Film((1280, 720), "english", Random(1)), ["red"], Random(1))
+    bare = table.frame(0).copy()
+    table.set_out({MIDDLE: [RealCard(Rank.ACE, 0)]})
+    ace = table.frame(ms(50)).copy()
+    changed = without_specks(cv2.absdiff(ace, bare).max(axis=2) > 25).view(np.uint8)
+    card = cv2.fillConvexPoly(0 * changed, cv2.convexHull(cv2.findNonZero(changed)), 1) > 0
+    white = np.full_like(ace, np.median(ace[card], axis=0))
+    laid = np.where(card[..., None], ace, white)
+    layout = Layout.of_mat(mat.find_mat(bare), (1280, 720))
+    tracker = Tracker(recogniser, layout, Piles((MIDDLE,), twins=True))
+    film = [white] * 4 + [laid] * 40 + [np.roll(laid, 17, axis=1)] * 25
+    frames = (Frame(number * vision.FRAME_NS, pixels) for number, pixels in enumerate(film, 1))
+    seen = [report.seen for frame in frames for report in tracker.see(frame)]
+    assert [(type(each), each.rank) for each in seen] == [(Flip, Rank.ACE)]
 
 
 def test_on_own_piles_a_hand_alone_gets_few_looks_and_the_next_card_is_timed_well(recogniser):
