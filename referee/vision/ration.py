@@ -19,11 +19,11 @@ WAITING_FOR_A_SKIP, WITH_A_CARD_COMING = 2, 5
 """For every so many frames in the queue, one more is skipped between looks."""
 MOST_SKIPPED = 2
 """A flight lasts about seven frames, and must be seen in two."""
-MOST_SKIPPED_FOR_HANDS = 3
-"""It is less than anyone's time to react, so a pile that a hand hides is still reported in time."""
-LULL_STARTS_NS, LULL_ENDS_NS, LULL_SHARE = ms(60), ms(450), 0.7
-"""From a card's report, by when it has stopped sliding; and from its reveal, or as a share of the last turn
-if that is sooner. Two frames in three of a lull are skipped unseen."""
+MOST_SKIPPED_FOR_HANDS = 6
+"""While they are off the cards. The table's memory must still be kept up."""
+LULL_ENDS_NS, LULL_SHARE = ms(450), 0.7
+"""A lull starts when a card is reported, and ends this long after its reveal, or after a share of the last
+turn if that is sooner. Two frames in three of a lull are skipped unseen."""
 
 
 class Ration:
@@ -32,12 +32,12 @@ class Ration:
         self._one_pile = one_pile
         self._saved_px, self._skipped = MOST_SAVED_PX, MOST_SKIPPED_FOR_HANDS
         self._revealed_ns: int | None = None
-        self._lull_ns = range(0)
+        self.lull_ns = range(0)
 
     def note_a_flip(self, reveal_ns: int, now_ns: int) -> None:
         if self._revealed_ns is not None and not self._one_pile:
             lasts_ns = min(LULL_ENDS_NS, round(LULL_SHARE * (reveal_ns - self._revealed_ns)))
-            self._lull_ns = range(now_ns + LULL_STARTS_NS, reveal_ns + lasts_ns)
+            self.lull_ns = range(now_ns + 1, reveal_ns + lasts_ns)
         self._revealed_ns = reveal_ns
 
     def allows_a_look(
@@ -48,7 +48,7 @@ class Ration:
         if self._one_pile and not frame.waiting:
             self._saved_px = max(self._saved_px, RATION_PX)
         to_skip = frame.waiting // (WITH_A_CARD_COMING if card_coming else WAITING_FOR_A_SKIP)
-        if frame.at_ns in self._lull_ns and not card_coming:
+        if frame.at_ns in self.lull_ns and not card_coming:
             to_skip = MOST_SKIPPED
         self._skipped += max(0, round(gap_ns / FRAME_NS) - 1)
         allowed = self._saved_px > 0 and self._skipped >= min(to_skip, MOST_SKIPPED)

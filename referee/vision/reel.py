@@ -41,7 +41,7 @@ class Snapshot:
 
 @dataclass(frozen=True)
 class Footage:
-    """The table around the piles. Frames in which nothing changed are left out."""
+    """The table around the piles. Frames that were not worth replaying are left out."""
 
     case_ns: int
     snapshots: tuple[Snapshot, ...]

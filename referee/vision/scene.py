@@ -59,6 +59,7 @@ PLAIN_NEWNESS = 0.22
 """A patterned cloth, or the corner of a card under a hand, gives less."""
 TURNING_PALENESS, FIRST_FACE_CELLS = 0.7, 6
 """Nine faces in ten show this much by the time that the network can find them."""
+A_THIRD_OF_A_CARD_CELLS, _WHITE = FLAT_AREA_PX / CELL_PX**2 / 3, np.full(3, 255.0)
 AN_ACES_INK_PX = 10
 """Its one pip gives about twice this."""
 SMALLEST_HAND_CELLS = FLAT_AREA_PX / CELL_PX**2
@@ -249,18 +250,19 @@ class Scene:
         return as_image(counts >= FEWEST_CHANGED_CELLS)
 
     def only_hands_move(self, frame: Frame) -> bool:
-        """Something has changed since the last look, but nothing new is as pale as a card's face."""
+        """Something has changed since the last look, but not on a card, and nothing new is as pale."""
         if self._paper is None:
             return False
         glance, light = self.overhead.glance(frame), self._light
         changed = differs(glance, self._seen_colours, light, *CHANGED) & self.overhead.watched
-        palest = np.full(3, 255.0)
-        pale = changed & (
-            cv2.inRange(glance, np.full(3, TURNING_PALENESS * self._paper * light), palest) > 0
-        )
+        on_cards = np.count_nonzero(changed & self._memory.faces)
+        if on_cards > A_THIRD_OF_A_CARD_CELLS or np.count_nonzero(changed) < FIRST_FACE_CELLS:
+            return False
+        darkest = np.full(3, TURNING_PALENESS * self._paper * light)
+        pale = changed & (cv2.inRange(glance, darkest, _WHITE) > 0)
         if np.count_nonzero(pale) >= FIRST_FACE_CELLS:
             pale &= differs(glance, self._memory.colours, light, *UNLIKE)
-        return bool(np.count_nonzero(pale) < FIRST_FACE_CELLS <= np.count_nonzero(changed))
+        return bool(np.count_nonzero(pale) < FIRST_FACE_CELLS)
 
     def boxes_to_look_at(
         self, frame: Frame, cards: Iterable[Pose], wanted: Iterable[Pose]

@@ -45,10 +45,12 @@ class Tracker:
         self._just_dealt = piles.just_dealt
         self._last_ns: int | None = None
         self._looked_ns: int | None = None
+        self._watched_ns: int | None = None
+        """When a new face would last have been noticed. A glance can be a frame behind a look."""
         self._unread_due_ns, self.reported_ns = 0, -1
         self._tops_wanted = False
-        self.saw_no_change = False
-        """In the last frame."""
+        self.worth_replaying = True
+        """The last frame. It is not if nothing changed, or if it was skipped as a hand left its card."""
 
     @property
     def skipped_the_last_frame(self) -> bool:
@@ -75,7 +77,7 @@ class Tracker:
             reports += [
                 report for pile in model.piles.values() for report in pile.lose_sight(now_ns)
             ]
-        self.saw_no_change = False
+        self.worth_replaying = now_ns not in self._ration.lull_ns
         coming = any(
             trail.is_on_its_way(now_ns) and self._may_be_a_flip(trail) for trail in model.trails
         )
@@ -83,7 +85,7 @@ class Tracker:
             frame, gap_ns, card_coming=coming, only_hands_move=lambda: self._only_hands_move(frame)
         ):
             boxes = self._look(frame)
-            self.saw_no_change = not boxes
+            self.worth_replaying = bool(boxes)
             self._reader.read_one(frame)
             reports += model.explain(now_ns)
             reports += self._review(boxes, now_ns)
@@ -91,7 +93,7 @@ class Tracker:
             self.scene.remember_what_is_still(
                 now_ns, (trail.last.pose.corners for trail in model.trails)
             )
-            self._looked_ns = now_ns
+            self._looked_ns = self._watched_ns = now_ns
         reports = [self._in_time(report) for report in reports]
         for report in reports:
             if isinstance(report.seen, Flip):
@@ -101,13 +103,16 @@ class Tracker:
             for trail in model.trails
             if self._may_be_a_flip(trail)
         ]
-        known_ns = min([(self._looked_ns or 0) - UNSEEN_NS, *coming_ns]) - 1
+        known_ns = min([(self._watched_ns or 0) - UNSEEN_NS, *coming_ns]) - 1
         self.reported_ns = max(self.reported_ns, known_ns)
         return reports
 
     def _only_hands_move(self, frame: Frame) -> bool:
         unread = any(trail.plain_glimpses for trail in self.model.trails)
-        return not unread and self.scene.only_hands_move(frame)
+        only_hands = not unread and self.scene.only_hands_move(frame)
+        if only_hands:
+            self._watched_ns = frame.at_ns - FRAME_NS
+        return only_hands
 
     def _may_be_a_flip(self, trail: Trail) -> bool:
         """The judge waits for these. It does not wait for a scrap of a card that a slap has shifted."""
@@ -242,7 +247,7 @@ class Tracker:
             if not self._deserves_a_trail(glimpse, LEAST_NEW):
                 continue
             pushed = any(card.pose.is_near(glimpse.pose, slack=2) for card in model.cards())
-            unseen_ns = glimpse.at_ns - (self._looked_ns or glimpse.at_ns)
+            unseen_ns = glimpse.at_ns - (self._watched_ns or glimpse.at_ns)
             at_the_start = self._looked_ns is None
             model.trails.append(
                 Trail([glimpse], unseen_ns, pushed, at_the_start, self._pack.any_shape)

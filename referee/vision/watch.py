@@ -78,7 +78,7 @@ class Watch:
         if frame.at_ns >= self._tracked_ns + CARDS_EVERY_NS:
             self._tracked_ns = frame.at_ns
             reports = self.tracker.see(frame)
-        if not self.tracker.saw_no_change:
+        if self.tracker.worth_replaying:
             self._reel.keep(frame)
         return reports
 

@@ -24,8 +24,8 @@ def looks_of(ration, *, card_coming=False, only_hands=False):
 @pytest.mark.parametrize(
     ("turn_ms", "one_pile", "card_coming", "looks"),
     [
-        (900, False, False, "LL..L..LLLLL"),
-        (350, False, False, "L" * 12),
+        (900, False, False, "L..L..L.LLLL"),
+        (350, False, False, "L." + "L" * 10),
         (900, True, False, "L" * 12),
         (900, False, True, "L" * 12),
     ],
@@ -40,6 +40,6 @@ def test_frames_are_skipped_unseen_only_while_a_hand_leaves_its_own_pile(
     assert looks_of(ration, card_coming=card_coming) == looks
 
 
-@pytest.mark.parametrize(("one_pile", "looks"), [(False, "L..." * 3), (True, "L" * 12)])
+@pytest.mark.parametrize(("one_pile", "looks"), [(False, "L......L...."), (True, "L" * 12)])
 def test_hands_alone_are_still_looked_at_now_and_then(one_pile, looks):
     assert looks_of(Ration(one_pile=one_pile), only_hands=True) == looks

@@ -333,7 +333,7 @@ def test_every_pile_is_read_before_the_tops_are_reported_and_none_is_played_late
 def test_an_ace_on_a_table_as_white_as_itself_is_played_once_though_it_is_nudged(recogniser):
     table = Tabletop(Film((1280, 720), "english", Random(1)), ["red"], Random(1))
     bare = table.frame(0).copy()
-    table.set_out({MIDDLE: [RealCard(Rank.ACE, 0)]})
+    table.set_out({MIDDLE: [RealCard(Rank.ACE, 3)]})
     ace = table.frame(ms(50)).copy()
     changed = without_specks(cv2.absdiff(ace, bare).max(axis=2) > 25).view(np.uint8)
     card = cv2.fillConvexPoly(0 * changed, cv2.convexHull(cv2.findNonZero(changed)), 1) > 0
