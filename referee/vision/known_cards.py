@@ -3,6 +3,7 @@
 Thresholds were set by tracing simulated and photographic films, and are untried at a real table.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 
 from referee.core.cards import Kind
@@ -131,6 +132,14 @@ class KnownCards:
         if held and trail.at_rest and (trail.flew or trail.looks_new):
             trail.told_from_ns |= {card.played_ns for card in odds}
         return None
+
+    def _awaits_a_clear_view(self, trail: Trail, rank: Kind, now_ns: int) -> bool:
+        """It may or may not be a known card, and its suit will say which once the hand has gone."""
+        if self._twins or (trail.at_rest and trail.last.hidden < CLEAR_VIEW):
+            return False
+        alike = (card for card in self._could_be_at(trail, now_ns) if card.rank is rank)
+        odds = min((self._odds_against(card, trail) for card in alike), default=math.inf)
+        return abs(odds) < -NEARLY_A_TWIN
 
     def _may_be_its_twin(self, card: LyingCard, trail: Trail) -> bool:
         """It has been taken for this card, but may be another that looks the same."""

@@ -129,12 +129,12 @@ class LyingCard:
         """A face that comes out from under the hand that laid it grows, as one being turned does."""
         held_until_ns = min(self.let_go_ns or trail.first.at_ns, self.played_ns + LONGEST_HELD_NS)
         stayed = all(self.pose.distance_px(each.pose) < TURNED_BY_PX / 2 for each in trail.glimpses)
-        # Fingers can turn a spade into a club, but not into a heart.
-        other_colour = (
-            self.suit_chances is not None
-            and abs(_IS_RED @ (self.suit_chances - trail.suit_chances)) > 0.5
-        )
-        return trail.first.at_ns <= held_until_ns and stayed and not other_colour
+        return trail.first.at_ns <= held_until_ns and stayed
+
+    def _is_the_other_colour(self, trail: Trail) -> bool:
+        """Fingers can turn a spade into a club, but not into a heart."""
+        suits = self.suit_chances
+        return suits is not None and bool(abs(_IS_RED @ (suits - trail.suit_chances)) > 0.5)
 
     def odds_against(self, trail: Trail, by_the_table: float | None = None) -> float:
         """The log odds that a face which reads as this card's rank is another card.
@@ -147,7 +147,7 @@ class LyingCard:
         if apart and (lay_there_too or (self.in_view and self.seen_ns >= trail.last.at_ns)):
             return math.inf
         too_faint = not trail.plain_glimpses and self.pose.is_near(trail.pose, slack=2)
-        if too_faint or self._is_being_let_go(trail):
+        if (too_faint or self._is_being_let_go(trail)) and not self._is_the_other_colour(trail):
             return -math.inf
         never_covered = self.in_view and self.covered_ns < trail.first.at_ns
         if by_the_table is not None:

@@ -24,7 +24,6 @@ from referee.vision.prints import NO_PRINT, Print
 from referee.vision.recogniser import CLEAR_VIEW, Reading
 from referee.vision.scene import Scene
 from referee.vision.trail import FLIGHT_PX, LANDED_BY_NS, LOST_AFTER_NS, Trail
-from referee.vision.twins import NEARLY_A_TWIN
 
 SOONEST_NEXT_CARD_NS = ms(200)
 """Two trails that begin closer together than this are pieces of one flight."""
@@ -77,7 +76,7 @@ class TableModel(KnownCards):
 
         def went_with_it(trail: Trail) -> bool:
             sure = trail.sure_readings
-            its_own = not sure or (trail.from_a_card and sure[0].rank in ranks)
+            its_own = not sure or (sure[0].rank in ranks and (trail.from_a_card or not trail.flew))
             return its_own and trail.last.at_ns < now_ns and self.pile_of(trail) is pile
 
         self.trails = [trail for trail in self.trails if not went_with_it(trail)]
@@ -97,6 +96,12 @@ class TableModel(KnownCards):
         overdue = self._has_had_its_time(trail, now_ns - since_ns) and not in_the_queue
         sure, pile = trail.sure_readings, self.pile_of(trail)
         known = self._known_as(trail, sure[-1].rank, now_ns) if sure else None
+        if (
+            sure
+            and not (lost or overdue)
+            and self._awaits_a_clear_view(trail, sure[-1].rank, now_ns)
+        ):
+            return []
         if known and (lost or self._is_settled_as(known, trail, pile)):
             return self._found_again(known, trail, pile, now_ns)
         if pile and sure and not known and self._is_read(trail, pile, last_chance=lost or overdue):
@@ -136,15 +141,13 @@ class TableModel(KnownCards):
         under_a_heap = self._watched.slaps and self._scene.has_a_heap_on(trail.last.pose)
         return under_a_heap or for_ns > self._watched.unreadable_ns - LOST_AFTER_NS
 
-    def _is_settled_as(self, card: LyingCard, trail: Trail, pile: Pile | None) -> bool:
+    @staticmethod
+    def _is_settled_as(card: LyingCard, trail: Trail, pile: Pile | None) -> bool:
         """A face that may be a new card of the same rank must be at rest, and its suit well read."""
         sure = trail.sure_readings
         # A half-covered card never reads well, and the next card must not inherit its trail.
         if pile and pile.has_buried(card.rank, trail.pose) and len(sure) > 1 and not trail.flew:
             return True
-        held = trail.last.hidden >= CLEAR_VIEW or not trail.at_rest
-        if held and not self._twins and self._odds_against(card, trail) > NEARLY_A_TWIN:
-            return False
         if not (trail.flew or trail.looks_new):
             return trail.at_rest or bool(pile and card in pile.cards)
         return trail.at_rest and (sum(each.sure for each in sure) > 1 or len(sure) > ENOUGH_LOOKS)
@@ -156,10 +159,11 @@ class TableModel(KnownCards):
         if (seen_in_part or not trail.at_rest) and not last_chance:
             return False
         agreed = (len(sure) > 1 and any(each.sure for each in sure)) or len(sure) >= ENOUGH_LOOKS
+        if any(each.sure for each in sure) and trail.is_borne_out_as(sure[0].rank):
+            return True
         if self.came_in(trail):
-            borne_out = any(each.sure for each in sure) and trail.is_borne_out_as(sure[0].rank)
             one_will_do = last_chance and max(each.confidence for each in sure) > ONE_LOOK_ENOUGH
-            return agreed or borne_out or one_will_do
+            return agreed or one_will_do
         covers_the_top = trail.looks_new and not (pile.top and pile.top.in_view)
         if covers_the_top and trail.steady_rank is sure[0].rank:
             return True

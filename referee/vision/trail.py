@@ -61,6 +61,8 @@ class Trail:
     read_ns: int = 0
     clear_readings: int = 0
     """How many were made with the face at rest, and no hand in the way."""
+    disproved_ns: int = -1
+    """When it was last plainly no card. One that it turns out to be came since."""
     told_from_ns: set[int] = field(default_factory=set)
     """When each known card was played that it was told from, as it came to rest."""
     _read_at: tuple[Pose, Pose] | None = None
@@ -89,6 +91,8 @@ class Trail:
         self.readings.append(reading)
         self.read_ns = at_ns
         self.clear_readings += self.at_rest and self.last.hidden < UNHINDERED
+        if self.is_no_card and not any(each.ends_are_plain for each in self.readings):
+            self.disproved_ns = at_ns
         card_sized = abs(pose.flatness - 1) < (0.7 if self.any_shape else 0.4)
         # The network can be wrong by a quarter turn, and a clean reading cannot.
         only_turned = reading.sure and pose.distance_px(self.last.pose) < TURNED_BY_PX / 2
@@ -303,7 +307,8 @@ class Trail:
     @property
     def _first_of_the_face(self) -> Glimpse:
         """A back can pass for a face. It comes in flat, and is lost as it turns, short of the pile."""
-        plain = [each for each in self.glimpses if each.plain] or [self.last]
+        plain = [each for each in self.glimpses if each.plain and each.at_ns > self.disproved_ns]
+        plain = plain or [self.last]
         # Fingers on an old card can start a trail, which a new card takes over much later.
         while (
             plain[1:]

@@ -56,7 +56,9 @@ class TrailReader:
             if self._model.came_in(trail):
                 return in_view and trail.plain_glimpses > 0
             return in_view and trail.plain_glimpses > 1 and trail.any_shape and trail.looks_new
-        faint = not trail.plain_glimpses and not self._model.may_be_a_lost_top(trail.last)
+        faint = not (
+            trail.plain_glimpses or trail.sure_readings or self._model.may_be_a_lost_top(trail.last)
+        )
         if faint and len(trail.glimpses) % 3:
             return False
         if self._model.may_be_scenery(trail):

@@ -14,7 +14,7 @@ from referee.sim.motions import RealCard
 from referee.vision import framing
 from referee.vision.pose import Pose
 from referee.vision.recogniser import Reading
-from referee.vision.trail import Trail
+from referee.vision.trail import SHOWN_IF_LANDED_NS, Trail
 from tests.vision.faces import NINE, flight, pose_at, reading_of
 from tests.vision.test_tracker import KING, SEVEN, Watched
 
@@ -167,3 +167,13 @@ def test_only_a_picture_may_seem_to_turn_sharply_in_flight(any_shape):
     crosswise = Pose.of(framing.rectangle((72, 80), 28, 40, np.pi / 2))
     onward = flight(50, 60, 72).last._replace(pose=crosswise)
     assert replace(flight(50, 60), any_shape=any_shape).could_lead_to(onward) is any_shape
+
+
+def test_a_card_that_lands_on_a_scrap_is_not_dated_by_it():
+    face = flight(*[80] * 9)
+    later, face.glimpses, face.readings = face.glimpses[-2:], face.glimpses[:7], []
+    for glimpse in face.glimpses:
+        nothing = replace(reading_of(Rank.ACE), rank_chance=0.1, clean_chance=0)
+        face.add_reading(nothing, glimpse.pose, glimpse.at_ns)
+    face.glimpses += later
+    assert face.reveal_ns == later[0].at_ns - SHOWN_IF_LANDED_NS

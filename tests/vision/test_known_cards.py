@@ -135,9 +135,11 @@ def test_an_unread_face_that_went_with_a_pile_is_forgotten(recogniser):
     assert model.trails == [read, in_view]
 
 
-def test_so_is_one_of_its_own_cards_that_was_read_as_it_went(recogniser):
+@pytest.mark.parametrize("from_a_card", [True, False])
+def test_so_is_one_of_its_own_cards_that_was_read_as_it_went(recogniser, from_a_card):
     model = Watched(recogniser).eyes._watching.tracker.model
-    model.piles[MIDDLE].picked_up, model.trails = [NINE], [flight(80, 70, from_a_card=True)]
+    model.piles[MIDDLE].picked_up, model.trails = [NINE], [flight(80, 70, from_a_card=from_a_card)]
+    model.trails[0].glimpses[0] = model.trails[0].first._replace(arm_way=-1 + 0j)
     model.forget_the_scraps_of(model.piles[MIDDLE], ms(5100))
     assert model.trails == []
 
@@ -253,3 +255,23 @@ def test_an_unread_card_that_came_to_the_pool_with_its_top_card_lies_beneath(poo
     pile.top.played_ns, pile.top.moved_ns = ms(4900), ms(5100)
     model._give_up_on(model.trails[0], glimpses[-1].at_ns)
     assert [card.rank for card in pile.cards] == [Rank.SEVEN]
+
+
+@pytest.mark.parametrize(("suit", "is_another"), [(0, True), (2, False)])
+def test_the_other_colour_is_a_new_card_however_little_it_changes_the_pile(suit, is_another):
+    card = replace(NINE, suit_chances=np.eye(4, dtype=np.float32)[suit], let_go_ns=ms(200))
+    assert (card.odds_against(flight(68, 76, 80, heat=0.6, new=0.18)) > 0) is is_another
+
+
+def test_an_arm_that_drifts_over_a_card_does_not_play_it_again_on_a_doubtful_suit(recogniser):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    suits = np.float32([0.13, 0.87, 0, 0])
+    model.piles[MIDDLE].cards = [
+        replace(NINE, suit_chances=suits, in_view=False, let_go_ns=ms(200))
+    ]
+    face = flight(68, 70, 74, 78, 80, heat=0.55, new=0.42)
+    face.glimpses = [each._replace(hidden=0.4) for each in face.glimpses]
+    face.readings = [reading_of(Rank.NINE, 0.26)] * 2
+    model.trails.append(face)
+    assert model._odds_against(model.cards()[0], face) > 0
+    assert model.explain(face.last.at_ns) == []

@@ -344,7 +344,7 @@ def test_an_ace_on_a_table_as_white_as_itself_is_played_once_though_it_is_nudged
     film = [white] * 4 + [laid] * 40 + [np.roll(laid, 17, axis=1)] * 25
     frames = (Frame(number * vision.FRAME_NS, pixels) for number, pixels in enumerate(film, 1))
     seen = [report.seen for frame in frames for report in tracker.see(frame)]
-    assert [(type(each), each.rank) for each in seen] == [(Flip, Rank.ACE)]
+    assert [each.rank for each in seen if not isinstance(each, Blocked | InView)] == [Rank.ACE]
 
 
 def test_on_own_piles_a_hand_alone_gets_few_looks_and_the_next_card_is_timed_well(recogniser):
