@@ -33,13 +33,8 @@ class KnownCards:
 
     def may_be_a_lost_top(self, glimpse: Glimpse) -> bool:
         """A top card that is unread, or no longer fits its print, is read again though little changed."""
-
-        def may_be(top: LyingCard) -> bool:
-            if top.rank is None:  # Where it came to rest is not known well.
-                return top.pose.distance_px(glimpse.pose) < CARD_PX / 2
-            return not top.in_view and top.pose.is_near(glimpse.pose, slack=2)
-
-        return glimpse.hidden < CLEAR_VIEW and any(map(may_be, self.tops()))
+        lost = (top for top in self.tops() if not (top.in_view and top.rank))
+        return glimpse.hidden < CLEAR_VIEW and any(top.may_lie_at(glimpse) for top in lost)
 
     def pile_of(self, trail: Trail) -> Pile | None:
         name = self._scene.overhead.pile_at(trail.pose.centre)
@@ -149,7 +144,7 @@ class KnownCards:
         # The doubt is brief on an own pile, and saves the next seat from being told it is out of turn.
         if (
             len(self.piles) > 1
-            and trail.plain_glimpses > 1
+            and (trail.plain_glimpses > 1 or trail.flew)
             and not card.is_settling(trail.first.at_ns)
         ):
             return True

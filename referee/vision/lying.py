@@ -91,6 +91,7 @@ class LyingCard:
                 scene.remember_card(self.pose.corners)
             if sighted and now.share_showing > self.print.share_showing + 0.1:
                 self.print = now
+                scene.remember_card(self.pose.corners)  # What its hand hid would look new.
         else:
             self.covered_ns = now_ns
 
@@ -121,6 +122,16 @@ class LyingCard:
         )
         return len(self.hints) < 2 or 2 * fitting >= len(self.hints)
 
+    def is_a_mystery(self, now_ns: int) -> bool:
+        """It is unread, or has not fitted its print for longer than a hand would hide it."""
+        return self.rank is None or (not self.in_view and self.seen_ns < now_ns - LONGEST_HELD_NS)
+
+    def may_lie_at(self, glimpse: Glimpse) -> bool:
+        """Of a mystery, not even the turn is known."""
+        if self.is_a_mystery(glimpse.at_ns):
+            return self.pose.distance_px(glimpse.pose) < CARD_PX / 2
+        return self.pose.is_near(glimpse.pose, slack=2)
+
     def is_settling(self, at_ns: int) -> bool:
         """It may still be sliding, or under the hand that laid it."""
         return at_ns < max(self.played_ns + SETTLES_IN_NS, (self.let_go_ns or at_ns) + FRAME_NS)
@@ -146,7 +157,9 @@ class LyingCard:
         lay_there_too = trail.any_shape and self.seen_ns > trail.last.at_ns - trail.rested_ns
         if apart and (lay_there_too or (self.in_view and self.seen_ns >= trail.last.at_ns)):
             return math.inf
-        too_faint = not trail.plain_glimpses and self.pose.is_near(trail.pose, slack=2)
+        clear = any(each.in_clear_view for each in trail.sure_readings)
+        another_suit = trail.flew and clear and self._by_suit(trail) > SUREST_SUIT
+        too_faint = not (trail.plain_glimpses or another_suit) and self.pose.is_near(trail.pose, 2)
         if (too_faint or self._is_being_let_go(trail)) and not self._is_the_other_colour(trail):
             return -math.inf
         never_covered = self.in_view and self.covered_ns < trail.first.at_ns

@@ -203,12 +203,13 @@ class TableModel(KnownCards):
         return []
 
     def _pools_top_after_all(self, card: LyingCard, pile: Pile, now_ns: int) -> list[Report]:
-        """Piles come to the pool in a jumble, so a scrap of one can pass for an unread card on top."""
+        """Piles come to the pool in a jumble, so a scrap of one, or a lower card, can pass for the top."""
         top = pile.cards[-1]
         in_its_place = card.in_view and top.pose.distance_px(card.pose) < CARD_PX / 2
-        if not (self._is_the_pool(pile) and top.rank is None and in_its_place):
+        if not (self._is_the_pool(pile) and top.is_a_mystery(now_ns) and in_its_place):
             return []
-        pile.cards = [each for each in pile.cards if each not in (card, top)]
+        scrap = top if top.rank is None else None
+        pile.cards = [each for each in pile.cards if each not in (card, scrap)]
         return pile.add(card, Showing(now_ns, MIDDLE, card.rank), now_ns)
 
     def _hints_in(self, trail: Trail) -> tuple[Reading, ...]:

@@ -25,7 +25,7 @@ from referee.vision.trail_reader import TrailReader
 
 LONGEST_GAP_NS = ms(400)
 """Between frames. In a longer one, a card could come and be covered."""
-UNREAD_TOP_EVERY_NS = ms(2000)
+MYSTERY_TOP_EVERY_NS = ms(2000)
 """One that lies on the pool puts every race in doubt, and nothing there changes to prompt a look."""
 CHECKED_CARDS = 2
 """The top one, and the one that would show if it were taken back."""
@@ -47,7 +47,7 @@ class Tracker:
         self._looked_ns: int | None = None
         self._watched_ns: int | None = None
         """When a new face would last have been noticed. A glance can be a frame behind a look."""
-        self._unread_due_ns, self.reported_ns = 0, -1
+        self._mysteries_due_ns, self.reported_ns = 0, -1
         self._tops_wanted = False
         self.worth_replaying = True
         """The last frame. It is not if nothing changed, or if it was skipped as a hand left its card."""
@@ -144,9 +144,9 @@ class Tracker:
             and trail.last.at_ns >= trail.read_ns
             and self._may_still_lie_there(trail)
         ]
-        if now_ns >= self._unread_due_ns:
-            self._unread_due_ns = now_ns + UNREAD_TOP_EVERY_NS
-            wanted += (top.pose for top in model.tops() if top.rank is None)
+        if now_ns >= self._mysteries_due_ns:
+            self._mysteries_due_ns = now_ns + MYSTERY_TOP_EVERY_NS
+            wanted += (top.pose for top in model.tops() if top.is_a_mystery(now_ns))
         boxes = scene.boxes_to_look_at(
             frame, [*tops, *(trail.last.pose for trail in model.trails)], wanted
         )
@@ -213,7 +213,7 @@ class Tracker:
             if not card.in_view and any(card is pile.top for pile in piles):
                 lost_tops.append(card)
             # A print is too coarse to say that a face is not the top card, a little shifted.
-            in_a_tops_place = glimpse and any(t.pose.is_near(glimpse.pose, 2) for t in lost_tops)
+            in_a_tops_place = glimpse and any(top.may_lie_at(glimpse) for top in lost_tops)
             if glimpse and card.in_view and card.rank and not in_a_tops_place:
                 strange.remove(glimpse)
                 familiar.append(glimpse)

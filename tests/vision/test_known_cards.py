@@ -257,10 +257,15 @@ def test_an_unread_card_that_came_to_the_pool_with_its_top_card_lies_beneath(poo
     assert [card.rank for card in pile.cards] == [Rank.SEVEN]
 
 
-@pytest.mark.parametrize(("suit", "is_another"), [(0, True), (2, False)])
-def test_the_other_colour_is_a_new_card_however_little_it_changes_the_pile(suit, is_another):
+@pytest.mark.parametrize(
+    ("suit", "from_px", "is_another"),
+    [(0, 76, True), (2, 76, False), (2, 68, True), (1, 68, False)],
+)
+def test_a_faint_face_is_new_if_it_is_the_other_colour_or_flew_in_as_another_suit(
+    suit, from_px, is_another
+):
     card = replace(NINE, suit_chances=np.eye(4, dtype=np.float32)[suit], let_go_ns=ms(200))
-    assert (card.odds_against(flight(68, 76, 80, heat=0.6, new=0.18)) > 0) is is_another
+    assert (card.odds_against(flight(from_px, 78, 80, heat=0.6, new=0.18)) > 0) is is_another
 
 
 def test_an_arm_that_drifts_over_a_card_does_not_play_it_again_on_a_doubtful_suit(recogniser):
@@ -275,3 +280,15 @@ def test_an_arm_that_drifts_over_a_card_does_not_play_it_again_on_a_doubtful_sui
     model.trails.append(face)
     assert model._odds_against(model.cards()[0], face) > 0
     assert model.explain(face.last.at_ns) == []
+
+
+def test_a_pool_whose_top_lies_another_way_than_was_thought_is_not_blocked_for_good(pool):
+    watched, _, pile = pool
+    at = pile.top.pose.centre
+    turn_rad = np.radians(pile.top.pose.turn_deg + 90)
+    pile.top.pose = Pose.of(framing.rectangle((at.real + 5, at.imag), 28, 40, turn_rad))
+    pile.top.in_view = False
+    pile.lose_sight(watched.now_ns)
+    watched.vouched = False
+    watched.wait(3)
+    assert (watched.vouched, pile.top.rank) == (True, Rank.SEVEN)
