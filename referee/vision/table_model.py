@@ -91,7 +91,8 @@ class TableModel(KnownCards):
 
     def _explain(self, trail: Trail, now_ns: int) -> list[Report]:
         lost = now_ns - trail.last.at_ns > LOST_AFTER_NS
-        since_ns = trail.reveal_ns if trail.plain_glimpses else trail.first.at_ns
+        revealed = trail.plain_glimpses and not trail.is_no_card
+        since_ns = trail.reveal_ns if revealed else trail.first.at_ns
         in_the_queue = trail.there_at_the_start and not lost and len(trail.readings) < FAIR_TRIES
         overdue = self._has_had_its_time(trail, now_ns - since_ns) and not in_the_queue
         sure, pile = trail.sure_readings, self.pile_of(trail)

@@ -177,3 +177,15 @@ def test_a_card_that_lands_on_a_scrap_is_not_dated_by_it():
         face.add_reading(nothing, glimpse.pose, glimpse.at_ns)
     face.glimpses += later
     assert face.reveal_ns == later[0].at_ns - SHOWN_IF_LANDED_NS
+
+
+def test_a_scrap_that_is_disproved_again_and_again_is_given_up_in_time(recogniser):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    scrap, nothing = flight(80), replace(reading_of(Rank.ACE), rank_chance=0.1, clean_chance=0)
+    scrap.readings = []
+    model.trails.append(scrap)
+    for _ in range(ms(1000) // FRAME_NS):
+        scrap.glimpses.append(scrap.last._replace(at_ns=scrap.last.at_ns + FRAME_NS))
+        scrap.add_reading(nothing, scrap.last.pose, scrap.last.at_ns)
+        assert not any(isinstance(each.seen, Flip) for each in model.explain(scrap.last.at_ns))
+    assert model.trails == []
