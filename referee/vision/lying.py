@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from referee.core.cards import SUITS, Kind, Rank
 from referee.core.units import FRAME_NS, ms
 from referee.vision.framing import Floats, Image, as_floats
+from referee.vision.glimpse import PLAIN_NEWNESS, Glimpse
 from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
 from referee.vision.prints import Print
 from referee.vision.recogniser import CLEAR_VIEW, Reading
-from referee.vision.scene import PLAIN_NEWNESS, Glimpse, Scene
+from referee.vision.scene import Scene
 from referee.vision.trail import FLIGHT_PX, HALF_HELD, TURNED_BY_PX, Trail
 
 THAT_VERY_PRINT, SAME_PRINT, OTHER_PRINT = 0.05, 0.12, 0.3
@@ -172,6 +173,9 @@ class LyingCard:
         as_it_was = trail.last.new < PLAIN_NEWNESS and trail.last.hidden < CLEAR_VIEW
         only_faintly_came = not (trail.looks_new or trail.seen_in_the_air or trail.plainly_flew)
         stayed = (as_it_was or never_covered or only_faintly_came) and self.pose.is_near(trail.pose)
+        stayed &= not (
+            trail.flew and trail.showed_beyond(FLIGHT_PX) and self._was_buried_before(trail)
+        )
         by_suit = self._by_suit(trail)
         odds = by_suit + (BY_STAYING if stayed else self._by_movement(trail))
         if apart and by_suit < LIKELY_THE_SAME_SUIT and not self._was_buried_before(trail):
@@ -194,6 +198,8 @@ class LyingCard:
             # Every flight crosses some of a spread pile's buried cards, and moves none of them.
             crossed = trail.flew and self._was_buried_before(trail)
             return BY_FLIGHT * trail.seen_in_the_air if crossed else BY_STAYING
+        if self.moved_ns > max(trail.first.at_ns, self.played_ns + LONGEST_HELD_NS):
+            return 0  # It is being dragged, and any scrap's trail can latch on to it.
         from_px = [
             self.pose.distance_px(each.pose) - to_px
             for each in trail.glimpses

@@ -16,12 +16,12 @@ from referee.core.cards import Kind
 from referee.core.inputs import MIDDLE, Blocked, Cleared, InView, Seen, Showing
 from referee.core.units import ms
 from referee.vision.framing import Image
+from referee.vision.glimpse import Glimpse
 from referee.vision.lying import LyingCard
-from referee.vision.overhead import CARD_PX, CELL_PX, Cells, share, widened, without_specks
-from referee.vision.pose import FLAT_AREA_PX, Pose
-from referee.vision.scene import Glimpse, Scene
+from referee.vision.overhead import CARD_PX, Cells, share, widened, without_specks
+from referee.vision.pose import Pose
+from referee.vision.scene import CARD_CELLS, Scene
 
-CARD_CELLS = FLAT_AREA_PX / CELL_PX**2
 BLOCKED_AFTER_NS = ms(200)
 """Nobody reacts to a card sooner, so a pile that is hidden for less cannot have caused a press."""
 TAKEN_BACK_AFTER_NS = ms(400)

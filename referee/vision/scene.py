@@ -13,13 +13,13 @@ untried at a real table.
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from referee.core.units import ms, seconds
 from referee.vision.framing import NEIGHBOURS, Corners, Floats, Image, as_floats, as_image
+from referee.vision.glimpse import PLAIN_HEAT, UNMISTAKABLE_HEAT, Glimpse
 from referee.vision.layout import Frame
 from referee.vision.memory import TableMemory, colours_in, differs, new_ink_px
 from referee.vision.outline import Outline, changed_outline
@@ -51,45 +51,18 @@ REMEMBERS_EVERY_NS, DOUBTS_ARMS_EVERY_NS = ms(90), ms(250)
 SMALLEST_BOX_PX = 80
 LEAST_HEAT, LEAST_FACE, LEAST_FLATNESS = 0.36, 0.22, 0.25
 """Fingers and backs give sightings too, but faint and thin ones with next to no face in them."""
-PLAIN_HEAT, PLAIN_PALENESS = 0.5, 0.85
-"""Nineteen in twenty faces in flight are over both, and as many backs are under the second."""
-UNMISTAKABLE_HEAT = 0.62
-"""Backs and cloths stay under this. It is needed for a court, which is mostly ink too."""
-PLAIN_NEWNESS = 0.22
-"""A patterned cloth, or the corner of a card under a hand, gives less."""
 TURNING_PALENESS, FIRST_FACE_CELLS = 0.7, 6
 """Nine faces in ten show this much by the time that the network can find them."""
-A_THIRD_OF_A_CARD_CELLS, _WHITE = FLAT_AREA_PX / CELL_PX**2 / 3, np.full(3, 255.0)
+_WHITE = np.full(3, 255.0)
 AN_ACES_INK_PX = 10
 """Its one pip gives about twice this."""
-SMALLEST_HAND_CELLS = FLAT_AREA_PX / CELL_PX**2
+CARD_CELLS = SMALLEST_HAND_CELLS = FLAT_AREA_PX / CELL_PX**2
 STIRRED = 0.3
 """A hand's shadow changes less of a pile."""
 CROWD_CELLS = 500
 """An arm that reaches to a pile covers about 170."""
 TABLE_STILL_NS, FACE_STILL_NS, ARM_STILL_NS = ms(250), seconds(1.2), seconds(4)
 """Before each is remembered. A face gets time to be read. No real arm stays so still for so long."""
-
-
-class Glimpse(NamedTuple):
-    """An uncovered face, in one frame."""
-
-    at_ns: int
-    pose: Pose
-    heat: float
-    hidden: float
-    """The share of it that is under arms."""
-    new: float
-    """The share of it that is a face, and is not as remembered."""
-    pale: float
-    """How white its paler parts are, against the last card's. A back is mostly ink."""
-    arm_way: complex
-    """Towards the shoulder of whatever arm is on it."""
-
-    @property
-    def plain(self) -> bool:
-        like_a_face = self.heat > PLAIN_HEAT and self.pale > PLAIN_PALENESS
-        return self.new > PLAIN_NEWNESS and (like_a_face or self.heat > UNMISTAKABLE_HEAT)
 
 
 def _grown(start_px: int, end_px: int, limit_px: int) -> tuple[int, int]:
@@ -256,7 +229,7 @@ class Scene:
         glance, light = self.overhead.glance(frame), self._light
         changed = differs(glance, self._seen_colours, light, *CHANGED) & self.overhead.watched
         on_cards = np.count_nonzero(changed & self._memory.faces)
-        if on_cards > A_THIRD_OF_A_CARD_CELLS or np.count_nonzero(changed) < FIRST_FACE_CELLS:
+        if on_cards > CARD_CELLS / 3 or np.count_nonzero(changed) < FIRST_FACE_CELLS:
             return False
         darkest = np.full(3, TURNING_PALENESS * self._paper * light)
         pale = changed & (cv2.inRange(glance, darkest, _WHITE) > 0)

@@ -15,6 +15,7 @@ from referee.core.cards import Kind
 from referee.core.inputs import MIDDLE, Flip, Seen, Showing
 from referee.core.units import ms
 from referee.vision.arms import Seating
+from referee.vision.flights import BACK_SHOWS_NS, SOONEST_NEXT_CARD_NS, goes_on_as, is_one_flight
 from referee.vision.known_cards import KnownCards
 from referee.vision.lying import LyingCard
 from referee.vision.overhead import CARD_PX
@@ -25,10 +26,6 @@ from referee.vision.recogniser import CLEAR_VIEW, Reading
 from referee.vision.scene import Scene
 from referee.vision.trail import FLIGHT_PX, LANDED_BY_NS, LOST_AFTER_NS, Trail
 
-SOONEST_NEXT_CARD_NS = ms(200)
-"""Two trails that begin closer together than this are pieces of one flight."""
-BACK_SHOWS_NS = ms(260)
-"""Before its face. This is under the 280 ms between the cards of the fastest play."""
 ONE_LOOK_ENOUGH, ENOUGH_LOOKS = 0.95, 3
 """The confidence for naming a card that was read only once, and how many fair readings make a sure one."""
 FAIR_TRIES = 4
@@ -125,14 +122,10 @@ class TableModel(KnownCards):
         return []
 
     def _goes_on(self, trail: Trail) -> bool:
-        """As a later trail, which will explain it. The network can lose a card for a frame as it turns."""
-        return not trail.sure_readings and any(
-            0 < later.first.at_ns - trail.last.at_ns < LOST_AFTER_NS
-            and later.first.at_ns - trail.first.at_ns < BACK_SHOWS_NS
-            and later.flew
-            and self.pile_of(later) is self.pile_of(trail)
-            and self._same_flight(trail, later)
-            for later in self.trails
+        """As a later trail, which will explain it."""
+        pile = self.pile_of(trail)
+        return any(
+            goes_on_as(trail, later) and self.pile_of(later) is pile for later in self.trails
         )
 
     def _has_had_its_time(self, trail: Trail, for_ns: int) -> bool:
@@ -174,7 +167,9 @@ class TableModel(KnownCards):
             return (
                 sum(each.sure and each.ends_agree and each.hidden < CLEAR_VIEW for each in sure) > 1
             )
-        return sum(each.sure for each in sure) > 1 or (agreed and trail.moved and trail.looks_new)
+        return sum(each.sure for each in sure) > 1 or (
+            agreed and trail.looks_new and (trail.moved or len(sure) > ENOUGH_LOOKS)
+        )
 
     def _found_again(
         self, card: LyingCard, trail: Trail, pile: Pile | None, now_ns: int
@@ -244,32 +239,6 @@ class TableModel(KnownCards):
             else 0,
         )
 
-    def _same_flight(self, earlier: Trail, trail: Trail) -> bool:
-        """Whether this is where an earlier trail went, while hands hid it or it was being turned."""
-        ranks = [each.sure_readings[0].rank for each in (earlier, trail) if each.sure_readings]
-        if len(ranks) == 2:
-            return ranks[0] is ranks[1] and earlier.pose.distance_px(trail.pose) < CARD_PX
-        if ranks == [earlier.likeliest_rank] and earlier.last.pose.is_near(trail.last.pose, 2):
-            return True
-        apart = earlier.last.pose.distance_px(trail.pose) > CARD_PX / 2
-        lay_elsewhere = apart and earlier.rested_ns > LANDED_BY_NS / 2
-        its_rank = earlier.hinted_rank if lay_elsewhere else earlier.unproven_rank
-        another_card = trail.sure_readings and its_rank not in (None, ranks[0])
-        if another_card or earlier.last.pose.distance_px(trail.first.pose) > 1.6 * CARD_PX:
-            return False
-        if not trail.flew and (earlier.flew or not earlier.from_a_card):
-            return True
-        carries_on = (
-            trail.first.at_ns - earlier.last.at_ns < LOST_AFTER_NS
-            and earlier.last.pose.distance_px(trail.first.pose) < CARD_PX / 3
-        )
-        if carries_on and not earlier.sure_readings:
-            return True
-        never_landed = (
-            not earlier.at_rest and trail.first.at_ns - earlier.last.at_ns < SOONEST_NEXT_CARD_NS
-        )
-        return never_landed or trail.first.at_ns - earlier.first.at_ns < SOONEST_NEXT_CARD_NS
-
     def _arrive(
         self, trail: Trail, pile: Pile, reading: Reading | None, now_ns: int
     ) -> list[Report]:
@@ -281,7 +250,7 @@ class TableModel(KnownCards):
             if each.first.at_ns <= trail.first.at_ns and self.pile_of(each) is pile
         ]
         for other in reversed(earlier):
-            if self._same_flight(other, flight) or self._same_flight(other, trail):
+            if is_one_flight(other, flight) or is_one_flight(other, trail):
                 self.trails.remove(other)
                 in_place = other.looks_new and other.last.pose.distance_px(trail.pose) < FLIGHT_PX
                 if other.plain_glimpses and (

@@ -12,13 +12,14 @@ from dataclasses import replace
 
 from referee.core.inputs import Cleared, Flip
 from referee.core.units import FRAME_NS, ms
+from referee.vision.glimpse import PLAIN_HEAT, UNMISTAKABLE_HEAT, Glimpse
 from referee.vision.layout import Frame, Layout
 from referee.vision.lying import LyingCard
 from referee.vision.overhead import CARD_PX, Box, Overhead
 from referee.vision.pile import Report
 from referee.vision.ration import Ration
 from referee.vision.recogniser import Recogniser
-from referee.vision.scene import CONTEXT_PX, PLAIN_HEAT, UNMISTAKABLE_HEAT, Glimpse, Scene
+from referee.vision.scene import CONTEXT_PX, Scene
 from referee.vision.table_model import Piles, TableModel
 from referee.vision.trail import TURNING_NS, Trail
 from referee.vision.trail_reader import TrailReader
@@ -250,7 +251,7 @@ class Tracker:
             unseen_ns = glimpse.at_ns - (self._watched_ns or glimpse.at_ns)
             at_the_start = self._looked_ns is None
             model.trails.append(
-                Trail([glimpse], unseen_ns, pushed, at_the_start, self._pack.any_shape)
+                Trail([glimpse], unseen_ns, pushed, at_the_start, any_shape=self._pack.any_shape)
             )
             self._note_the_arms_at(model.trails[-1])
 

@@ -1,6 +1,6 @@
 """A face that no card on the table explains, followed from frame to frame until something does.
 
-Its trail says whether it flew in and when it first showed, and its readings say what it is.
+Its trail says whether it flew in and when it first showed, and its readings say what it is (``naming``).
 
 Thresholds that give no other source were set by tracing simulated and photographic films, and are
 untried at a real table.
@@ -10,15 +10,12 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
-import numpy as np
-
-from referee.core.cards import Kind
 from referee.core.units import FRAME_NS, ms
-from referee.vision.framing import Floats, as_floats, length_of
+from referee.vision.glimpse import PLAIN_HEAT, PLAIN_NEWNESS, UNMISTAKABLE_HEAT, Glimpse
+from referee.vision.naming import ReadFace
 from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
-from referee.vision.recogniser import CLEAR_VIEW, LEAST_RANK_CHANCE, MOST_SOFTNESS, Reading
-from referee.vision.scene import PLAIN_HEAT, PLAIN_NEWNESS, UNMISTAKABLE_HEAT, Glimpse
+from referee.vision.recogniser import CLEAR_VIEW, Reading
 
 FASTEST_PX, SLOW_PX = 0.42 * CARD_PX, 0.1 * CARD_PX
 """In a frame's time. The first is 1.1 m/s, and under the second a card is sharp enough to read."""
@@ -37,8 +34,7 @@ TURNED_BY_PX = 0.6 * CARD_PX
 """From where it will rest. A card that is nearer than this is already face up."""
 DARK_BACK = 0.8
 """A back's paleness over its face's. Shadow alone does not darken a face so much."""
-DISPROVING_READINGS, STEADY_READINGS = 7, 4
-FAIR_RANK_CHANCE = 0.8
+DISPROVING_READINGS = 7
 NEW_FACE = 0.38
 """A card that lands squarely on another under a hand gives 0.4 to 0.6."""
 TURNING_NS = ms(105)
@@ -48,16 +44,13 @@ SHOWN_IF_TILTED_NS, SHOWN_IF_FLYING_NS, SHOWN_IF_LANDED_NS = ms(32), ms(52), ms(
 
 
 @dataclass(eq=False)
-class Trail:
+class Trail(ReadFace):
     glimpses: list[Glimpse]
     unseen_ns: int
     """For how long before the first glimpse nobody was looking."""
     from_a_card: bool
     """It began where a known card lay, so that card may just have been pushed."""
     there_at_the_start: bool = False
-    any_shape: bool = False
-    """The pack's cards may be of any size, or square."""
-    readings: list[Reading] = field(default_factory=list)
     read_ns: int = 0
     clear_readings: int = 0
     """How many were made with the face at rest, and no hand in the way."""
@@ -267,40 +260,6 @@ class Trail:
         return looks >= DISPROVING_READINGS and not card_like
 
     @property
-    def steady_rank(self) -> Kind | None:
-        """What both ends have read as, time after time, with no hand near.
-
-        A card that lies almost squarely on a pile can be this plain, and yet not pass for one clean card.
-        A clean one with an odd picture can fall a little short of plain.
-        """
-        if self.any_shape:
-            return None
-        plain = [
-            each.rank
-            for each in self.readings[-STEADY_READINGS:]
-            if each.ends_agree
-            and each.rank_chance >= (FAIR_RANK_CHANCE if each.in_clear_view else LEAST_RANK_CHANCE)
-            and each.hidden < CLEAR_VIEW
-            and each.softness <= MOST_SOFTNESS
-        ]
-        ranks = {*plain, *(each.rank for each in self.readings if each.sure and each.in_clear_view)}
-        return plain[0] if len(plain) == STEADY_READINGS and len(ranks) == 1 else None
-
-    @property
-    def hinted_rank(self) -> Kind | None:
-        """What it has most often read as, if it was ever plainly that."""
-        likeliest = self.likeliest_rank
-        plain = {each.rank for each in self.readings if each.rank_chance >= LEAST_RANK_CHANCE}
-        return likeliest if likeliest in plain and not self.any_shape else None
-
-    @property
-    def unproven_rank(self) -> Kind | None:
-        """What it has been as a clean card, time after time, though perhaps never surely enough to name."""
-        rank = self.hinted_rank
-        clean = sum(each.in_clear_view for each in self.readings if each.rank is rank)
-        return rank if clean >= STEADY_READINGS - 1 else None
-
-    @property
     def plain_glimpses(self) -> int:
         return sum(each.plain for each in self.glimpses)
 
@@ -338,57 +297,3 @@ class Trail:
     @property
     def blur_ns(self) -> int:
         return self.unseen_ns + FRAME_NS * (1 if self.flew else 5)
-
-    @property
-    def sure_readings(self) -> list[Reading]:
-        """Those of the rank that it has read as, unless another rank is nearly as well supported."""
-        sure = [reading for reading in self.readings if reading.names_a_card]
-        if not sure:
-            return []
-        # A picture that is seen whole overrules what else had been made of a part of it.
-        whole = max((place for place, each in enumerate(sure) if not each.in_part), default=0)
-        upheld = [
-            each for each in sure[:whole] if not each.in_part or each.rank is sure[whole].rank
-        ]
-        sure = upheld + sure[whole:]
-        votes = Counter[Kind]()
-        for reading in sure:
-            votes[reading.rank] += 3 if reading.sure else 1
-        ((rank, most),) = votes.most_common(1)
-        its_own = [each for each in sure if each.rank is rank]
-        if not self.any_shape and all(each.hidden >= CLEAR_VIEW for each in its_own):
-            # Fingers can make the reader certain and wrong, so its doubtful readings may object.
-            votes.update(
-                each.rank
-                for each in self.readings
-                if each.rank is not rank
-                and not each.names_a_card
-                and (each.maybe_a_card or each.rank_chance >= FAIR_RANK_CHANCE)
-            )
-        return its_own if most > 0.7 * votes.total() else []
-
-    @property
-    def was_named_on_its_way(self) -> bool:
-        """As well as where it is now, so that no one lie of the fingers gave the name."""
-        sure = [each.corners for each in self.sure_readings if each.sure]
-        return len(sure) > 1 and bool(
-            np.hypot(*(sure[0] - sure[-1]).mean(axis=0)) > FLIGHT_PX / CARD_PX * length_of(sure[0])
-        )
-
-    def is_borne_out_as(self, rank: Kind) -> bool:
-        """Both ends have plainly read so several times, if only once as one clean card."""
-        plain = [each.rank for each in self.readings if each.ends_are_plain]
-        return not self.any_shape and set(plain) == {rank} and len(plain) >= STEADY_READINGS - 1
-
-    @property
-    def likeliest_rank(self) -> Kind | None:
-        """What it has most often read as, however doubtfully."""
-        ranks = Counter(each.rank for each in self.readings).most_common(1)
-        return ranks[0][0] if ranks else None
-
-    @property
-    def suit_chances(self) -> Floats:
-        """Fingers can turn a spade into a club, so readings without them count for all."""
-        readings = self.sure_readings or self.readings[-STEADY_READINGS:]
-        readings = [each for each in readings if each.in_clear_view] or readings
-        return as_floats(np.mean([reading.suit_chances for reading in readings], axis=0))

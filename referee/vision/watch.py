@@ -9,12 +9,12 @@ import numpy as np
 from referee.core.inputs import MIDDLE, Dart, Slap
 from referee.core.units import FRAME_NS, NS_PER_S
 from referee.vision.arms import Seating
+from referee.vision.glimpse import UNMISTAKABLE_HEAT
 from referee.vision.hand_search import HandSearch
 from referee.vision.layout import Frame, Layout
 from referee.vision.pile import Report
 from referee.vision.recogniser import Recogniser
 from referee.vision.reel import Footage, Reel
-from referee.vision.scene import UNMISTAKABLE_HEAT
 from referee.vision.slaps import SlapWatch
 from referee.vision.table_model import Piles
 from referee.vision.tracker import Tracker

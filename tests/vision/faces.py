@@ -5,11 +5,11 @@ import numpy as np
 from referee.core.cards import Rank
 from referee.core.units import FRAME_NS, ms
 from referee.vision import framing
+from referee.vision.glimpse import Glimpse
 from referee.vision.lying import LyingCard
 from referee.vision.pose import Pose
 from referee.vision.prints import NO_PRINT
 from referee.vision.recogniser import Reading
-from referee.vision.scene import Glimpse
 from referee.vision.trail import Trail
 
 HEARTS = np.eye(4, dtype=np.float32)[1]

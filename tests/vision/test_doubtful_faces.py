@@ -10,11 +10,11 @@ from referee.core.cards import Rank
 from referee.core.inputs import MIDDLE, Flip
 from referee.core.units import FRAME_NS, ms
 from referee.vision import framing
+from referee.vision.glimpse import Glimpse
 from referee.vision.layout import Frame
 from referee.vision.pack_size import READINGS_AGREEING
 from referee.vision.pose import Pose
 from referee.vision.recogniser import Recogniser
-from referee.vision.scene import Glimpse
 from tests.vision.faces import NINE, flight, pose_at, reading_of
 from tests.vision.test_tracker import KING, SEVEN, Watched
 
@@ -192,3 +192,21 @@ def test_a_still_face_is_looked_at_again_though_its_last_glimpse_jumped(recognis
     assert tracker._may_still_lie_there(flight(80, 86))
     tracker.scene._changed_ns[:] = ms(6000)
     assert not tracker._may_still_lie_there(flight(80, 86))
+
+
+@pytest.mark.parametrize(("suit", "named"), [(1, False), (0, True)])
+def test_an_eight_with_fingers_on_two_pips_is_not_named_a_six(suit, named):
+    suits = np.eye(4, dtype=np.float32)[suit]
+    face, six = flight(50, 65, 80), reading_of(Rank.SIX, 0.14)
+    eight = replace(reading_of(Rank.EIGHT, 0.18), clean_chance=0.1, suit_chances=suits)
+    face.readings = [eight, six, replace(six, clean_chance=0.44)]
+    assert bool(face.sure_readings) is named
+
+
+@pytest.mark.parametrize(("fair_readings", "flips"), [(3, [Rank.ACE]), (2, [])])
+def test_a_new_card_under_a_hovering_hand_is_named_by_enough_fair_readings(
+    recogniser, fair_readings, flips
+):
+    face, held = flight(50, 50, 50, new=0.45), reading_of(Rank.ACE, 0.3)
+    face.readings = [held, *[replace(held, clean_chance=0.6)] * fair_readings]
+    assert flips_of(recogniser, face, top_shows=True) == flips

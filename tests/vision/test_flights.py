@@ -12,6 +12,7 @@ from referee.core.units import FRAME_NS, ms
 from referee.sim import motions
 from referee.sim.motions import RealCard
 from referee.vision import framing
+from referee.vision.flights import is_one_flight
 from referee.vision.pose import Pose
 from referee.vision.recogniser import Reading
 from referee.vision.trail import SHOWN_IF_LANDED_NS, Trail
@@ -34,7 +35,8 @@ def test_no_seat_is_named_for_a_scrap_of_an_arm_or_with_a_neighbours_at_the_card
 def test_no_seat_is_named_for_a_flight_that_seemed_to_start_on_an_old_card(recogniser, monkeypatch):
     watched = Watched(recogniser)
     monkeypatch.setattr(
-        "referee.vision.tracker.Trail", lambda *parts: replace(Trail(*parts), from_a_card=True)
+        "referee.vision.tracker.Trail",
+        lambda *parts, **named: replace(Trail(*parts, **named), from_a_card=True),
     )
     assert (watched.flip(SEVEN), watched.last.arm) == ([("Flip", "7")], None)
 
@@ -65,14 +67,11 @@ def test_a_new_face_does_not_take_over_the_trail_of_an_old_card(new, follows):
 
 
 @pytest.mark.parametrize(("from_px", "same"), [(62, True), (30, False)])
-def test_a_face_that_starts_where_an_unread_one_was_just_lost_is_that_card(
-    recogniser, from_px, same
-):
-    model = Watched(recogniser).eyes._watching.tracker.model
+def test_a_face_that_starts_where_an_unread_one_was_just_lost_is_that_card(from_px, same):
     lost, found = flight(*range(150, 69, -10), 70), flight(from_px, 75, 88)
     lost.readings = []
     found.glimpses = [each._replace(at_ns=each.at_ns + 10 * FRAME_NS) for each in found.glimpses]
-    assert model._same_flight(lost, found) is same
+    assert is_one_flight(lost, found) is same
 
 
 @pytest.mark.parametrize("flight_was_lost", [True, False])
@@ -116,12 +115,11 @@ def test_a_face_that_stays_unexplained_on_a_blocked_pile_is_reported_once(recogn
 @pytest.mark.parametrize(
     ("frames", "chance", "same"), [(10, 1, False), (1, 1, True), (10, 0.2, True)]
 )
-def test_a_face_that_lay_elsewhere_is_not_the_flight_of_the_next(recogniser, frames, chance, same):
-    model = Watched(recogniser).eyes._watching.tracker.model
+def test_a_face_that_lay_elsewhere_is_not_the_flight_of_the_next(frames, chance, same):
     seven, two = flight(125, 115, *[105] * frames), flight(80, 80, 80)
     seven.readings = [replace(reading_of(Rank.SEVEN), rank_chance=chance, clean_chance=0.1)]
     two.readings = [reading_of(Rank.TWO)] * 2
-    assert model._same_flight(seven, two) is same
+    assert is_one_flight(seven, two) is same
 
 
 def test_the_start_of_a_flight_waits_for_the_rest_of_it(recogniser):

@@ -10,9 +10,9 @@ from referee.core.cards import Rank
 from referee.core.inputs import MIDDLE
 from referee.core.units import FRAME_NS, ms
 from referee.vision import framing
+from referee.vision.glimpse import Glimpse
 from referee.vision.pose import Pose
 from referee.vision.prints import NO_PRINT, Print
-from referee.vision.scene import Glimpse
 from referee.vision.trail import Trail
 from referee.vision.twins import BY_A_STIR, BY_FRESH_GROUND, BY_OLD_GROUND
 from tests.vision.faces import HEARTS, NINE, flight, pose_at, reading_of, turning_from
@@ -292,3 +292,20 @@ def test_a_pool_whose_top_lies_another_way_than_was_thought_is_not_blocked_for_g
     watched.vouched = False
     watched.wait(3)
     assert (watched.vouched, pile.top.rank) == (True, Rank.SEVEN)
+
+
+@pytest.mark.parametrize(("seen_ms", "is_another"), [(1000, True), (4900, False)])
+def test_a_long_buried_card_does_not_claim_a_faint_face_that_flew_to_its_place(seen_ms, is_another):
+    suits = np.float32([0.9, 0.1, 0, 0])
+    card = replace(NINE, suit_chances=suits, in_view=False, seen_ns=ms(seen_ms), let_go_ns=ms(200))
+    face = flight(55, 68, 78, 80, heat=0.6, new=0.23)
+    face.glimpses[-1] = face.last._replace(new=0.14)
+    assert (card.odds_against(face) > 0) is is_another
+
+
+@pytest.mark.parametrize(("moved_ms", "is_another"), [(0, True), (5040, False)])
+def test_a_card_that_is_being_gathered_is_not_played_by_a_scrap_that_follows_it(
+    moved_ms, is_another
+):
+    card = replace(NINE, moved_ns=ms(moved_ms), let_go_ns=ms(200), in_view=False, seen_ns=ms(5040))
+    assert (card.odds_against(turning_from(55, ms(5000))) > 0) is is_another

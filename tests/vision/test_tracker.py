@@ -19,12 +19,12 @@ from referee.sim.film import Film
 from referee.sim.motions import RealCard
 from referee.sim.tabletop import Tabletop
 from referee.vision import mat
+from referee.vision.glimpse import Glimpse
 from referee.vision.layout import Fault, Frame, Layout
 from referee.vision.mat_drawing import draw_mat
 from referee.vision.overhead import without_specks
 from referee.vision.pile import Report
 from referee.vision.recogniser import LEAST_RANK_CHANCE, vote
-from referee.vision.scene import Glimpse
 from referee.vision.table_model import Piles
 from referee.vision.tracker import Tracker
 

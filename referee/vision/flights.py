@@ -1,0 +1,51 @@
+"""Whether two trails are pieces of one card's flight. A card can be lost as it turns, or under a hand.
+
+Thresholds were set by tracing simulated and photographic films, and are untried at a real table.
+"""
+
+from referee.core.units import ms
+from referee.vision.overhead import CARD_PX
+from referee.vision.trail import LANDED_BY_NS, LOST_AFTER_NS, Trail
+
+SOONEST_NEXT_CARD_NS = ms(200)
+"""Two trails that begin closer together than this are pieces of one flight."""
+BACK_SHOWS_NS = ms(260)
+"""Before its face. This is under the 280 ms between the cards of the fastest play."""
+
+
+def is_one_flight(earlier: Trail, trail: Trail) -> bool:
+    """Whether this is where an earlier trail went, while hands hid it or it was being turned."""
+    ranks = [each.sure_readings[0].rank for each in (earlier, trail) if each.sure_readings]
+    if len(ranks) == 2:
+        return ranks[0] is ranks[1] and earlier.pose.distance_px(trail.pose) < CARD_PX
+    if ranks == [earlier.likeliest_rank] and earlier.last.pose.is_near(trail.last.pose, 2):
+        return True
+    apart = earlier.last.pose.distance_px(trail.pose) > CARD_PX / 2
+    lay_elsewhere = apart and earlier.rested_ns > LANDED_BY_NS / 2
+    its_rank = earlier.hinted_rank if lay_elsewhere else earlier.unproven_rank
+    another_card = trail.sure_readings and its_rank not in (None, ranks[0])
+    if another_card or earlier.last.pose.distance_px(trail.first.pose) > 1.6 * CARD_PX:
+        return False
+    if not trail.flew and (earlier.flew or not earlier.from_a_card):
+        return True
+    carries_on = (
+        trail.first.at_ns - earlier.last.at_ns < LOST_AFTER_NS
+        and earlier.last.pose.distance_px(trail.first.pose) < CARD_PX / 3
+    )
+    if carries_on and not earlier.sure_readings:
+        return True
+    never_landed = (
+        not earlier.at_rest and trail.first.at_ns - earlier.last.at_ns < SOONEST_NEXT_CARD_NS
+    )
+    return never_landed or trail.first.at_ns - earlier.first.at_ns < SOONEST_NEXT_CARD_NS
+
+
+def goes_on_as(trail: Trail, later: Trail) -> bool:
+    """An unread face was lost as it set off, and a flight began there a moment after."""
+    return (
+        0 < later.first.at_ns - trail.last.at_ns < LOST_AFTER_NS
+        and later.first.at_ns - trail.first.at_ns < BACK_SHOWS_NS
+        and later.flew
+        and not trail.sure_readings
+        and is_one_flight(trail, later)
+    )

@@ -1,0 +1,119 @@
+"""What a face's readings, taken together, say that it is.
+
+Thresholds were set by tracing simulated and photographic films, and are untried at a real table.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from referee.core.cards import Kind
+from referee.vision.framing import Floats, as_floats, length_of
+from referee.vision.recogniser import CLEAR_VIEW, LEAST_RANK_CHANCE, MOST_SOFTNESS, Reading
+
+STEADY_READINGS, SURE_VOTES = 4, 3
+FAIR_RANK_CHANCE = 0.8
+FINGERS_ON_IT = 0.12
+"""The share of a card from which fingers may hide a pip."""
+ON_ITS_WAY = 0.22
+"""Of a card's length. It is more than the reader's frame wanders on a card that lies still."""
+
+
+def _weight_as_an_objection(reading: Reading, *, to: Reading) -> int:
+    """Fingers hide pips, and leave the suit. A reading of another suit was more likely of the pile."""
+    its_suit = float(reading.suit_chances @ to.suit_chances) > 0.5
+    if its_suit and reading.ends_agree and reading.rank_chance >= LEAST_RANK_CHANCE:
+        return SURE_VOTES
+    return int(reading.maybe_a_card or reading.rank_chance >= FAIR_RANK_CHANCE)
+
+
+@dataclass(eq=False, kw_only=True)
+class ReadFace:
+    any_shape: bool = False
+    """The pack's cards may be of any size, or square."""
+    readings: list[Reading] = field(default_factory=list)
+
+    @property
+    def sure_readings(self) -> list[Reading]:
+        """Those of the rank that it has read as, unless another rank is nearly as well supported."""
+        sure = [reading for reading in self.readings if reading.names_a_card]
+        if not sure:
+            return []
+        # A picture that is seen whole overrules what else had been made of a part of it.
+        whole = max((place for place, each in enumerate(sure) if not each.in_part), default=0)
+        upheld = [
+            each for each in sure[:whole] if not each.in_part or each.rank is sure[whole].rank
+        ]
+        sure = upheld + sure[whole:]
+        votes = Counter[Kind]()
+        for reading in sure:
+            votes[reading.rank] += SURE_VOTES if reading.sure else 1
+        ((rank, most),) = votes.most_common(1)
+        its_own = [each for each in sure if each.rank is rank]
+        if not self.any_shape and all(each.hidden >= FINGERS_ON_IT for each in its_own):
+            # Fingers can make the reader certain and wrong, so its doubtful readings may object.
+            for each in self.readings:
+                if each.rank is not rank and not each.names_a_card:
+                    votes[each.rank] += _weight_as_an_objection(each, to=its_own[0])
+        return its_own if most > 0.7 * votes.total() else []
+
+    @property
+    def was_named_on_its_way(self) -> bool:
+        """As well as where it is now, so that no one lie of the fingers gave the name."""
+        sure = [each.corners for each in self.sure_readings if each.sure]
+        return len(sure) > 1 and bool(
+            np.hypot(*(sure[0] - sure[-1]).mean(axis=0)) > ON_ITS_WAY * length_of(sure[0])
+        )
+
+    def is_borne_out_as(self, rank: Kind) -> bool:
+        """Both ends have plainly read so several times, if only once as one clean card."""
+        plain = [each.rank for each in self.readings if each.ends_are_plain]
+        return not self.any_shape and set(plain) == {rank} and len(plain) >= STEADY_READINGS - 1
+
+    @property
+    def steady_rank(self) -> Kind | None:
+        """What both ends have read as, time after time, with no hand near.
+
+        A card that lies almost squarely on a pile can be this plain, and yet not pass for one clean card.
+        A clean one with an odd picture can fall a little short of plain.
+        """
+        if self.any_shape:
+            return None
+        plain = [
+            each.rank
+            for each in self.readings[-STEADY_READINGS:]
+            if each.ends_agree
+            and each.rank_chance >= (FAIR_RANK_CHANCE if each.in_clear_view else LEAST_RANK_CHANCE)
+            and each.hidden < CLEAR_VIEW
+            and each.softness <= MOST_SOFTNESS
+        ]
+        ranks = {*plain, *(each.rank for each in self.readings if each.sure and each.in_clear_view)}
+        return plain[0] if len(plain) == STEADY_READINGS and len(ranks) == 1 else None
+
+    @property
+    def likeliest_rank(self) -> Kind | None:
+        """What it has most often read as, however doubtfully."""
+        ranks = Counter(each.rank for each in self.readings).most_common(1)
+        return ranks[0][0] if ranks else None
+
+    @property
+    def hinted_rank(self) -> Kind | None:
+        """What it has most often read as, if it was ever plainly that."""
+        likeliest = self.likeliest_rank
+        plain = {each.rank for each in self.readings if each.rank_chance >= LEAST_RANK_CHANCE}
+        return likeliest if likeliest in plain and not self.any_shape else None
+
+    @property
+    def unproven_rank(self) -> Kind | None:
+        """What it has been as a clean card, time after time, though perhaps never surely enough to name."""
+        rank = self.hinted_rank
+        clean = sum(each.in_clear_view for each in self.readings if each.rank is rank)
+        return rank if clean >= STEADY_READINGS - 1 else None
+
+    @property
+    def suit_chances(self) -> Floats:
+        """Fingers can turn a spade into a club, so readings without them count for all."""
+        readings = self.sure_readings or self.readings[-STEADY_READINGS:]
+        readings = [each for each in readings if each.in_clear_view] or readings
+        return as_floats(np.mean([reading.suit_chances for reading in readings], axis=0))
