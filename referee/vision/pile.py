@@ -93,6 +93,11 @@ class Pile:
         came_since = [card for card in self.cards if card.played_ns > lost.at_ns]
         return came_since == [top] and lost.pose.is_near(pose, slack=2)
 
+    def showed_at(self, pose: Pose, *, after_ns: int) -> bool:
+        """Its top card did, which a card that had landed there would have covered."""
+        top = self.top
+        return bool(top and top.seen_ns > after_ns and top.pose.distance_px(pose) < CARD_PX / 3)
+
     def has_buried(self, rank: Kind | None, pose: Pose) -> bool:
         """Such a card lies there, partly under a top card that is still in view."""
         return bool(rank and self.top and self.top.in_view) and any(

@@ -346,7 +346,8 @@ class TableModel(KnownCards):
             self.trails.remove(trail)
             return []
         unheld = sum(each.plain and each.hidden < HALF_HIDDEN for each in trail.glimpses)
-        disproved = trail.is_no_card or trail.left_no_mark
+        left_the_top_showing = pile.showed_at(trail.pose, after_ns=trail.reveal_ns + LANDED_BY_NS)
+        disproved = trail.is_no_card or trail.left_no_mark or left_the_top_showing
         like_a_card = (trail.looks_new or trail.seen_in_the_air) and not disproved
         seen_to_come = self.came_in(trail) and unheld > 1 and like_a_card
         in_clear_view = [

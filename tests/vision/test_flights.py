@@ -187,3 +187,12 @@ def test_a_scrap_that_is_disproved_again_and_again_is_given_up_in_time(recognise
         scrap.add_reading(nothing, scrap.last.pose, scrap.last.at_ns)
         assert not any(isinstance(each.seen, Flip) for each in model.explain(scrap.last.at_ns))
     assert model.trails == []
+
+
+@pytest.mark.parametrize(("seen_ms", "flips"), [(4900, 1), (5700, 0)])
+def test_nothing_unread_landed_on_a_top_card_that_showed_afterwards(recogniser, seen_ms, flips):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    model.piles[MIDDLE].cards = [replace(NINE, in_view=False, seen_ns=ms(seen_ms))]
+    model.trails.append(replace(flight(55, 70, 80, 80), readings=[]))
+    reports = model._give_up_on(model.trails[0], ms(5900))
+    assert sum(isinstance(each.seen, Flip) for each in reports) == flips
