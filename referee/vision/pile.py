@@ -98,9 +98,10 @@ class Pile:
         top = self.top
         return bool(top and top.seen_ns > after_ns and top.pose.distance_px(pose) < CARD_PX / 3)
 
-    def has_buried(self, rank: Kind | None, pose: Pose) -> bool:
-        """Such a card lies there, partly under a top card that is still in view."""
-        return bool(rank and self.top and self.top.in_view) and any(
+    def has_buried(self, rank: Kind | None, pose: Pose, since_ns: int) -> bool:
+        """Such a card lies there, partly under a top card that is in view or has been since then."""
+        top = self.top
+        return bool(rank and top and (top.in_view or top.seen_ns > since_ns)) and any(
             card.rank is rank and card.pose.distance_px(pose) < CARD_PX / 2
             for card in self.cards[:-1]
         )

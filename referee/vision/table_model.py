@@ -140,7 +140,12 @@ class TableModel(KnownCards):
         """A face that may be a new card of the same rank must be at rest, and its suit well read."""
         sure = trail.sure_readings
         # A half-covered card never reads well, and the next card must not inherit its trail.
-        if pile and pile.has_buried(card.rank, trail.pose) and len(sure) > 1 and not trail.flew:
+        if (
+            pile
+            and pile.has_buried(card.rank, trail.pose, trail.last.at_ns)
+            and len(sure) > 1
+            and not trail.flew
+        ):
             return True
         if not (trail.flew or trail.looks_new):
             return trail.at_rest or bool(pile and card in pile.cards)
@@ -336,20 +341,22 @@ class TableModel(KnownCards):
 
     def _give_up_on(self, trail: Trail, now_ns: int) -> list[Report]:
         pile, sure = self.pile_of(trail), trail.sure_readings
+        landed_ns = trail.reveal_ns + LANDED_BY_NS
         if sure and (known := self._known_as(trail, sure[-1].rank, now_ns)):
             return self._found_again(known, trail, pile, now_ns)
         if (
             pile is None
-            or pile.has_buried(trail.likeliest_rank, trail.last.pose)
+            or pile.has_buried(trail.likeliest_rank, trail.last.pose, landed_ns)
             or self._is_not_the_pools_top(trail, pile, now_ns)
         ):
             self.trails.remove(trail)
             return []
         unheld = sum(each.plain and each.hidden < HALF_HIDDEN for each in trail.glimpses)
-        left_the_top_showing = pile.showed_at(trail.pose, after_ns=trail.reveal_ns + LANDED_BY_NS)
+        left_the_top_showing = pile.showed_at(trail.pose, after_ns=landed_ns)
         disproved = trail.is_no_card or trail.left_no_mark or left_the_top_showing
         like_a_card = (trail.looks_new or trail.seen_in_the_air) and not disproved
-        seen_to_come = self.came_in(trail) and unheld > 1 and like_a_card
+        seen_on_its_way = self.came_in(trail) and trail.showed_beyond(FLIGHT_PX)
+        seen_to_come = seen_on_its_way and unheld > 1 and like_a_card
         in_clear_view = [
             each for each in trail.readings if each.maybe_a_card and each.hidden < CLEAR_VIEW
         ]

@@ -196,3 +196,26 @@ def test_nothing_unread_landed_on_a_top_card_that_showed_afterwards(recogniser, 
     model.trails.append(replace(flight(55, 70, 80, 80), readings=[]))
     reports = model._give_up_on(model.trails[0], ms(5900))
     assert sum(isinstance(each.seen, Flip) for each in reports) == flips
+
+
+def test_one_faint_glimpse_from_afar_makes_no_unknown_card(recogniser):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    scrap = replace(flight(105, 80, 80, 80), readings=[])
+    scrap.glimpses[0] = scrap.first._replace(heat=0.4)
+    model.trails.append(scrap)
+    assert not any(isinstance(each.seen, Flip) for each in model._give_up_on(scrap, ms(5900)))
+    assert model.piles[MIDDLE].may_lack_a_card
+
+
+@pytest.mark.parametrize(("seen_ms", "doubted"), [(5500, False), (4900, True)])
+def test_a_buried_card_leaves_no_doubt_though_the_next_one_has_covered_the_top(
+    recogniser, seen_ms, doubted
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    queen = replace(NINE, rank=Rank.QUEEN, pose=pose_at(105), in_view=False, seen_ns=ms(seen_ms))
+    model.piles[MIDDLE].cards = [NINE, queen]
+    corner = flight(78, 78, 78, 78, from_a_card=True)
+    corner.readings = [replace(reading_of(Rank.NINE), clean_chance=0)]
+    model.trails.append(corner)
+    model._give_up_on(corner, ms(5600))
+    assert model.piles[MIDDLE].may_lack_a_card is doubted
