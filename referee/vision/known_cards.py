@@ -10,7 +10,7 @@ from referee.core.cards import Kind
 from referee.core.inputs import MIDDLE
 from referee.core.units import ms
 from referee.vision.glimpse import PLAIN_NEWNESS, Glimpse
-from referee.vision.lying import SETTLES_IN_NS, LyingCard
+from referee.vision.lying import IF_DRAGGED, SETTLES_IN_NS, LyingCard
 from referee.vision.overhead import CARD_PX
 from referee.vision.pile import DRAGGED_AWAY_NS, Pile
 from referee.vision.pose import Pose
@@ -93,7 +93,8 @@ class KnownCards:
                 yield from () if trail.flew else lay_there
             else:
                 yield from (c for c in pile.picked_up if now_ns - c.seen_ns < DRAGGED_AWAY_NS)
-            if pile is here or pile.may_have_gone_to(trail.first.pose, now_ns):
+            pushed = here and self._is_the_pool(here) and pile.top and not pile.top.in_view
+            if pile is here or pushed or pile.may_have_gone_to(trail.first.pose, now_ns):
                 yield from pile.cards
 
     def _is_new_as(self, trail: Trail, rank: Kind | None, now_ns: int) -> bool:
@@ -111,7 +112,10 @@ class KnownCards:
         pile = self.pile_of(trail)
         in_its_pile = any(card in each.cards for each in self.piles.values())
         played_on = pile if in_its_pile and pile and not self._is_the_pool(pile) else None
-        return card.odds_against(trail, by_the_table(self._scene, card, trail, played_on))
+        odds = card.odds_against(trail, by_the_table(self._scene, card, trail, played_on))
+        # Whole piles come to the pool, and a lower card that is taken for new would be its top.
+        pushed = pile and self._is_the_pool(pile) and card not in pile.cards and odds < math.inf
+        return min(odds, IF_DRAGGED) if pushed else odds
 
     def _known_as(self, trail: Trail, rank: Kind, now_ns: int) -> LyingCard | None:
         told_from_ns = () if trail.left_no_mark else trail.told_from_ns

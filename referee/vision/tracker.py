@@ -185,8 +185,8 @@ class Tracker:
         backs = self._pack.learn_the_backs(
             [self._recogniser.read(frame.pixels, at).crop for at in corners]
         )
-        # A scrap of a stack is faint, and is framed too badly to be known as a back.
-        faintest = PLAIN_HEAT if any(backs) else 0
+        # A stack that is faint or alone is not known as a back, and must not be learnt as a picture.
+        faintest = PLAIN_HEAT if self._pack.any_shape else 0
         faces = (glimpse for glimpse, back in zip(glimpses, backs, strict=True) if not back)
         return [glimpse for glimpse in faces if glimpse.heat > faintest]
 
@@ -233,7 +233,9 @@ class Tracker:
         strange = [each for each in strange if self._deserves_a_trail(each, least_new=0)]
         for trail in sorted(model.trails, key=lambda trail: (-trail.last.at_ns, -trail.last.heat)):
             # A card that lands squarely on its like passes for that card.
-            coming = trail.flew or trail.looks_new or trail.sure_readings
+            coming = (
+                trail.flew or trail.looks_new or trail.sure_readings or trail.plain_glimpses > 1
+            )
             landing = [
                 each for each in familiar if coming and each.pose.is_near(trail.last.pose, 2)
             ]

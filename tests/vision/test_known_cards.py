@@ -309,3 +309,29 @@ def test_a_card_that_is_being_gathered_is_not_played_by_a_scrap_that_follows_it(
 ):
     card = replace(NINE, moved_ns=ms(moved_ms), let_go_ns=ms(200), in_view=False, seen_ns=ms(5040))
     assert (card.odds_against(turning_from(55, ms(5000))) > 0) is is_another
+
+
+def test_a_lower_picture_of_a_pile_that_is_pushed_to_the_pool_is_no_new_card(recogniser):
+    model = Watched(recogniser, ("red", MIDDLE), twins=True).eyes._watching.tracker.model
+    places = model._scene.overhead.places
+
+    def at(point):
+        return Pose.of(framing.rectangle((point.real, point.imag), 28, 40, 0))
+
+    lower = replace(NINE, pose=at(places["red"] + 20), in_view=False)
+    model.piles["red"].cards = [lower, replace(lower, rank=Rank.KING, pose=at(places["red"]))]
+    face = flight(0, 0, 0)
+    poses = (at(places[MIDDLE] + away) for away in (30j, 15j, 0))
+    face.glimpses = [each._replace(pose=next(poses)) for each in face.glimpses]
+    assert model._known_as(face, Rank.NINE, face.last.at_ns) is lower
+
+
+@pytest.mark.parametrize(("glimpses", "followed"), [(2, True), (1, False)])
+def test_a_face_that_was_plainly_there_is_followed_though_it_passes_for_the_top(
+    recogniser, glimpses, followed
+):
+    tracker = Watched(recogniser).eyes._watching.tracker
+    face = replace(flight(*[78] * glimpses, new=0.25, from_a_card=True), readings=[])
+    tracker.model.trails.append(face)
+    tracker._follow([], [face.last._replace(at_ns=face.last.at_ns + FRAME_NS, new=0.1)])
+    assert (len(face.glimpses) > glimpses) is followed

@@ -13,7 +13,7 @@ from referee.core.units import in_ms, ms
 from referee.sim.pictures import picture
 from referee.vision.album import Album, Entry, is_plain
 from referee.vision.framing import CARD_IN_CROP, apart_px, length_of, rectangle, with_margin
-from referee.vision.layout import Layout
+from referee.vision.layout import Frame, Layout
 from referee.vision.likeness import Face
 from referee.vision.outline import Outline, changed_outline
 from referee.vision.overhead import Box, Overhead
@@ -22,6 +22,7 @@ from referee.vision.packs import Lie, OpenPack
 from referee.vision.pose import Pose
 from referee.vision.prints import NO_PRINT
 from referee.vision.reframing import trimmed
+from referee.vision.table_model import Piles
 from tests.vision.faces import NINE, flight, pose_at, reading_of
 from tests.vision.test_tracker import Watched
 
@@ -309,3 +310,13 @@ def test_a_new_card_that_is_held_is_compared_though_the_reader_finds_no_edges(
 @pytest.mark.parametrize(("still_frames", "just_landed"), [(0, False), (2, True), (10, False)])
 def test_a_card_has_just_landed_for_a_few_frames_after_it_stops(still_frames, just_landed):
     assert flight(50, 65, 80, *[80] * still_frames).has_just_landed is just_landed
+
+
+@pytest.mark.parametrize(("heat", "kept"), [(0.48, 0), (0.6, 1)])
+def test_a_faint_stack_that_is_seen_alone_before_play_is_not_a_picture(recogniser, heat, kept):
+    watched = Watched(recogniser)
+    watched.eyes.watch(Piles((MIDDLE,), twins=True, pack=OpenPack(), just_dealt=True))
+    watched.wait(0.1)
+    frame = Frame(watched.now_ns, watched.table.frame(watched.now_ns))
+    tracker = watched.eyes._watching.tracker
+    assert len(tracker._without_the_stacks(frame, [flight(80, heat=heat).last])) == kept
