@@ -90,7 +90,9 @@ class KnownCards:
         for pile in self.piles.values():
             if pile is here and trail.at_rest:  # Its top card may only have seemed to go.
                 lay_there = (c for c in pile.picked_up[-1:] if c.pose.is_near(trail.pose))
-                yield from () if trail.flew else lay_there
+                # A pile that is dragged across it can pass for its flight, but leaves the spot as it was.
+                played_again = trail.flew and not trail.left_its_spot_as_it_was
+                yield from () if played_again else lay_there
             else:
                 yield from (c for c in pile.picked_up if now_ns - c.seen_ns < DRAGGED_AWAY_NS)
             pushed = here and self._is_the_pool(here) and pile.top and not pile.top.in_view

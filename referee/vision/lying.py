@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from referee.core.cards import SUITS, Kind, Rank
 from referee.core.units import FRAME_NS, ms
 from referee.vision.framing import Floats, Image, as_floats
-from referee.vision.glimpse import PLAIN_NEWNESS, Glimpse
+from referee.vision.glimpse import Glimpse
 from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
 from referee.vision.prints import Print
@@ -170,7 +170,7 @@ class LyingCard:
             by_movement = BY_STAYING if stayed else self._by_movement(trail)
             return by_the_table + max(self._by_suit(trail), BY_A_COPY) + by_movement
         # A passing hand can look like a flight, but only a twin leaves the spot as it was.
-        as_it_was = trail.last.new < PLAIN_NEWNESS and trail.last.hidden < CLEAR_VIEW
+        as_it_was = trail.left_its_spot_as_it_was
         only_faintly_came = not (trail.looks_new or trail.seen_in_the_air or trail.plainly_flew)
         stayed = (as_it_was or never_covered or only_faintly_came) and self.pose.is_near(trail.pose)
         stayed &= not (

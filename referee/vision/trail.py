@@ -240,6 +240,10 @@ class Trail(ReadFace):
         return not (self.flew or self.from_a_card or self.there_at_the_start)
 
     @property
+    def left_its_spot_as_it_was(self) -> bool:
+        return self.last.new < PLAIN_NEWNESS and self.last.hidden < CLEAR_VIEW
+
+    @property
     def left_no_mark(self) -> bool:
         """A picture that lands changes the table, and for good."""
         return (

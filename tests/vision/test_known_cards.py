@@ -335,3 +335,18 @@ def test_a_face_that_was_plainly_there_is_followed_though_it_passes_for_the_top(
     tracker.model.trails.append(face)
     tracker._follow([], [face.last._replace(at_ns=face.last.at_ns + FRAME_NS, new=0.1)])
     assert (len(face.glimpses) > glimpses) is followed
+
+
+@pytest.mark.parametrize(("new", "report"), [(0.05, "Showing"), (0.7, "Flip")])
+def test_a_pile_that_only_seemed_to_go_is_not_played_by_another_that_crosses_it(
+    recogniser, new, report
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    model.piles[MIDDLE].picked_up = [
+        replace(NINE, in_view=False, seen_ns=ms(4500), let_go_ns=ms(200))
+    ]
+    face = flight(66, 80, 80)
+    face.glimpses[1:] = [each._replace(new=new) for each in face.glimpses[1:]]
+    face.readings *= 2
+    model.trails.append(face)
+    assert [type(each.seen).__name__ for each in model.explain(face.last.at_ns)] == [report]
