@@ -173,10 +173,9 @@ class LyingCard:
         as_it_was = trail.left_its_spot_as_it_was
         only_faintly_came = not (trail.looks_new or trail.seen_in_the_air or trail.plainly_flew)
         stayed = (as_it_was or never_covered or only_faintly_came) and self.pose.is_near(trail.pose)
-        stayed &= not (
-            trail.flew and trail.showed_beyond(FLIGHT_PX) and self._was_buried_before(trail)
-        )
         by_suit = self._by_suit(trail)
+        if by_suit > 0 and trail.flew and trail.showed_beyond(FLIGHT_PX):
+            stayed &= not self._was_buried_before(trail)  # The spot may be as a later card left it.
         odds = by_suit + (BY_STAYING if stayed else self._by_movement(trail))
         if apart and by_suit < LIKELY_THE_SAME_SUIT and not self._was_buried_before(trail):
             return min(odds, IF_DRAGGED)

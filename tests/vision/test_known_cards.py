@@ -343,9 +343,9 @@ def test_a_pile_that_only_seemed_to_go_is_not_played_by_another_that_crosses_it(
 ):
     model = Watched(recogniser).eyes._watching.tracker.model
     model.piles[MIDDLE].picked_up = [
-        replace(NINE, in_view=False, seen_ns=ms(4500), let_go_ns=ms(200))
+        replace(NINE, in_view=False, seen_ns=ms(2500), let_go_ns=ms(200))
     ]
-    face = flight(66, 80, 80)
+    face = flight(55, 80, 80)
     face.glimpses[1:] = [each._replace(new=new) for each in face.glimpses[1:]]
     face.readings *= 2
     model.trails.append(face)
