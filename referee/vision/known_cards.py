@@ -119,13 +119,17 @@ class KnownCards:
         pushed = pile and self._is_the_pool(pile) and card not in pile.cards and odds < math.inf
         return min(odds, IF_DRAGGED) if pushed else odds
 
-    def _known_as(self, trail: Trail, rank: Kind, now_ns: int) -> LyingCard | None:
+    def _odds_against_each(self, trail: Trail, rank: Kind, now_ns: int) -> dict[LyingCard, float]:
+        """Of the known cards that a face of this rank may be, the newest first."""
         told_from_ns = () if trail.left_no_mark else trail.told_from_ns
-        odds = {
+        return {
             card: self._odds_against(card, trail)
             for card in reversed(list(self._could_be_at(trail, now_ns)))
             if card.rank is rank and card.played_ns not in told_from_ns
         }
+
+    def _known_as(self, trail: Trail, rank: Kind, now_ns: int) -> LyingCard | None:
+        odds = self._odds_against_each(trail, rank, now_ns)
         likeliest = min(odds, key=odds.__getitem__, default=None)
         if likeliest and odds[likeliest] < 0:
             return likeliest
@@ -139,8 +143,7 @@ class KnownCards:
         """It may or may not be a known card, and its suit will say which once the hand has gone."""
         if self._twins or (trail.at_rest and trail.last.hidden < CLEAR_VIEW):
             return False
-        alike = (card for card in self._could_be_at(trail, now_ns) if card.rank is rank)
-        odds = min((self._odds_against(card, trail) for card in alike), default=math.inf)
+        odds = min(self._odds_against_each(trail, rank, now_ns).values(), default=math.inf)
         return abs(odds) < -NEARLY_A_TWIN
 
     def _may_be_its_twin(self, card: LyingCard, trail: Trail) -> bool:

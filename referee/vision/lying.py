@@ -158,8 +158,9 @@ class LyingCard:
         lay_there_too = trail.any_shape and self.seen_ns > trail.last.at_ns - trail.rested_ns
         if apart and (lay_there_too or (self.in_view and self.seen_ns >= trail.last.at_ns)):
             return math.inf
+        by_suit = self._by_suit(trail)
         clear = any(each.in_clear_view for each in trail.sure_readings)
-        another_suit = trail.flew and clear and self._by_suit(trail) > SUREST_SUIT
+        another_suit = trail.flew and clear and by_suit > SUREST_SUIT
         too_faint = not (trail.plain_glimpses or another_suit) and self.pose.is_near(trail.pose, 2)
         if (too_faint or self._is_being_let_go(trail)) and not self._is_the_other_colour(trail):
             return -math.inf
@@ -168,12 +169,11 @@ class LyingCard:
             # A twin that came to lie this near would have hidden some of it.
             stayed = never_covered and not trail.moved
             by_movement = BY_STAYING if stayed else self._by_movement(trail)
-            return by_the_table + max(self._by_suit(trail), BY_A_COPY) + by_movement
+            return by_the_table + max(by_suit, BY_A_COPY) + by_movement
         # A passing hand can look like a flight, but only a twin leaves the spot as it was.
         as_it_was = trail.left_its_spot_as_it_was
         only_faintly_came = not (trail.looks_new or trail.seen_in_the_air or trail.plainly_flew)
         stayed = (as_it_was or never_covered or only_faintly_came) and self.pose.is_near(trail.pose)
-        by_suit = self._by_suit(trail)
         if by_suit > 0 and trail.flew and trail.showed_beyond(FLIGHT_PX):
             stayed &= not self._was_buried_before(trail)  # The spot may be as a later card left it.
         odds = by_suit + (BY_STAYING if stayed else self._by_movement(trail))

@@ -10,7 +10,7 @@ import numpy as np
 
 from referee.core.cards import Kind
 from referee.vision.framing import Floats, as_floats, length_of
-from referee.vision.recogniser import CLEAR_VIEW, LEAST_RANK_CHANCE, MOST_SOFTNESS, Reading
+from referee.vision.recogniser import LEAST_RANK_CHANCE, Reading
 
 STEADY_READINGS, SURE_VOTES = 4, 3
 FAIR_RANK_CHANCE = 0.8
@@ -68,7 +68,7 @@ class ReadFace:
 
     def is_borne_out_as(self, rank: Kind) -> bool:
         """Both ends have plainly read so several times, if only once as one clean card."""
-        plain = [each.rank for each in self.readings if each.ends_are_plain]
+        plain = [each.rank for each in self.readings if each.has_plain_ends()]
         return not self.any_shape and set(plain) == {rank} and len(plain) >= STEADY_READINGS - 1
 
     @property
@@ -83,10 +83,7 @@ class ReadFace:
         plain = [
             each.rank
             for each in self.readings[-STEADY_READINGS:]
-            if each.ends_agree
-            and each.rank_chance >= (FAIR_RANK_CHANCE if each.in_clear_view else LEAST_RANK_CHANCE)
-            and each.hidden < CLEAR_VIEW
-            and each.softness <= MOST_SOFTNESS
+            if each.has_plain_ends(FAIR_RANK_CHANCE if each.in_clear_view else LEAST_RANK_CHANCE)
         ]
         ranks = {*plain, *(each.rank for each in self.readings if each.sure and each.in_clear_view)}
         return plain[0] if len(plain) == STEADY_READINGS and len(ranks) == 1 else None

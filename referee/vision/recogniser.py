@@ -120,10 +120,9 @@ class Reading:
     def sure(self) -> bool:
         return self.clean_chance >= LEAST_CLEAN_CHANCE and self.names_a_card
 
-    @property
-    def ends_are_plain(self) -> bool:
+    def has_plain_ends(self, least_chance: float = LEAST_RANK_CHANCE) -> bool:
         """With no hand near, though it may not pass for one clean card."""
-        plain = self.ends_agree and self.rank_chance >= LEAST_RANK_CHANCE
+        plain = self.ends_agree and self.rank_chance >= least_chance
         return plain and self.hidden < CLEAR_VIEW and self.softness <= MOST_SOFTNESS
 
     @cached_property

@@ -84,7 +84,7 @@ class Trail(ReadFace):
         self.readings.append(reading)
         self.read_ns = at_ns
         self.clear_readings += self.at_rest and self.last.hidden < UNHINDERED
-        if self.is_no_card and not any(each.ends_are_plain for each in self.readings):
+        if self.is_no_card and not any(each.has_plain_ends() for each in self.readings):
             self.disproved_ns = at_ns
         card_sized = abs(pose.flatness - 1) < (0.7 if self.any_shape else 0.4)
         # The network can be wrong by a quarter turn, and a clean reading cannot.
