@@ -47,6 +47,8 @@ from referee.judge.judging import Judging, Race
 
 CAMERA_BLUR_NS = ms(70)
 """How far past Lead to look for a card whose reveal was timed a little late: two frames."""
+LONE_HAND_LIFTS_NS = ms(1000)
+"""From its press. One that stays on the pile for longer is waiting for the verdict."""
 
 
 def _catch_up(judging: Judging, first: Press) -> None:
@@ -74,21 +76,39 @@ def _catch_up(judging: Judging, first: Press) -> None:
         elif isinstance(item, Call):
             count.on_count_call(judging, item)
     if not claims.claim_at(judging, first.at_ns, first.seat).best:
-        for pile in sorted(judging.table.senses.blocked & hidden_since):
+        too_late_to_prompt_it = hidden_since | _just_played_on(judging, first)
+        for pile in sorted(judging.table.senses.blocked & too_late_to_prompt_it):
             _see_if_it_shows_unchanged(judging, pile, first)
+
+
+def _just_played_on(judging: Judging, first: Press) -> set[str]:
+    """The pile whose card came so soon before the press that no later one can have been reacted to."""
+    return {
+        turn.seat if judging.game.own_piles else MIDDLE
+        for turn in judging.table.turns[-1:]
+        if turn.seat and first.at_ns < turn.at_ns + sights.QUICKEST_TURN_NS
+    }
 
 
 def _see_if_it_shows_unchanged(judging: Judging, pile: str, first: Press) -> None:
     """It was hidden too late to have prompted the press, often by the presser's own hand.
 
-    A card could still have come within Lead, which is ruled out if the old top card shows again. That is
-    waited for only as long as a false snap waits anyway.
+    A card could still have come within Lead, which is ruled out if the old top card shows again. A lone
+    hand is given time to lift, which is quicker than a question. A crowd would be asked anyway.
     """
-    until_ns = first.at_ns + ms(judging.rules.false_calls_ms)
-    sight = judging.timeline.first(Seen, until_ns, lambda each: each.pile == pile)
-    if isinstance(sight, InView):
-        judging.timeline.take(sight)
-        sights.on_sight(judging, sight)
+    line = judging.timeline
+
+    def ends_the_block(sight: Seen) -> bool:
+        return sight.pile == pile and not isinstance(sight, Blocked)
+
+    end = line.first(Seen, first.at_ns + ms(judging.rules.false_calls_ms), ends_the_block)
+    if not (end or isinstance(first, Slap) or races.most_of_the_table_joins(judging, first)):
+        end = line.first(Seen, first.at_ns + LONE_HAND_LIFTS_NS, ends_the_block)
+    if isinstance(end, InView):
+        for sight in line.waiting[: line.waiting.index(end) + 1]:
+            if isinstance(sight, Seen) and sight.pile == pile:
+                line.take(sight)
+                sights.on_sight(judging, sight)
 
 
 def _is_ignored(judging: Judging, claim: Claim, at_ns: int) -> bool:

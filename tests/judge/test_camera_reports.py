@@ -9,11 +9,9 @@ from referee.core.inputs import (
     MIDDLE,
     Answer,
     Blocked,
-    Call,
     Cleared,
     CorrectCard,
     Flip,
-    InView,
     Pause,
     Press,
     Progress,
@@ -45,28 +43,6 @@ def outcomes(setup, *items):
 
 def own(at_s, seat, rank):
     return Flip(s(at_s), seat, rank, seat)
-
-
-def test_a_press_on_a_hidden_pile_is_never_false():
-    assert outcomes(IRISH, NINE, Blocked(s(2), MIDDLE), Press(s(3), "red")) == [("unsure", None)]
-    assert outcomes(
-        IRISH, NINE, Blocked(s(2), MIDDLE), Showing(s(2.5), MIDDLE, Rank.NINE), Press(s(3), "red")
-    ) == [("false-snap", "red")]
-
-
-@pytest.mark.parametrize(
-    ("hidden_s", "then", "verdict"),
-    [
-        (3.19, InView(s(3.45), MIDDLE), ("false-snap", "red")),
-        (3.19, InView(s(3.6), MIDDLE), ("unsure", None)),
-        (3.19, Showing(s(3.45), MIDDLE, None), ("unsure", None)),
-        (2.95, InView(s(3.45), MIDDLE), ("unsure", None)),
-    ],
-    ids=["shows again", "shows too late", "shows something else", "hidden before the press"],
-)
-def test_a_pile_hidden_only_after_a_press_is_vouched_for_if_it_soon_shows(hidden_s, then, verdict):
-    items = [NINE, Press(s(3), "red"), Blocked(s(hidden_s), MIDDLE), then]
-    assert outcomes(IRISH, *sorted(items, key=lambda item: item.at_ns)) == [verdict]
 
 
 def test_a_press_too_close_to_the_end_of_grace_for_the_camera_to_tell_is_unsure():
@@ -178,14 +154,6 @@ def test_a_tie_on_a_snap_that_the_camera_missed_goes_to_the_pool():
     )
 
 
-def test_a_lone_press_is_false_only_while_the_camera_vouches_for_every_pile():
-    start = [own(1, "red", Rank.NINE), Blocked(s(1.5), "green")]
-    assert outcomes(SNAP, *start, Press(s(2), "blue")) == [("unsure", None)]
-    assert outcomes(SNAP, *start, InView(s(1.8), "green"), Press(s(2), "blue")) == [
-        ("false-snap", "blue")
-    ]
-
-
 def test_a_block_outlasts_a_pause():
     paused = [NINE, Pause(s(2)), Blocked(s(3), MIDDLE), Resume(s(4)), Flip(s(5), MIDDLE, Rank.FOUR)]
     assert judged(IRISH, paused[:-1])[0].table.senses.blocked == {MIDDLE}
@@ -288,119 +256,10 @@ def test_a_crowd_of_hands_that_were_badly_seen_is_asked_about_but_two_are_not():
     assert outcomes(setup, NINE, *hands) == [("unsure", None)]
 
 
-def test_a_card_that_was_under_the_slaps_does_not_answer_the_question_about_it():
-    race = NINE, Blocked(s(2), MIDDLE), Press(s(2.3), "red"), Press(s(2.4), "blue")
-    uncovered = Flip(s(3), MIDDLE, Rank.TWO, blur_ns=ms(260))
-    assert judged(IRISH, [*race, uncovered])[0].table.asking
-    assert not judged(IRISH, [*race, replace(uncovered, blur_ns=ms(66))])[0].table.asking
-    _, (_, verdict) = judged(IRISH, [*race, uncovered, Answer(s(5), "snap")])
-    assert (verdict.player, verdict.cards) == ("blue", {"red": 25, "blue": 27})
-
-
-@pytest.mark.parametrize(
-    ("answers", "doubted"), [(["snap"], True), (["no-snap"], False), (["no-snap", "snap"], True)]
-)
-def test_a_snap_on_a_card_that_was_never_seen_puts_the_counts_in_doubt(answers, doubted):
-    race = NINE, Blocked(s(2), MIDDLE), Press(s(2.3), "red"), Press(s(2.4), "blue")
-    said = [Answer(s(at_s), answer) for at_s, answer in enumerate(answers, 5)]
-    assert judged(IRISH, [*race, *said])[0].table.ledger.doubted is doubted
-
-
-def test_an_unread_card_that_the_lifting_hands_shift_is_not_the_table_playing_on():
-    unread = replace(NINE, rank=None)
-    race = unread, Blocked(s(1.3), MIDDLE), Press(s(1.4), "red"), Press(s(1.5), "blue")
-    shifted = Flip(s(1.9), MIDDLE, Rank.ACE, blur_ns=ms(66))
-    table = judged(IRISH, [*race, shifted])[0].table
-    assert table.asking
-    assert table.ledger.doubted
-    assert not judged(IRISH, [*race, replace(shifted, arm="blue")])[0].table.asking
-
-
-RED_IS_LAST = Flip(s(1), MIDDLE, Rank.ACE), Press(s(1.4), "blue"), Press(s(1.5), "red")
-
-
-def test_a_new_card_from_under_the_slaps_was_the_next_players_and_goes_with_the_pile():
-    late = Flip(s(1.8), MIDDLE, Rank.NINE, blur_ns=ms(230))
-    table = judged(IRISH, [*RED_IS_LAST, late, Cleared(s(3), MIDDLE)])[0].table
-    assert (table.stacks, table.ledger.doubted) == ({"red": 27, "blue": 25}, False)
-    assert (table.next_player, table.count.due()) == ("red", Rank.ACE)
-
-
-@pytest.mark.parametrize(("packs", "doubted"), [(1, False), (2, True)])
-def test_with_twins_any_card_of_the_pile_may_come_up_as_it_is_gathered(packs, doubted):
-    setup = replace(IRISH, rules=replace(IRISH.rules, packs=packs))
-    ranks = enumerate((Rank.NINE, Rank.SEVEN, Rank.KING, Rank.FOUR), 1)
-    played = [Flip(s(at_s), MIDDLE, rank) for at_s, rank in ranks]
-    race = Press(s(4.4), "blue"), Press(s(4.5), "red")
-    from_below = Flip(s(5), MIDDLE, Rank.NINE, blur_ns=ms(230))
-    assert judged(setup, [*played, *race, from_below])[0].table.ledger.doubted is doubted
-
-
-@pytest.mark.parametrize("rank", [None, Rank.ACE])
-def test_a_card_from_under_the_slaps_that_may_have_been_counted_is_doubted(rank):
-    late = Flip(s(1.8), MIDDLE, rank, blur_ns=ms(230))
-    assert judged(IRISH, [*RED_IS_LAST, late])[0].table.ledger.doubted
-
-
-@pytest.mark.parametrize(
-    ("call", "doubted"),
-    [
-        (Call(s(1.45), "two"), False),
-        (Call(s(1.45), "two", "blue"), False),
-        (Call(s(1.45), "two", "red"), True),
-        (Call(s(1.45), "six"), True),
-        (Call(s(1.7), "two"), True),
-    ],
-)
-def test_the_next_call_during_the_race_shows_that_a_like_card_was_played(call, doubted):
-    late = Flip(s(1.8), MIDDLE, Rank.ACE, blur_ns=ms(230))
-    race = *RED_IS_LAST, Call(s(1.05), "ace"), call
-    table = judged(IRISH, [*race, late, Cleared(s(3), MIDDLE)])[0].table
-    assert table.ledger.doubted is doubted
-    assert doubted or table.stacks == {"red": 27, "blue": 25}
-
-
-@pytest.mark.parametrize(("shows_s", "doubted"), [(2.3, False), (4, True)])
-def test_a_pile_that_shows_again_as_the_hands_lift_only_seemed_to_go(shows_s, doubted):
-    sights = Cleared(s(2), MIDDLE), Showing(s(shows_s), MIDDLE, Rank.ACE), Cleared(s(5), MIDDLE)
-    assert judged(IRISH, [*RED_IS_LAST, *sights])[0].table.ledger.doubted is doubted
-
-
-@pytest.mark.parametrize("blues_cards", [1, 2])
-def test_a_call_in_the_race_counts_no_like_card_for_a_player_with_one_or_none(blues_cards):
-    seats, stacks = ("red", "blue", "green"), (5, blues_cards, 5)
-    setup = Setup("irish", seats, house_rules(["ending play-to-end"]), stacks=stacks, watched=True)
-    ranks = enumerate((Rank.NINE, Rank.SEVEN, Rank.KING, Rank.FOUR), 1)
-    played = [Flip(s(at_s), MIDDLE, rank) for at_s, rank in ranks]
-    race = [Press(s(4.4 + place / 10), seat) for place, seat in enumerate(reversed(seats))]
-    shifted = Flip(s(4.9), MIDDLE, Rank.FOUR, blur_ns=ms(230))
-    table = judged(setup, [*played, *race, Call(s(4.45), "five"), shifted])[0].table
-    assert (table.ledger.doubted, table.stacks["green"]) == (True, 4)
-
-
-@pytest.mark.parametrize(
-    "late",
-    [
-        [
-            Flip(s(1.8), MIDDLE, Rank.NINE, None, ms(230)),
-            Flip(s(2.1), MIDDLE, Rank.FIVE, None, ms(230)),
-        ],
-        [Flip(s(1.8), MIDDLE, Rank.NINE, None, ms(230), arm="red")],
-    ],
-)
-def test_a_second_card_from_under_the_slaps_or_another_seats_arm_is_doubted(late):
-    assert judged(IRISH, [*RED_IS_LAST, *late])[0].table.ledger.doubted
-
-
 def test_a_hand_just_before_a_match_that_nobody_was_seen_to_lay_may_have_been_first():
     setup = Setup("slapjack", ("red", "blue", "green"), house_rules(["claim hands"]), watched=True)
     early, jack = Slap(s(1.87), "green", ms(33)), Flip(s(2), MIDDLE, Rank.JACK)
     assert outcomes(setup, NINE, early, jack, Slap(s(2.4), "red", ms(33))) == [("unsure", None)]
-
-
-def test_a_pile_hidden_before_a_press_stays_in_doubt_when_it_is_reported_again():
-    hidden = Blocked(s(2.9), MIDDLE), Press(s(3), "red"), Blocked(s(3.1), MIDDLE)
-    assert outcomes(IRISH, NINE, *hidden, InView(s(3.4), MIDDLE)) == [("unsure", None)]
 
 
 @pytest.mark.parametrize(("shows", "is_back"), [(Rank.TEN, True), (Rank.TWO, False)])

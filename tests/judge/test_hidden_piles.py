@@ -1,0 +1,86 @@
+"""A press on a pile that the camera cannot vouch for."""
+
+import pytest
+
+from referee.core.cards import Rank
+from referee.core.inputs import (
+    MIDDLE,
+    Blocked,
+    InView,
+    Press,
+    Progress,
+    Sense,
+    Showing,
+)
+from referee.core.units import seconds as s
+from referee.judge.step import begin, step
+from tests.judge.test_camera_reports import IRISH, NINE, SNAP, outcomes, own
+from tests.judge.test_properties import judged
+
+
+def test_a_press_on_a_hidden_pile_is_never_false():
+    assert outcomes(IRISH, NINE, Blocked(s(2), MIDDLE), Press(s(3), "red")) == [("unsure", None)]
+    assert outcomes(
+        IRISH, NINE, Blocked(s(2), MIDDLE), Showing(s(2.5), MIDDLE, Rank.NINE), Press(s(3), "red")
+    ) == [("false-snap", "red")]
+
+
+@pytest.mark.parametrize(
+    ("hidden_s", "then", "verdict"),
+    [
+        (3.19, InView(s(3.45), MIDDLE), ("false-snap", "red")),
+        (3.19, InView(s(3.9), MIDDLE), ("false-snap", "red")),
+        (3.19, InView(s(4.1), MIDDLE), ("unsure", None)),
+        (3.19, Showing(s(3.45), MIDDLE, None), ("unsure", None)),
+        (2.95, InView(s(3.45), MIDDLE), ("unsure", None)),
+    ],
+    ids=[
+        "shows again",
+        "as the hand lifts",
+        "shows too late",
+        "shows something else",
+        "hidden before the press",
+    ],
+)
+def test_a_pile_hidden_only_after_a_press_is_vouched_for_if_it_soon_shows(hidden_s, then, verdict):
+    items = [NINE, Press(s(3), "red"), Blocked(s(hidden_s), MIDDLE), then]
+    assert outcomes(IRISH, *sorted(items, key=lambda item: item.at_ns)) == [verdict]
+
+
+def test_a_lone_press_is_false_only_while_the_camera_vouches_for_every_pile():
+    start = [own(1, "red", Rank.NINE), Blocked(s(1.5), "green")]
+    assert outcomes(SNAP, *start, Press(s(2), "blue")) == [("unsure", None)]
+    assert outcomes(SNAP, *start, InView(s(1.8), "green"), Press(s(2), "blue")) == [
+        ("false-snap", "blue")
+    ]
+
+
+def test_a_pile_hidden_before_a_press_stays_in_doubt_when_it_is_reported_again():
+    hidden = Blocked(s(2.9), MIDDLE), Press(s(3), "red"), Blocked(s(3.1), MIDDLE)
+    assert outcomes(IRISH, NINE, *hidden, InView(s(3.4), MIDDLE)) == [("unsure", None)]
+
+
+@pytest.mark.parametrize(
+    ("pressed_s", "verdict"), [(1.4, ("false-snap", "red")), (1.6, ("unsure", None))]
+)
+def test_a_pile_hidden_just_after_its_card_came_can_have_had_no_other(pressed_s, verdict):
+    hidden = Blocked(s(1.3), MIDDLE), Press(s(pressed_s), "red"), InView(s(1.8), MIDDLE)
+    assert outcomes(IRISH, NINE, *hidden) == [verdict]
+
+
+def test_a_pile_that_is_reported_hidden_twice_is_in_view_once_it_shows():
+    hidden = Blocked(s(3.15), MIDDLE), Blocked(s(3.4), MIDDLE), InView(s(3.6), MIDDLE)
+    state, verdicts = judged(IRISH, [NINE, Press(s(3), "red"), *hidden])
+    assert ([each.outcome for each in verdicts], state.table.senses.blocked) == (
+        ["false-snap"],
+        set(),
+    )
+
+
+def test_a_crowd_is_asked_without_waiting_for_its_hands_to_lift():
+    race = Press(s(3), "red"), Press(s(3.1), "blue"), Blocked(s(3.15), MIDDLE)
+    state, verdicts = begin(IRISH), []
+    for item in (NINE, *race, *(Progress(s(3.6), sense) for sense in Sense)):
+        state, said = step(state, item)
+        verdicts += said
+    assert [each.outcome for each in verdicts] == ["unsure"]
