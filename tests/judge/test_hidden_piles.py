@@ -64,7 +64,7 @@ def test_a_pile_hidden_before_a_press_stays_in_doubt_when_it_is_reported_again()
     ("pressed_s", "verdict"), [(1.4, ("false-snap", "red")), (1.6, ("unsure", None))]
 )
 def test_a_pile_hidden_just_after_its_card_came_can_have_had_no_other(pressed_s, verdict):
-    hidden = Blocked(s(1.3), MIDDLE), Press(s(pressed_s), "red"), InView(s(1.8), MIDDLE)
+    hidden = Blocked(s(1.3), MIDDLE), Press(s(pressed_s), "red"), InView(s(1.88), MIDDLE)
     assert outcomes(IRISH, NINE, *hidden) == [verdict]
 
 
