@@ -41,7 +41,7 @@ class KnownCards:
         name = self._scene.overhead.pile_at(trail.pose.centre)
         return self.piles[name] if name else None
 
-    def _is_the_pool(self, pile: Pile) -> bool:
+    def is_the_pool(self, pile: Pile) -> bool:
         return len(self.piles) > 1 and pile.name == MIDDLE
 
     def came_in(self, trail: Trail) -> bool:
@@ -72,9 +72,17 @@ class KnownCards:
         beneath = [card for card in self.cards() if card.pose.distance_px(trail.pose) < CARD_PX / 3]
         if trail.there_at_the_start or any(card.rank is None for card in beneath):
             return True
+        if self.pile_of(trail) is None:  # It is being carried off, and fingers are on it.
+            return False
         just_laid = any(trail.first.at_ns < card.played_ns + SETTLES_IN_NS for card in beneath)
+        # With a later card over some of it, a picture is unlike any in the album.
+        half_buried = (
+            not trail.moved
+            and any(card.pose.is_near(trail.pose, slack=2) for card in beneath)
+            and not any(top in beneath for top in self.tops())
+        )
         return trail.last.new > PLAIN_NEWNESS and (
-            trail.flew or (trail.looks_new and not just_laid)
+            trail.flew or (trail.looks_new and not (just_laid or half_buried))
         )
 
     def strayed_onto_a_card(self, trail: Trail, framed: Pose, rank: Kind) -> bool:
@@ -95,13 +103,14 @@ class KnownCards:
                 yield from () if played_again else lay_there
             else:
                 yield from (c for c in pile.picked_up if now_ns - c.seen_ns < DRAGGED_AWAY_NS)
-            pushed = here and self._is_the_pool(here) and pile.top and not pile.top.in_view
+            pushed = here and self.is_the_pool(here) and pile.top and not pile.top.in_view
             if pile is here or pushed or pile.may_have_gone_to(trail.first.pose, now_ns):
                 yield from pile.cards
 
-    def _is_new_as(self, trail: Trail, rank: Kind | None, now_ns: int) -> bool:
+    def is_new_as(self, trail: Trail, rank: Kind | None, now_ns: int) -> bool:
         """It has changed the table, and no card that may be there has this rank, is unread, or shows."""
-        if rank is None or not (trail.looks_new and trail.plain_glimpses):
+        changed_it = (trail.looks_new and trail.plain_glimpses) or trail.is_new_where_it_shows
+        if rank is None or not changed_it:
             return False
         return not any(
             card.rank in (rank, None) or (card.in_view and card.pose.is_near(trail.pose))
@@ -113,10 +122,10 @@ class KnownCards:
             return card.odds_against(trail)
         pile = self.pile_of(trail)
         in_its_pile = any(card in each.cards for each in self.piles.values())
-        played_on = pile if in_its_pile and pile and not self._is_the_pool(pile) else None
+        played_on = pile if in_its_pile and pile and not self.is_the_pool(pile) else None
         odds = card.odds_against(trail, by_the_table(self._scene, card, trail, played_on))
         # Whole piles come to the pool, and a lower card that is taken for new would be its top.
-        pushed = pile and self._is_the_pool(pile) and card not in pile.cards and odds < math.inf
+        pushed = pile and self.is_the_pool(pile) and card not in pile.cards and odds < math.inf
         return min(odds, IF_DRAGGED) if pushed else odds
 
     def _odds_against_each(self, trail: Trail, rank: Kind, now_ns: int) -> dict[LyingCard, float]:
@@ -133,10 +142,15 @@ class KnownCards:
         likeliest = min(odds, key=odds.__getitem__, default=None)
         if likeliest and odds[likeliest] < 0:
             return likeliest
-        # A held picture waits to be seen whole, and slaps would spoil the evidence meanwhile.
+        # Hands can spoil the evidence before the face is settled: that both were in view at once, or
+        # how a picture came that now waits to be seen whole.
         held = sum(each.in_part for each in trail.sure_readings) > 1
-        if held and trail.at_rest and (trail.flew or trail.looks_new):
-            trail.told_from_ns |= {card.played_ns for card in odds}
+        if trail.flew or trail.looks_new:
+            trail.told_from_ns |= {
+                card.played_ns
+                for card in odds
+                if (held and trail.at_rest) or (trail.moved and odds[card] == math.inf)
+            }
         return None
 
     def _awaits_a_clear_view(self, trail: Trail, rank: Kind, now_ns: int) -> bool:

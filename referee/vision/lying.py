@@ -11,6 +11,7 @@ from referee.core.cards import SUITS, Kind, Rank
 from referee.core.units import FRAME_NS, ms
 from referee.vision.framing import Floats, Image, as_floats
 from referee.vision.glimpse import Glimpse
+from referee.vision.naming import A_LIKELY_SUIT
 from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
 from referee.vision.prints import Print
@@ -31,7 +32,6 @@ SETTLES_IN_NS, SLIDES_UNSEEN_NS = ms(450), ms(250)
 BURIED_FOR_NS = ms(2000)
 """Longer than a hand hides a card that it pushes."""
 
-A_LIKELY_SUIT = 0.2
 SUREST_SUIT = 4.0
 """In log odds. The reader does confuse suits, however sure it is."""
 BY_TURNING, BY_FLIGHT, BY_STAYING = 6.0, 2.5, -3.0
@@ -61,6 +61,8 @@ class LyingCard:
     covered_ns: int = 0
     """When its print was last looked for, and not found."""
     moved_ns: int = 0
+    found_ns: int = 0
+    """When it was last read again."""
     guess: Kind | None = None
     """What an unread card read as, too seldom to be named."""
     hints: tuple[Reading, ...] = ()
@@ -104,7 +106,7 @@ class LyingCard:
     def found_on(self, trail: Trail, scene: Scene, now_ns: int) -> None:
         if not trail.pose.is_near(self.pose):
             self.moved_ns = now_ns
-        self.pose, self.seen_ns = trail.pose, trail.last.at_ns
+        self.pose, self.seen_ns, self.found_ns = trail.pose, trail.last.at_ns, now_ns
         self.in_view = self.seen_ns == now_ns
         self._note_if_missing(now_ns, missing=not self.in_view and scene.has_gone(self.pose))
         if self.in_view:

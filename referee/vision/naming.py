@@ -13,7 +13,8 @@ from referee.vision.framing import Floats, as_floats, length_of
 from referee.vision.recogniser import LEAST_RANK_CHANCE, Reading
 
 STEADY_READINGS, SURE_VOTES = 4, 3
-FAIR_RANK_CHANCE = 0.8
+FAIR_RANK_CHANCE, NEARLY_SURE = 0.8, 0.9
+A_LIKELY_SUIT = 0.2
 FINGERS_ON_IT = 0.12
 """The share of a card from which fingers may hide a pip."""
 ON_ITS_WAY = 0.22
@@ -66,6 +67,13 @@ class ReadFace:
             np.hypot(*(sure[0] - sure[-1]).mean(axis=0)) > ON_ITS_WAY * length_of(sure[0])
         )
 
+    def is_plainly_not(self, other: "ReadFace") -> bool:
+        """Fingers can change the rank that a card reads as, but seldom its suit as well."""
+        mine, theirs = self.sure_readings, other.sure_readings
+        if not (mine and theirs) or mine[0].rank is theirs[0].rank:
+            return False
+        return float(self.suit_chances @ other.suit_chances) < A_LIKELY_SUIT
+
     def is_borne_out_as(self, rank: Kind) -> bool:
         """Both ends have plainly read so several times, if only once as one clean card."""
         plain = [each.rank for each in self.readings if each.has_plain_ends()]
@@ -107,6 +115,15 @@ class ReadFace:
         rank = self.hinted_rank
         clean = sum(each.in_clear_view for each in self.readings if each.rank is rank)
         return rank if clean >= STEADY_READINGS - 1 else None
+
+    @property
+    def often_hinted_rank(self) -> Kind | None:
+        """What it has nearly surely read as, time after time, though hands may never have left it."""
+        rank = self.hinted_rank
+        nearly_sure = sum(
+            each.rank is rank and each.rank_chance >= NEARLY_SURE for each in self.readings
+        )
+        return rank if nearly_sure >= STEADY_READINGS - 1 else None
 
     @property
     def suit_chances(self) -> Floats:

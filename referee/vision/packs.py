@@ -54,6 +54,8 @@ class Lie(NamedTuple):
     """It may be a card that has not been named, and not a known one badly framed."""
     hand: Floats | None
     """The points of any hand that is on it, or within a finger's width."""
+    passed_for_another: bool = False
+    """Part of it has been a known picture, so what differs may be fingers that no network found."""
 
 
 def _as(reading: Reading, kind: Kind | None) -> Reading:
@@ -165,7 +167,8 @@ class TaughtPack(Pack):
         if self._backs.has(entry.face):
             return replace(reading, clean_chance=0)
         fits = self.album.fits_if_likely(entry.face)
-        held = reading.hidden >= UNHANDLED
+        # One fingertip on its edge spoils the fit, and both networks can miss it.
+        held = lie.hidden >= UNHANDLED or lie.rested_ns <= HAND_STAYS_NS
         if held and not is_plain(fits) and (kind := self._held_as(reading, lie)):
             return replace(_as(reading, kind), in_part=self.may_have_strangers)
         if lies_clear and (found := framed_as_known(self.album, pixels, better, fits)):
@@ -184,10 +187,9 @@ class OpenPack(TaughtPack):
 
     def _kind_of(self, entry: Entry, fits: Fits, reading: Reading, lie: Lie) -> Kind | None:
         """A known picture that is learnt again matches nothing, so a new one is hard to get in."""
+        may_be_held = lie.hand is not None or lie.passed_for_another
         may_be_new = (
-            lie.stranger
-            and _is_clear(reading)
-            and lie.rested_ns > HAND_STAYS_NS * (lie.hand is not None)
+            lie.stranger and _is_clear(reading) and lie.rested_ns > HAND_STAYS_NS * may_be_held
         )
         if may_be_new and not fits:
             fits = self.album.fits(entry.face)

@@ -234,8 +234,11 @@ class Pile:
         if len(self.cards) < 2 or now_ns - (top.missing_ns or now_ns) < TAKEN_BACK_AFTER_NS:
             return []
         beneath = self.cards[-2]
+        # A print is too coarse to say that a face in the top card's own place is the one beneath.
+        in_its_place = beneath.rank and beneath.pose.is_near(top.pose, slack=2)
         if (
             not beneath.in_view
+            or (in_its_place and beneath.found_ns < top.seen_ns)
             or beneath.moved_ns > top.played_ns
             or self._scene.arms[self._spot].any()
         ):

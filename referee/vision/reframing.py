@@ -28,8 +28,9 @@ TRIES, HOPELESS = 2, 0.72
 """The second is the rough score above which no new framing was seen to help."""
 LEAST_MOVE, FURTHEST = 0.03, 0.3
 """Of a card's length: for a corner, and for its centre."""
-RESIZED_BY = 1.4
-"""In area. Any more, and a part of one picture could be taken for the whole of another."""
+RESIZED_BY = 1.6
+"""In area. A picture that was learnt without its white border is smaller by about 1.5. Much more, and a
+part of one picture could be taken for the whole of another."""
 _UNTRIMMED = as_floats([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / np.float32(1 - TRIM)
 
 

@@ -1,8 +1,7 @@
 """What each new face on the table turns out to be, and what is reported of it.
 
-A face that has been read is one of the known cards, moved or uncovered, or else it is a flip. A
-face that could not be read is a flip of an unknown card only if it was plainly seen to come.
-Anything less leaves its pile in doubt.
+A face that has been read is one of the known cards, moved or uncovered, or else it is a flip. One
+that could not be read is weighed in ``unread``.
 
 Thresholds that give no other source were set by tracing simulated and photographic films, and are
 untried at a real table.
@@ -25,6 +24,7 @@ from referee.vision.prints import NO_PRINT, Print
 from referee.vision.recogniser import CLEAR_VIEW, Reading
 from referee.vision.scene import Scene
 from referee.vision.trail import FLIGHT_PX, LANDED_BY_NS, LOST_AFTER_NS, Trail
+from referee.vision.unread import UnreadFace
 
 ONE_LOOK_ENOUGH, ENOUGH_LOOKS = 0.95, 3
 """The confidence for naming a card that was read only once, and how many fair readings make a sure one."""
@@ -37,8 +37,6 @@ TELLING_FLIGHT_PX = 0.3 * CARD_PX
 OWN_ARM, WHOLE_HAND = (10, 0.7), (20, 0.9)
 """A seat's cells over a flight's first frames, and its share of all. A hand gives about 35, and a scrap
 of one may point anywhere."""
-HALF_HIDDEN = 0.5
-"""A pale sleeve passes for a face, but the network calls most of it an arm as well."""
 
 
 @dataclass(frozen=True)
@@ -106,12 +104,7 @@ class TableModel(KnownCards):
             return self._arrive(
                 trail, pile, max(sure, key=lambda reading: reading.confidence), now_ns
             )
-        if (
-            pile
-            and not sure
-            and trail.at_rest
-            and self._is_new_as(trail, trail.steady_rank, now_ns)
-        ):
+        if pile and not sure and trail.at_rest and self.is_new_as(trail, trail.steady_rank, now_ns):
             return self._arrive(trail, pile, trail.readings[-1], now_ns)
         if lost and self._scene.has_gone(trail.last.pose):
             self.trails.remove(trail)
@@ -133,7 +126,9 @@ class TableModel(KnownCards):
         if for_ns <= LANDED_BY_NS:
             return False
         under_a_heap = self._watched.slaps and self._scene.has_a_heap_on(trail.last.pose)
-        return under_a_heap or for_ns > self._watched.unreadable_ns - LOST_AFTER_NS
+        # Slaps lift off a card that flew in at about the last moment. Nobody should wait so for a scrap.
+        spare_ns = 0 if trail.flew else LOST_AFTER_NS
+        return under_a_heap or for_ns > self._watched.unreadable_ns - spare_ns
 
     @staticmethod
     def _is_settled_as(card: LyingCard, trail: Trail, pile: Pile | None) -> bool:
@@ -183,7 +178,11 @@ class TableModel(KnownCards):
         home = next(each for each in self.piles.values() if card in (*each.cards, *each.picked_up))
         was_near, in_doubt = card.pose.is_near(trail.pose), self._may_be_its_twin(card, trail)
         card.found_on(trail, self._scene, now_ns)
-        if in_doubt and pile is home and card in pile.cards and not self._is_the_pool(pile):
+        if card.in_view:
+            self.trails = [
+                each for each in self.trails if not each.was_a_scrap_of(card.pose, now_ns)
+            ]
+        if in_doubt and pile is home and card in pile.cards and not self.is_the_pool(pile):
             return pile.doubt_a_twin(now_ns)
         if pile and card in pile.cards:
             return (
@@ -194,7 +193,7 @@ class TableModel(KnownCards):
         if card in pile.picked_up and was_near and not pile.cards:  # It only seemed to have gone.
             *pile.cards, top = pile.picked_up
             return pile.add(top, Showing(now_ns, pile.name, top.rank), now_ns)
-        if not (self._is_the_pool(pile) and home is not pile):
+        if not (self.is_the_pool(pile) and home is not pile):
             return []
         came_from = home.cards if card in home.cards else home.picked_up
         was_on_top = card is came_from[-1]
@@ -207,7 +206,7 @@ class TableModel(KnownCards):
         """Piles come to the pool in a jumble, so a scrap of one, or a lower card, can pass for the top."""
         top = pile.cards[-1]
         in_its_place = card.in_view and top.pose.distance_px(card.pose) < CARD_PX / 2
-        if not (self._is_the_pool(pile) and top.is_a_mystery(now_ns) and in_its_place):
+        if not (self.is_the_pool(pile) and top.is_a_mystery(now_ns) and in_its_place):
             return []
         scrap = top if top.rank is None else None
         pile.cards = [each for each in pile.cards if each not in (card, scrap)]
@@ -286,7 +285,7 @@ class TableModel(KnownCards):
             seen: Seen = Showing(now_ns, pile.name, card.rank)
         elif trail.there_at_the_start:  # Of several that lie apart, nobody can say which came last.
             seen = Showing(now_ns, pile.name, None if top else card.rank)
-        elif self._is_the_pool(pile):  # Nobody plays onto the pool.
+        elif self.is_the_pool(pile):  # Nobody plays onto the pool.
             seen = Showing(now_ns, MIDDLE, card.rank)
         else:
             seat, card.laid_by = pile.name if self._watched.own else None, self._laid_by(flight)
@@ -332,51 +331,16 @@ class TableModel(KnownCards):
         least_cells = max(cells, share * flight.holders.total())
         return seat if seat and flight.holders[seat] > least_cells else None
 
-    def _is_not_the_pools_top(self, trail: Trail, pile: Pile, now_ns: int) -> bool:
-        """The pool's top card still shows, and this face is lost or came there in one pile with it."""
-        top, lost = pile.top, now_ns - trail.last.at_ns > LOST_AFTER_NS
-        if not (self._is_the_pool(pile) and top and top.rank and top.in_view):
-            return False
-        return lost or top.moved_ns > trail.first.at_ns
-
     def _give_up_on(self, trail: Trail, now_ns: int) -> list[Report]:
+        """It will not be read any better, so the rest of the evidence must say what it was."""
         pile, sure = self.pile_of(trail), trail.sure_readings
-        landed_ns = trail.reveal_ns + LANDED_BY_NS
         if sure and (known := self._known_as(trail, sure[-1].rank, now_ns)):
             return self._found_again(known, trail, pile, now_ns)
-        if (
-            pile is None
-            or pile.has_buried(trail.likeliest_rank, trail.last.pose, landed_ns)
-            or self._is_not_the_pools_top(trail, pile, now_ns)
-        ):
-            self.trails.remove(trail)
-            return []
-        unheld = sum(each.plain and each.hidden < HALF_HIDDEN for each in trail.glimpses)
-        left_the_top_showing = pile.showed_at(trail.pose, after_ns=landed_ns)
-        disproved = trail.is_no_card or trail.left_no_mark or left_the_top_showing
-        like_a_card = (trail.looks_new or trail.seen_in_the_air) and not disproved
-        seen_on_its_way = self.came_in(trail) and trail.showed_beyond(FLIGHT_PX)
-        seen_to_come = seen_on_its_way and unheld > 1 and like_a_card
-        in_clear_view = [
-            each for each in trail.readings if each.maybe_a_card and each.hidden < CLEAR_VIEW
-        ]
-        lies_there = (
-            trail.at_rest
-            and len(in_clear_view) > 2
-            and trail.plain_glimpses > 0  # A stack's back is a clean card too.
-            and not trail.from_a_card
-            and (pile.top is None or pile.top.in_view or trail.there_at_the_start)
-        )
-        if seen_to_come or lies_there or self._is_new_as(trail, trail.unproven_rank, now_ns):
+        face = UnreadFace(trail, pile, self, now_ns) if pile else None
+        if face and face.was_a_new_card:
             reading = max(sure, key=lambda each: each.confidence) if len(sure) > 1 else None
-            return self._arrive(trail, pile, reading, now_ns)
+            return self._arrive(trail, face.pile, reading, now_ns)
         self.trails.remove(trail)
-        # A sleeve can lie there like a face, so there must be some other sign of a card too.
-        other_sign = pile.may_lack_a_card or not (pile.top and pile.top.in_view)
-        dragged_across = pile.top is None and trail.drawn_in and trail.plainly_moved
-        lay_there = trail.looks_new and unheld > 2 and other_sign and not dragged_across
-        glimpsed = self.came_in(trail) and trail.plain_glimpses > 0 and not trail.is_no_card
-        named = any(each.sure for each in sure) and trail.plain_glimpses > 0
-        if lay_there or glimpsed or named:
-            return pile.lose_a_face(trail.first._replace(pose=trail.last.pose), now_ns)
+        if face and face.may_have_been_a_card:
+            return face.pile.lose_a_face(trail.first._replace(pose=trail.last.pose), now_ns)
         return []

@@ -244,7 +244,7 @@ class Tracker:
                     onward, key=lambda each: each.pose.distance_px(trail.last.pose) / each.heat**2
                 )
                 (strange if glimpse in strange else familiar).remove(glimpse)
-                trail.glimpses.append(glimpse)
+                trail.add_glimpse(glimpse)
                 self._note_the_arms_at(trail)
         for glimpse in strange:
             if not self._deserves_a_trail(glimpse, LEAST_NEW):

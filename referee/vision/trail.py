@@ -57,9 +57,11 @@ class Trail(ReadFace):
     disproved_ns: int = -1
     """When it was last plainly no card. One that it turns out to be came since."""
     told_from_ns: set[int] = field(default_factory=set)
-    """When each known card was played that it was told from, as it came to rest."""
+    """When each known card was played that it has been told from for good."""
     _read_at: tuple[Pose, Pose] | None = None
     """Where the network had it when it was last read, and where the reader put it."""
+    _before_it_was_lost: tuple[int, int] | None = None
+    """How many glimpses and readings it had, when it was last lost for long enough for a card to come."""
     holders: Counter[str] = field(default_factory=Counter)
     """The seats whose arms were at it as it came."""
 
@@ -78,6 +80,31 @@ class Trail(ReadFace):
         if self._read_at and self._read_at[0].distance_px(last) < UNMOVED_PX:
             return self._read_at[1]
         return last if self.any_shape else last.lying_flat
+
+    def add_glimpse(self, glimpse: Glimpse) -> None:
+        if glimpse.at_ns - self.last.at_ns > 2 * LOST_AFTER_NS:
+            self._before_it_was_lost = len(self.glimpses), len(self.readings)
+        self.glimpses.append(glimpse)
+
+    def part_from_the_next_card(self) -> "Trail | None":
+        """Takes off and gives its end, if another card came to its spot while hands hid it."""
+        if self._before_it_was_lost is None:
+            return None
+        glimpses, readings = self._before_it_was_lost
+        before = ReadFace(any_shape=self.any_shape, readings=self.readings[:readings])
+        later = Trail(
+            self.glimpses[glimpses:],
+            self.unseen_ns,
+            from_a_card=False,
+            any_shape=self.any_shape,
+            readings=self.readings[readings:],
+            read_ns=self.read_ns,
+        )
+        if not before.is_plainly_not(later):
+            return None
+        del self.glimpses[glimpses:], self.readings[readings:]
+        later._read_at, self._read_at, self._before_it_was_lost = self._read_at, None, None
+        return later
 
     def add_reading(self, reading: Reading, pose: Pose, at_ns: int) -> None:
         """If the network has lost a card that the reader finds in clear view, that is a glimpse too."""
@@ -160,21 +187,30 @@ class Trail(ReadFace):
 
     def could_lead_to(self, glimpse: Glimpse) -> bool:
         last = self.last
+        # The network often misplaces a new picture's edges, so the turn that it gives one says nothing.
+        any_turn = self.any_shape and min(last.new, glimpse.new) > NEW_FACE
         if not self.is_on_its_way(glimpse.at_ns):
-            return last.pose.is_near(glimpse.pose, slack=1.5)
+            in_its_place = last.pose.distance_px(glimpse.pose) < FLIGHT_PX
+            return last.pose.is_near(glimpse.pose, slack=1.5) or (any_turn and in_its_place)
         if self._is_an_old_card_left_alone and glimpse.new > NEW_FACE * (1 - glimpse.hidden):
             return last.pose.distance_px(glimpse.pose) < FLIGHT_PX
         frames = min(2.2, (glimpse.at_ns - last.at_ns) / FRAME_NS)
-        # A tilted card can look wider than it is long, so its turn says nothing.
-        turned = last.pose.flatness > TILTED and last.pose.twist_deg(glimpse.pose) > 40
-        # Nor does the turn that the network gives a new picture, whose edges it often misplaces.
-        turned &= not (self.any_shape and min(last.new, glimpse.new) > NEW_FACE)
+        any_turn |= last.pose.flatness <= TILTED  # It can look wider than it is long.
+        turned = not any_turn and last.pose.twist_deg(glimpse.pose) > 40
         return not turned and last.pose.distance_px(glimpse.pose) < FASTEST_PX * (frames + 0.3)
+
+    def was_a_scrap_of(self, pose: Pose, now_ns: int) -> bool:
+        """Of a card that now shows there. What shows between fingers can start several trails."""
+        no_other_card = not (self.flew or self.looks_new or self.sure_readings)
+        in_its_place = self.last.pose.distance_px(pose) < FLIGHT_PX
+        return self.from_a_card and no_other_card and in_its_place and self.last.at_ns < now_ns
 
     def set_off_from(self, pose: Pose) -> bool:
         """A card that was already plainly on its way has only passed over that spot."""
         before = list(takewhile(lambda each: not pose.is_near(each.pose), self.glimpses))
-        on_its_way = self.flew and any(each.plain for each in before)
+        # The network is seldom sure of a picture as it turns.
+        faintly = self.any_shape and len(before) > 1 and any(each.new > NEW_FACE for each in before)
+        on_its_way = self.flew and (faintly or any(each.plain for each in before))
         return len(before) < len(self.glimpses) and not on_its_way
 
     @property
@@ -233,6 +269,11 @@ class Trail(ReadFace):
         """It differs from the remembered table by more than a card that has only been nudged."""
         newest = sorted(each.new for each in self.glimpses)[-2:]
         return sum(newest) > NEW_FACE * len(newest)
+
+    @property
+    def is_new_where_it_shows(self) -> bool:
+        """Time after time. With a hand over half of it, no face can look new as a whole."""
+        return sum(each.plain and each.new > (1 - each.hidden) / 2 for each in self.glimpses) > 2
 
     @property
     def is_from_nowhere(self) -> bool:

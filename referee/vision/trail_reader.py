@@ -138,6 +138,7 @@ class TrailReader:
             outlined=outline is not None,
             stranger=self._model.may_be_a_stranger(trail),
             hand=None if hand is None else self._scene.overhead.in_frame(hand),
+            passed_for_another=any(each.in_part for each in trail.readings),
         )
         reading = self._best_of(self._tries_for(trail, frame), frame, lie)
         if trail.at_rest and reading.in_clear_view:
@@ -148,3 +149,5 @@ class TrailReader:
         if self._model.strayed_onto_a_card(trail, pose, reading.rank):
             reading = replace(reading, rank_chance=0, clean_chance=0)
         trail.add_reading(reading, pose, frame.at_ns)
+        if next_card := trail.part_from_the_next_card():
+            self._model.trails.append(next_card)

@@ -8,6 +8,7 @@ The weights were fitted to simulated games, and are untried at a real table.
 
 from referee.core.units import ms
 from referee.vision.lying import FAIR_VIEW, LONGEST_HELD_NS, LyingCard
+from referee.vision.overhead import CARD_PX
 from referee.vision.pile import Pile
 from referee.vision.scene import Scene
 from referee.vision.trail import FLIGHT_PX, HALF_HELD, Trail
@@ -25,10 +26,11 @@ SOONEST_TWIN_NS = ms(280)
 """The fastest play."""
 
 
-def _came_from_outside(trail: Trail, place: complex) -> bool:
-    """No card of the pile does, so any stir was only the hands' shadows."""
+def _flew_in(trail: Trail, card: LyingCard, pile: Pile, place: complex) -> bool:
+    """From outside, or right across. No card of the pile does, so any stir was only the hands' shadows."""
     nearer_px = abs(trail.first.pose.centre - place) - abs(trail.pose.centre - place)
-    return trail.flew and not trail.from_a_card and nearer_px > FLIGHT_PX
+    across = card in pile.cards and abs(trail.way_in) > CARD_PX and not trail.drawn_in
+    return trail.flew and not trail.from_a_card and (nearer_px > FLIGHT_PX or across)
 
 
 def by_the_table(scene: Scene, card: LyingCard, trail: Trail, played_on: Pile | None) -> float:
@@ -46,7 +48,7 @@ def by_the_table(scene: Scene, card: LyingCard, trail: Trail, played_on: Pile | 
     lay = (scene.overhead.cells_under(card.pose.corners), scene.faces_as_remembered(played_on.name))
     stirred = any(scene.is_stirred(cells, beside=trail.pose) for cells in lay)
     by_burial = BY_BURIAL * played_on.has_covered(card)
-    if stirred and not _came_from_outside(trail, scene.overhead.places[played_on.name]):
+    if stirred and not _flew_in(trail, card, played_on, scene.overhead.places[played_on.name]):
         return by_burial + BY_A_STIR
     by_the_ground = BY_FRESH_GROUND * ((fresh > HALF_FRESH) + (fresh > FRESH)) / 2
     return 0 if settling else by_burial + by_the_ground

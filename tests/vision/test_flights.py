@@ -51,7 +51,7 @@ def test_a_card_that_a_hand_hid_until_after_the_next_is_not_taken_for_the_top(
     monkeypatch.setattr(
         motions, "landing", lambda card, *_: replace(first, card=card, at_mm=next(spots_mm))
     )
-    monkeypatch.setattr("referee.vision.table_model.HALF_HIDDEN", 0)
+    monkeypatch.setattr("referee.vision.unread.HALF_HIDDEN", 0)
     with monkeypatch.context() as unreadable:
         unreadable.setattr("referee.vision.recogniser.vote", lambda _: (0, 0.1))
         unreadable.setattr(Reading, "maybe_a_card", False)
@@ -124,12 +124,12 @@ def test_a_face_that_lay_elsewhere_is_not_the_flight_of_the_next(frames, chance,
 
 def test_the_start_of_a_flight_waits_for_the_rest_of_it(recogniser):
     model = Watched(recogniser).eyes._watching.tracker.model
-    start, rest = flight(50, 61), flight(68, 80, *[95] * 26)
+    start, rest = flight(50, 61), flight(68, 80, *[95] * 30)
     rest.glimpses = [each._replace(at_ns=each.at_ns + 2 * FRAME_NS) for each in rest.glimpses]
     start.readings, rest.readings = [], [replace(reading_of(Rank.NINE), in_part=True)] * 2
     model.trails += [start, rest]
     model._scene.faces[:] = True
-    reports = model.explain(start.first.at_ns + ms(820)) + model.explain(rest.last.at_ns)
+    reports = model.explain(start.first.at_ns + ms(970)) + model.explain(rest.last.at_ns)
     flips = [(each.seen.rank, each.seen.at_ns) for each in reports if isinstance(each.seen, Flip)]
     assert flips == [(Rank.NINE, start.reveal_ns)]
 
@@ -219,3 +219,60 @@ def test_a_buried_card_leaves_no_doubt_though_the_next_one_has_covered_the_top(
     model.trails.append(corner)
     model._give_up_on(corner, ms(5600))
     assert model.piles[MIDDLE].may_lack_a_card is doubted
+
+
+@pytest.mark.parametrize(("readings", "flips"), [([], 0), ([reading_of(Rank.NINE)], 1)])
+def test_a_trail_that_jumped_from_a_scrap_and_was_never_read_makes_no_unknown_card(
+    recogniser, readings, flips
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    jumped = flight(45, 73, 95, 80)
+    jumped.readings = [replace(each, rank_chance=0.1) for each in readings]
+    for faint in (0, 2):
+        jumped.glimpses[faint] = jumped.glimpses[faint]._replace(heat=0.4)
+    model.trails.append(jumped)
+    assert sum(isinstance(each.seen, Flip) for each in model._give_up_on(jumped, ms(5900))) == flips
+
+
+@pytest.mark.parametrize(
+    ("rank", "new", "flips"), [(Rank.JACK, 0.3, 1), (Rank.NINE, 0.3, 0), (Rank.JACK, 0.23, 0)]
+)
+def test_a_half_hidden_face_that_keeps_hinting_at_a_new_rank_is_a_card(
+    recogniser, rank, new, flips
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    model.piles[MIDDLE].cards = [NINE]
+    face = flight(*[125] * 6, heat=0.55, new=new)
+    face.glimpses = [each._replace(hidden=0.5) for each in face.glimpses]
+    face.readings = [replace(reading_of(rank, hidden=0.25), clean_chance=0)] * 3
+    model.trails.append(face)
+    assert sum(isinstance(each.seen, Flip) for each in model._give_up_on(face, ms(5900))) == flips
+
+
+@pytest.mark.parametrize(("suit", "ranks"), [(3, [None, Rank.FIVE]), (1, [Rank.FIVE])])
+def test_a_card_that_lands_where_a_hand_hid_an_unread_one_does_not_take_its_place(
+    recogniser, suit, ranks
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    face = flight(50, 65, 80, 80)
+    face.readings = [replace(reading_of(Rank.SEVEN), clean_chance=0.7)]
+    five = replace(reading_of(Rank.FIVE), suit_chances=np.eye(4, dtype=np.float32)[suit])
+    for after_ns in (ms(600), FRAME_NS):
+        face.add_glimpse(face.last._replace(at_ns=face.last.at_ns + after_ns))
+        face.add_reading(five, face.last.pose, face.last.at_ns)
+    now_ns = face.last.at_ns
+    model.trails += filter(None, [face, face.part_from_the_next_card()])
+    model._scene.faces[:] = True
+    assert [
+        each.seen.rank for each in model.explain(now_ns) if isinstance(each.seen, Flip)
+    ] == ranks
+
+
+@pytest.mark.parametrize(("new", "forgotten"), [(0.25, True), (0.6, False)])
+def test_a_card_that_is_found_again_explains_its_other_scraps(recogniser, new, forgotten):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    pile, card = model.piles[MIDDLE], replace(NINE)
+    scrap, face = replace(flight(82, new=new, from_a_card=True), readings=[]), flight(80, 80, 80)
+    pile.cards, model.trails = [card], [scrap, face]
+    model._found_again(card, face, pile, face.last.at_ns)
+    assert (scrap not in model.trails) is forgotten

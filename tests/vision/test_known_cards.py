@@ -350,3 +350,24 @@ def test_a_pile_that_only_seemed_to_go_is_not_played_by_another_that_crosses_it(
     face.readings *= 2
     model.trails.append(face)
     assert [type(each.seen).__name__ for each in model.explain(face.last.at_ns)] == [report]
+
+
+def test_a_face_that_was_seen_beside_its_like_stays_another_card_when_a_hand_hides_that(recogniser):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    face = flight(125, 118, 110, from_a_card=True)
+    old = replace(NINE, seen_ns=face.last.at_ns)
+    model.piles[MIDDLE].cards = [old]
+    assert model._known_as(face, Rank.NINE, face.last.at_ns) is None
+    old.in_view = False
+    assert old.odds_against(face) < 0
+    assert model._known_as(face, Rank.NINE, face.last.at_ns) is None
+
+
+@pytest.mark.parametrize(("found_ms", "taken_back"), [(0, False), (5200, True)])
+def test_a_card_in_the_top_ones_place_must_be_read_to_show_a_take_back(
+    recogniser, found_ms, taken_back
+):
+    pile = Watched(recogniser).eyes._watching.tracker.model.piles[MIDDLE]
+    top = replace(NINE, rank=Rank.EIGHT, in_view=False, seen_ns=ms(5000), missing_ns=ms(5100))
+    pile.cards = [replace(NINE, found_ns=ms(found_ms)), top]
+    assert bool(pile._take_back_if_gone(ms(5600), top)) is taken_back

@@ -23,6 +23,7 @@ from referee.vision.pose import Pose
 from referee.vision.prints import NO_PRINT
 from referee.vision.reframing import trimmed
 from referee.vision.table_model import Piles
+from referee.vision.twins import by_the_table
 from tests.vision.faces import NINE, flight, pose_at, reading_of
 from tests.vision.test_tracker import Watched
 
@@ -320,3 +321,79 @@ def test_a_faint_stack_that_is_seen_alone_before_play_is_not_a_picture(recognise
     frame = Frame(watched.now_ns, watched.table.frame(watched.now_ns))
     tracker = watched.eyes._watching.tracker
     assert len(tracker._without_the_stacks(frame, [flight(80, heat=heat).last])) == kept
+
+
+def read_as(pack, table, lie, overhead):
+    clean = replace(reading_of(Rank.JOKER), corners=CARD_IN_CROP, crop=table)
+    reading = pack.read(
+        SimpleNamespace(read=lambda *_, **__: clean), table, lie, PackSize(overhead, None)
+    )
+    return reading.rank if reading.names_a_card else None
+
+
+@pytest.fixture
+def fingered():
+    """A pack that knows one picture, and that picture with a fingertip on its side."""
+    table = with_margin(picture("tiles", 0, (80, 112)), 8)
+    pack = OpenPack(Album([Entry("", "#0", trimmed(table, CARD_IN_CROP))]))
+    return pack, cv2.circle(table, (80, 64), 12, (20, 30, 50), -1)
+
+
+@pytest.mark.parametrize(("hidden", "rested_ms"), [(0, 100), (0.2, 900)])
+def test_a_fingertip_that_the_reader_misses_neither_hides_a_picture_nor_makes_a_new_one(
+    overhead, fingered, hidden, rested_ms
+):
+    hand = np.float32([(90, 60), (90, 68), (98, 64)])
+    lie = Lie(CARD_IN_CROP, True, ms(rested_ms), hidden, outlined=False, stranger=True, hand=hand)
+    assert read_as(*fingered, lie, overhead) == "#0"
+
+
+@pytest.mark.parametrize(("rested_ms", "kind"), [(300, None), (600, "#1")])
+def test_a_face_that_passed_for_a_known_picture_is_not_learnt_until_any_hand_has_gone(
+    overhead, fingered, rested_ms, kind
+):
+    lie = Lie(
+        CARD_IN_CROP,
+        True,
+        ms(rested_ms),
+        0,
+        outlined=False,
+        stranger=True,
+        hand=None,
+        passed_for_another=True,
+    )
+    assert read_as(*fingered, lie, overhead) == kind
+
+
+@pytest.mark.parametrize(("top_px", "stranger"), [(107, False), (84, True)])
+def test_a_half_buried_picture_is_not_learnt_as_a_new_one(model, top_px, stranger):
+    model.piles[MIDDLE].cards.append(replace(NINE, rank=Rank.TWO, pose=pose_at(top_px)))
+    assert model.may_be_a_stranger(picture_flight(81, 81, from_a_card=True)) is stranger
+
+
+def test_a_twin_that_flies_right_across_the_pile_counts_though_shadows_stir_it(model):
+    stir_the_pile(model)
+    place_px = model._scene.overhead.places[MIDDLE].real
+    face = picture_flight(place_px - 22, place_px - 10, place_px + 10, place_px + 30, heat=0.55)
+    assert by_the_table(model._scene, model.piles[MIDDLE].top, face, model.piles[MIDDLE]) > 0
+
+
+@pytest.mark.parametrize(("first_new", "set_off"), [(0.6, False), (0.2, True)])
+def test_a_faint_picture_that_was_on_its_way_only_passed_over_its_twin(first_new, set_off):
+    face = picture_flight(66, 68, 79, 90, 97)
+    face.glimpses[:2] = [each._replace(heat=0.45, new=first_new) for each in face.glimpses[:2]]
+    assert face.set_off_from(NINE.pose) is set_off
+
+
+def test_a_still_picture_keeps_its_trail_however_the_network_turns_it():
+    face = picture_flight(*[80] * 10)
+    crosswise = Pose.of(rectangle((81, 80), 28, 40, np.pi / 3))
+    assert face.could_lead_to(face.last._replace(pose=crosswise, at_ns=face.last.at_ns + ms(33)))
+
+
+def test_a_clean_new_picture_that_slid_in_over_a_card_counts_though_it_was_never_learnt(model):
+    model.piles[MIDDLE].cards = []
+    face = picture_flight(116, 109, 103, 97, 97, from_a_card=True)
+    face.readings = [replace(reading_of(Rank.JOKER, hidden=0.08), rank_chance=0)] * 3
+    model.trails.append(face)
+    assert [type(each.seen) for each in model._give_up_on(face, ms(5900))] == [Flip]
