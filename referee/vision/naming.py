@@ -29,6 +29,11 @@ def _weight_as_an_objection(reading: Reading, *, to: Reading) -> int:
     return int(reading.maybe_a_card or reading.rank_chance >= FAIR_RANK_CHANCE)
 
 
+def _moved_between(reading: Reading, later: Reading) -> bool:
+    away_px = np.hypot(*(reading.corners - later.corners).mean(axis=0))
+    return bool(away_px > ON_ITS_WAY * length_of(reading.corners))
+
+
 @dataclass(eq=False, kw_only=True)
 class ReadFace:
     any_shape: bool = False
@@ -62,9 +67,16 @@ class ReadFace:
     @property
     def was_named_on_its_way(self) -> bool:
         """As well as where it is now, so that no one lie of the fingers gave the name."""
-        sure = [each.corners for each in self.sure_readings if each.sure]
-        return len(sure) > 1 and bool(
-            np.hypot(*(sure[0] - sure[-1]).mean(axis=0)) > ON_ITS_WAY * length_of(sure[0])
+        sure = [each for each in self.sure_readings if each.sure]
+        return len(sure) > 1 and _moved_between(sure[0], sure[-1])
+
+    @property
+    def reading_at_the_last(self) -> Reading | None:
+        """When there will be no more. One can be wrong of a French card, but of a picture only in flight."""
+        sure = self.sure_readings
+        lone_picture = self.any_shape and sure and not _moved_between(sure[0], self.readings[-1])
+        return (
+            max(sure, key=lambda each: each.confidence) if len(sure) > 1 or lone_picture else None
         )
 
     def is_plainly_not(self, other: "ReadFace") -> bool:

@@ -313,7 +313,9 @@ class TableModel(KnownCards):
     def _is_a_better_look_at(self, top: LyingCard, card: LyingCard, flight: Trail) -> bool:
         """The top card had not been read, or its picture had been framed badly and taken for another."""
         if top.rank is None and not flight.flew:
-            return top.may_turn_out_to_be(card)
+            # A flight that begins over an old card is not believed, but this one ended elsewhere.
+            went_past = flight.plainly_moved and top.pose.distance_px(card.pose) > CARD_PX / 2
+            return top.may_turn_out_to_be(card) and not (went_past and flight.any_shape)
         may_be_its_back = flight.any_shape and top.rank is None
         soonest_ns = BACK_SHOWS_NS if may_be_its_back else SOONEST_NEXT_CARD_NS
         if card.played_ns - top.played_ns >= soonest_ns or flight.there_at_the_start:
@@ -338,8 +340,7 @@ class TableModel(KnownCards):
             return self._found_again(known, trail, pile, now_ns)
         face = UnreadFace(trail, pile, self, now_ns) if pile else None
         if face and face.was_a_new_card:
-            reading = max(sure, key=lambda each: each.confidence) if len(sure) > 1 else None
-            return self._arrive(trail, face.pile, reading, now_ns)
+            return self._arrive(trail, face.pile, trail.reading_at_the_last, now_ns)
         self.trails.remove(trail)
         if face and face.may_have_been_a_card:
             return face.pile.lose_a_face(trail.first._replace(pose=trail.last.pose), now_ns)

@@ -116,11 +116,10 @@ class Tracker:
         return only_hands
 
     def _may_be_a_flip(self, trail: Trail) -> bool:
-        """The judge waits for these. It does not wait for a scrap of a card that a slap has shifted."""
+        """The judge waits for these."""
         if len(trail.glimpses) == 1 and trail.last.at_ns == self._looked_ns:
             return True
-        shifted = trail.from_a_card and not (trail.flew or trail.looks_new or trail.sure_readings)
-        return self.model.pile_of(trail) is not None and not shifted
+        return self.model.pile_of(trail) is not None and not trail.seems_a_scrap
 
     def _in_time(self, report: Report) -> Report:
         """What the judge has already gone past is timed as late as it must be, and a flip less surely."""
@@ -263,7 +262,7 @@ class Tracker:
 
     def _review(self, boxes: list[Box], now_ns: int) -> list[Report]:
         model, reports = self.model, []
-        waiting = {model.pile_of(trail) for trail in model.trails if trail.plain_glimpses}
+        waiting = {model.pile_of(trail) for trail in model.trails if trail.may_be_a_new_card}
         seen = {name for box in boxes for name in self.overhead.piles_in(box)}
         for name, pile in model.piles.items():
             if pile.unsettled or pile in waiting or name in seen:

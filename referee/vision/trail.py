@@ -199,11 +199,20 @@ class Trail(ReadFace):
         turned = not any_turn and last.pose.twist_deg(glimpse.pose) > 40
         return not turned and last.pose.distance_px(glimpse.pose) < FASTEST_PX * (frames + 0.3)
 
+    @property
+    def seems_a_scrap(self) -> bool:
+        """Of an old card, which a slap has shifted or fingers have crossed."""
+        return self.from_a_card and not (self.flew or self.looks_new or self.sure_readings)
+
+    @property
+    def may_be_a_new_card(self) -> bool:
+        """Until it is explained, the camera cannot vouch for its pile."""
+        return self.plain_glimpses > 0 and not (self.seems_a_scrap and self.left_its_spot_as_it_was)
+
     def was_a_scrap_of(self, pose: Pose, now_ns: int) -> bool:
         """Of a card that now shows there. What shows between fingers can start several trails."""
-        no_other_card = not (self.flew or self.looks_new or self.sure_readings)
         in_its_place = self.last.pose.distance_px(pose) < FLIGHT_PX
-        return self.from_a_card and no_other_card and in_its_place and self.last.at_ns < now_ns
+        return self.seems_a_scrap and in_its_place and self.last.at_ns < now_ns
 
     def set_off_from(self, pose: Pose) -> bool:
         """A card that was already plainly on its way has only passed over that spot."""

@@ -276,3 +276,10 @@ def test_a_card_that_is_found_again_explains_its_other_scraps(recogniser, new, f
     pile.cards, model.trails = [card], [scrap, face]
     model._found_again(card, face, pile, face.last.at_ns)
     assert (scrap not in model.trails) is forgotten
+
+
+@pytest.mark.parametrize(("hidden", "in_doubt"), [(0, False), (0.4, True)])
+def test_a_scrap_keeps_no_pile_in_doubt_once_its_spot_shows_unchanged(hidden, in_doubt):
+    scrap = replace(flight(80, 80, new=0.27, from_a_card=True), readings=[])
+    scrap.glimpses[-1] = scrap.last._replace(new=0.01, hidden=hidden)
+    assert scrap.may_be_a_new_card is in_doubt

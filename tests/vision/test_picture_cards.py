@@ -397,3 +397,22 @@ def test_a_clean_new_picture_that_slid_in_over_a_card_counts_though_it_was_never
     face.readings = [replace(reading_of(Rank.JOKER, hidden=0.08), rank_chance=0)] * 3
     model.trails.append(face)
     assert [type(each.seen) for each in model._give_up_on(face, ms(5900))] == [Flip]
+
+
+@pytest.mark.parametrize(("named_at_px", "kind"), [(80, Rank.NINE), (60, None)])
+def test_one_look_names_a_picture_at_the_last_only_if_it_had_landed(named_at_px, kind):
+    face, named = picture_flight(50, 60, 80, 80), reading_of(Rank.NINE)
+    face.readings = [
+        replace(named, corners=pose_at(named_at_px).corners),
+        replace(named, rank_chance=0),
+    ]
+    assert getattr(face.reading_at_the_last, "rank", None) is kind
+
+
+@pytest.mark.parametrize(
+    ("places_px", "same_card"), [((72, 76, 80), True), ((72, 84, 96, 106), False)]
+)
+def test_a_picture_that_slid_on_past_an_unread_one_is_another_card(model, places_px, same_card):
+    face = picture_flight(*places_px, from_a_card=True)
+    card = replace(NINE, pose=face.pose, played_ns=ms(5000))
+    assert model._is_a_better_look_at(replace(NINE, rank=None), card, face) is same_card
