@@ -203,11 +203,19 @@ class Pile:
         self._blocked_ns = now_ns
         return [Report(Blocked(now_ns, self.name))]
 
+    @property
+    def _was_carried_off(self) -> bool:
+        """Of an own pile: its top card was followed well away from its place."""
+        top, place = self.cards[-1], self._scene.overhead.places[self.name]
+        return self.name != MIDDLE and top.moved_ns > 0 and abs(top.pose.centre - place) > CARD_PX
+
     def _clear_if_bare(self, now_ns: int, faces: Cells) -> list[Report]:
         scene, overhead = self._scene, self._scene.overhead
         here = [card for card in self.cards if overhead.pile_at(card.pose.centre) == self.name]
         left = int(np.count_nonzero(faces & ~(self._scenery | scene.bare)))
-        bare = left < CARD_CELLS / 6 and not any(card.in_view for card in here[-1:])
+        # Where an own pile was put down on its stack, a scrap can go on passing for a face.
+        most_left = CARD_CELLS / (3 if self._was_carried_off else 6)
+        bare = left < most_left and not any(card.in_view for card in here[-1:])
         if bare:
             lay = overhead.cells_under(*(card.pose.corners for card in here[-3:])) | self._spot
             # Between hovering hands, the table itself may show where the top card lay.

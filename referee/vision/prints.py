@@ -17,28 +17,31 @@ _IN_PRINT = rectangle((11.5, 17.5), 28, 40, 0)
 _BROADEST_INK = np.ones((9, 9), np.uint8)
 _A_FINGERTIP = np.ones((5, 5), np.uint8)
 FAINTEST_INK = 0.1
-ONE_PIP = 6.0
+ONE_PIP = 9.0
 """The ink of a small pip. A patch with less says little either way."""
 
 
 @dataclass(frozen=True)
 class Print:
     ink: Floats
-    """How much darker each pixel is than the paper around it, which takes out shadows."""
+    """How much darker each pixel is than the paper around it, which takes out shadows.
+
+    It is kept in green and in red, so that a black card does not pass for a red one. Blue is too noisy.
+    """
     showing: Cells
 
     @classmethod
     def at(cls, scene: Scene, pose: Pose) -> Self:
         warp = cv2.getAffineTransform(pose.corners[:3], _IN_PRINT[:3])
         cut = cv2.warpAffine(scene.picture, warp, SIZE_PX, borderMode=cv2.BORDER_REPLICATE)
-        green = cv2.extractChannel(cut, 1)
-        paper = as_floats(cv2.morphologyEx(green, cv2.MORPH_CLOSE, _BROADEST_INK))
+        levels = np.ascontiguousarray(cut[..., 1:])
+        paper = as_floats(cv2.morphologyEx(levels, cv2.MORPH_CLOSE, _BROADEST_INK))
         from_cells = cv2.getAffineTransform(
             as_floats((pose.corners[:3] + 0.5) / CELL_PX - 0.5), _IN_PRINT[:3]
         )
         arms = cv2.warpAffine(scene.arms.view(np.uint8), from_cells, SIZE_PX)
         showing = as_image(cv2.dilate(arms, _A_FINGERTIP)) == 0
-        return cls(as_floats((paper - green) / (paper + 10)), showing)
+        return cls(as_floats((paper - levels) / (paper + 10)), showing)
 
     @property
     def share_showing(self) -> float:
@@ -58,5 +61,5 @@ class Print:
         return int(np.count_nonzero(both)) / both.size, differing / (in_all + ONE_PIP)
 
 
-NO_PRINT = Print(np.zeros(SIZE_PX[::-1], np.float32), np.zeros(SIZE_PX[::-1], np.bool_))
+NO_PRINT = Print(np.zeros((*SIZE_PX[::-1], 2), np.float32), np.zeros(SIZE_PX[::-1], np.bool_))
 """For a card that was out of sight by the time that it was explained."""

@@ -236,7 +236,7 @@ class Tracker:
                 trail.flew or trail.looks_new or trail.sure_readings or trail.plain_glimpses > 1
             )
             landing = [
-                each for each in familiar if coming and each.pose.is_near(trail.last.pose, 2)
+                each for each in familiar if coming and each.pose.is_near(trail.last.pose, 2.5)
             ]
             if onward := [each for each in (*strange, *landing) if trail.could_lead_to(each)]:
                 glimpse = min(

@@ -22,6 +22,7 @@ BY_BURIAL = 4.0
 """A card that lies under several others shows again only if the whole pile is pushed apart."""
 BY_SETTLING, NEARLY_A_TWIN = -6.0, -2.0
 """A card can be read before it stops. Between the second and even odds, its pile is put in doubt."""
+LANDING_GLIMPSES = 3
 SOONEST_TWIN_NS = ms(280)
 """The fastest play."""
 
@@ -33,17 +34,30 @@ def _flew_in(trail: Trail, card: LyingCard, pile: Pile, place: complex) -> bool:
     return trail.flew and not trail.from_a_card and (nearer_px > FLIGHT_PX or across)
 
 
+def _freshness(trail: Trail) -> float:
+    """A twin that slides onto its like covers less and less that is new, so its last few glimpses count."""
+    unheld = [each for each in trail.glimpses if each.hidden < HALF_HELD] or [trail.last]
+    last_few = unheld[-LANDING_GLIMPSES:] if trail.plainly_moved else unheld[-1:]
+    return max(each.new / max(0.5, 1 - each.hidden) for each in last_few)
+
+
+def _was_not_remembered(card: LyingCard, trail: Trail) -> bool:
+    """Then its own spot looks new. A hand covered it at the time, or its print fits there even so."""
+    in_view_there = card.in_view and card.seen_ns >= trail.last.at_ns and not trail.moved
+    return (card.print.share_showing < FAIR_VIEW or in_view_there) and card.pose.is_near(
+        trail.pose, 2
+    )
+
+
 def by_the_table(scene: Scene, card: LyingCard, trail: Trail, played_on: Pile | None) -> float:
     """The log odds that a face is a card's twin. ``played_on`` is its pile, if it can have been played."""
     settling = played_on and card is played_on.top and card.is_settling(trail.first.at_ns)
     if settling and trail.first.at_ns < card.played_ns + LONGEST_HELD_NS:
         return BY_SETTLING
-    seen = next((each for each in reversed(trail.glimpses) if each.hidden < HALF_HELD), trail.last)
-    fresh = seen.new / max(0.5, 1 - seen.hidden)
+    fresh = _freshness(trail)
     if fresh < AS_IT_WAS:
         return BY_OLD_GROUND
-    never_remembered = card.print.share_showing < FAIR_VIEW and card.pose.is_near(trail.pose, 2)
-    if played_on is None or never_remembered:
+    if played_on is None or _was_not_remembered(card, trail):
         return 0
     lay = (scene.overhead.cells_under(card.pose.corners), scene.faces_as_remembered(played_on.name))
     stirred = any(scene.is_stirred(cells, beside=trail.pose) for cells in lay)

@@ -10,9 +10,10 @@ Thresholds were set by tracing simulated and photographic films, and are untried
 from dataclasses import dataclass
 
 from referee.vision.known_cards import KnownCards
+from referee.vision.overhead import CARD_PX
 from referee.vision.pile import Pile
 from referee.vision.recogniser import CLEAR_VIEW
-from referee.vision.trail import FLIGHT_PX, LANDED_BY_NS, LOST_AFTER_NS, Trail
+from referee.vision.trail import FLIGHT_PX, LANDED_BY_NS, LOST_AFTER_NS, NEW_FACE, Trail
 
 HALF_HIDDEN = 0.5
 """A pale sleeve passes for a face, but the network calls most of it an arm as well."""
@@ -66,23 +67,35 @@ class UnreadFace:
             return False
         # A far scrap's trail can jump to a card under a slap, and is then never slow enough to be read.
         followed = bool(trail.readings) or trail.plainly_moved
-        on_its_way = self.known.came_in(trail) and trail.showed_beyond(FLIGHT_PX) and followed
+        came_in = self.known.came_in(trail) or self._crossed_a_still_pile
+        on_its_way = came_in and trail.showed_beyond(FLIGHT_PX) and followed
         like_a_card = trail.looks_new or trail.seen_in_the_air
         return on_its_way and like_a_card and self._unheld_glimpses > 1
 
     @property
-    def _lies_there_clean(self) -> bool:
+    def _crossed_a_still_pile(self) -> bool:
+        """It began over an old card, but nobody drags one so far and leaves the top card where it was."""
         trail, top = self.trail, self.pile.top
+        still = top is not None and top.in_view and top.moved_ns < trail.first.at_ns
+        far = trail.plainly_moved and abs(trail.way_in) > CARD_PX / 2 and not trail.drawn_in
+        return len(self.known.piles) == 1 and still and far and trail.is_new_where_it_shows
+
+    @property
+    def _lies_there_clean(self) -> bool:
+        trail = self.trail
         clean = sum(each.maybe_a_card and each.hidden < CLEAR_VIEW for each in trail.readings)
-        # A known picture that had been pushed there would have been named.
-        no_old_card = trail.any_shape and trail.plainly_moved and trail.looks_new
-        return (
-            trail.at_rest
-            and clean > 2
-            and trail.plain_glimpses > 0  # A stack's back is a clean card too.
-            and (no_old_card or not trail.from_a_card)
-            and (top is None or top.in_view or trail.there_at_the_start)
-        )
+        is_a_face = trail.plain_glimpses > 0  # A stack's back is a clean card too.
+        return trail.at_rest and clean > 2 and is_a_face and self._is_no_old_card
+
+    @property
+    def _is_no_old_card(self) -> bool:
+        trail, top = self.trail, self.pile.top
+        if trail.any_shape and not trail.there_at_the_start:
+            # A known picture that lay so clean would have been named, unless it was half buried.
+            came = trail.plainly_moved or not trail.from_a_card
+            may_be_the_top = top is not None and top.rank is None and not top.in_view
+            return came and trail.last.new > NEW_FACE and not may_be_the_top
+        return not trail.from_a_card and (top is None or top.in_view or trail.there_at_the_start)
 
     @property
     def _hints_at_a_new_rank(self) -> bool:

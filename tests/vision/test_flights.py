@@ -283,3 +283,14 @@ def test_a_scrap_keeps_no_pile_in_doubt_once_its_spot_shows_unchanged(hidden, in
     scrap = replace(flight(80, 80, new=0.27, from_a_card=True), readings=[])
     scrap.glimpses[-1] = scrap.last._replace(new=0.01, hidden=hidden)
     assert scrap.may_be_a_new_card is in_doubt
+
+
+@pytest.mark.parametrize(("top_in_view", "flips"), [(True, 1), (False, 0)])
+def test_an_unread_face_that_crosses_a_pile_which_stays_put_is_a_card(
+    recogniser, top_in_view, flips
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    model.piles[MIDDLE].cards = [replace(NINE, pose=pose_at(50), in_view=top_in_view)]
+    model.trails.append(replace(flight(76, 88, 100, 110, from_a_card=True), readings=[]))
+    reports = model._give_up_on(model.trails[0], ms(5900))
+    assert sum(isinstance(each.seen, Flip) for each in reports) == flips

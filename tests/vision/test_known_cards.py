@@ -11,6 +11,7 @@ from referee.core.inputs import MIDDLE
 from referee.core.units import FRAME_NS, ms
 from referee.vision import framing
 from referee.vision.glimpse import Glimpse
+from referee.vision.lying import SAME_PRINT
 from referee.vision.pose import Pose
 from referee.vision.prints import NO_PRINT, Print
 from referee.vision.trail import Trail
@@ -371,3 +372,32 @@ def test_a_card_in_the_top_ones_place_must_be_read_to_show_a_take_back(
     top = replace(NINE, rank=Rank.EIGHT, in_view=False, seen_ns=ms(5000), missing_ns=ms(5100))
     pile.cards = [replace(NINE, found_ns=ms(found_ms)), top]
     assert bool(pile._take_back_if_gone(ms(5600), top)) is taken_back
+
+
+@pytest.mark.parametrize(("ink", "same"), [((40, 40, 220), True), ((30, 30, 30), False)])
+def test_a_black_card_does_not_pass_for_a_red_one_with_its_pips_in_the_same_places(ink, same):
+    def print_in(colour):
+        picture = np.full((160, 160, 3), 230, np.uint8)
+        for y_px in (70, 80, 90):
+            picture[y_px - 2 : y_px + 3, 78:83] = colour
+        return Print.at(
+            SimpleNamespace(picture=picture, arms=np.zeros((40, 40), np.bool_)), NINE.pose
+        )
+
+    assert (print_in((35, 35, 225)).against(print_in(ink))[1] < SAME_PRINT) is same
+
+
+@pytest.mark.parametrize(("away_px", "cleared"), [(60, True), (10, False)])
+def test_an_own_pile_that_was_carried_off_has_gone_though_a_scrap_is_left(
+    recogniser, away_px, cleared
+):
+    model = Watched(recogniser, ("red", "blue", MIDDLE)).eyes._watching.tracker.model
+    pile, scene = model.piles["red"], model._scene
+    at = scene.overhead.places["red"] + away_px
+    pose = Pose.of(framing.rectangle((at.real, at.imag), 28, 40, 0))
+    pile.cards = [replace(NINE, pose=pose, in_view=False, moved_ns=ms(1000))]
+    scrap = np.zeros_like(scene.faces)
+    scrap[:4, :4], scene.bare[:4, :4] = True, False
+    assert (
+        bool(pile._clear_if_bare(ms(1100), scrap) + pile._clear_if_bare(ms(1900), scrap)) is cleared
+    )

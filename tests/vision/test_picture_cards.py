@@ -416,3 +416,26 @@ def test_a_picture_that_slid_on_past_an_unread_one_is_another_card(model, places
     face = picture_flight(*places_px, from_a_card=True)
     card = replace(NINE, pose=face.pose, played_ns=ms(5000))
     assert model._is_a_better_look_at(replace(NINE, rank=None), card, face) is same_card
+
+
+def test_a_twin_that_slides_onto_its_like_counts_by_the_ground_that_it_came_over(model):
+    face = picture_flight(73, 77, 83, 86, from_a_card=True)
+    face.glimpses[-1] = face.last._replace(new=0.58)
+    assert is_a_twin(model, face)
+
+
+def test_a_still_picture_whose_print_fits_is_no_twin_though_its_spot_looks_new(model):
+    face, top = picture_flight(80, 80, 80, from_a_card=True), model.piles[MIDDLE].top
+    top.in_view, top.seen_ns, top.covered_ns = True, face.last.at_ns, face.first.at_ns
+    assert not is_a_twin(model, face)
+
+
+@pytest.mark.parametrize(("new_at_last", "flips"), [(0.7, [Flip]), (0.25, [])])
+def test_a_clean_picture_with_no_name_that_covers_the_top_is_a_card_if_it_stays_new(
+    model, new_at_last, flips
+):
+    face = picture_flight(*[86] * 4)
+    face.glimpses[-1] = face.last._replace(new=new_at_last)
+    face.readings = [replace(reading_of(Rank.JOKER), rank_chance=0)] * 3
+    model.trails.append(face)
+    assert [type(each.seen) for each in model._give_up_on(face, ms(5900))] == flips
