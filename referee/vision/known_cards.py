@@ -72,8 +72,11 @@ class KnownCards:
         beneath = [card for card in self.cards() if card.pose.distance_px(trail.pose) < CARD_PX / 3]
         if trail.there_at_the_start or any(card.rank is None for card in beneath):
             return True
-        if self.pile_of(trail) is None:  # It is being carried off, and fingers are on it.
+        pile = self.pile_of(trail)
+        if pile is None:  # It is being carried off, and fingers are on it.
             return False
+        if self.is_the_pool(pile) and all(card.rank for card in self.cards()):
+            return False  # Only cards that were played elsewhere come here.
         just_laid = any(trail.first.at_ns < card.played_ns + SETTLES_IN_NS for card in beneath)
         # With a later card over some of it, a picture is unlike any in the album.
         half_buried = (

@@ -15,6 +15,8 @@ from referee.vision.recogniser import LEAST_RANK_CHANCE, Reading
 STEADY_READINGS, SURE_VOTES = 4, 3
 FAIR_RANK_CHANCE, NEARLY_SURE = 0.8, 0.9
 A_LIKELY_SUIT = 0.2
+ONE_LOOK_ENOUGH = 0.95
+"""The confidence for naming a card that was read only once."""
 FINGERS_ON_IT = 0.12
 """The share of a card from which fingers may hide a pip."""
 ON_ITS_WAY = 0.22
@@ -72,11 +74,18 @@ class ReadFace:
 
     @property
     def reading_at_the_last(self) -> Reading | None:
-        """When there will be no more. One can be wrong of a French card, but of a picture only in flight."""
+        """When there will be no more. A lone one must be flawless, or of a picture that had landed."""
         sure = self.sure_readings
-        lone_picture = self.any_shape and sure and not _moved_between(sure[0], self.readings[-1])
-        return (
-            max(sure, key=lambda each: each.confidence) if len(sure) > 1 or lone_picture else None
+        landed = self.any_shape and sure and not _moved_between(sure[0], self.readings[-1])
+        enough = len(sure) > 1 or landed or self.was_flawlessly_read
+        return max(sure, key=lambda each: each.confidence) if enough else None
+
+    @property
+    def was_flawlessly_read(self) -> bool:
+        """As a French card, at least once."""
+        return not self.any_shape and any(
+            each.has_plain_ends() and each.confidence > ONE_LOOK_ENOUGH
+            for each in self.sure_readings
         )
 
     def is_plainly_not(self, other: "ReadFace") -> bool:

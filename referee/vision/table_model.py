@@ -17,6 +17,7 @@ from referee.vision.arms import Seating
 from referee.vision.flights import BACK_SHOWS_NS, SOONEST_NEXT_CARD_NS, goes_on_as, is_one_flight
 from referee.vision.known_cards import KnownCards
 from referee.vision.lying import LyingCard
+from referee.vision.naming import ONE_LOOK_ENOUGH
 from referee.vision.overhead import CARD_PX
 from referee.vision.packs import Pack
 from referee.vision.pile import Pile, Report
@@ -26,8 +27,8 @@ from referee.vision.scene import Scene
 from referee.vision.trail import FLIGHT_PX, LANDED_BY_NS, LOST_AFTER_NS, Trail
 from referee.vision.unread import UnreadFace
 
-ONE_LOOK_ENOUGH, ENOUGH_LOOKS = 0.95, 3
-"""The confidence for naming a card that was read only once, and how many fair readings make a sure one."""
+ENOUGH_LOOKS = 3
+"""So many fair readings make a sure one."""
 FAIR_TRIES = 4
 """Readings. One face is read in a frame, and at the start every pile may have several."""
 SLIDES_ON_NS, STOPPED_PX = ms(140), 1

@@ -6,6 +6,7 @@ or gathered leaves a change where it lay, and one that is only found again chang
 The weights were fitted to simulated games, and are untried at a real table.
 """
 
+from referee.core.inputs import MIDDLE
 from referee.core.units import ms
 from referee.vision.lying import FAIR_VIEW, LONGEST_HELD_NS, LyingCard
 from referee.vision.overhead import CARD_PX
@@ -49,10 +50,18 @@ def _was_not_remembered(card: LyingCard, trail: Trail) -> bool:
     )
 
 
+def _slid_on_unseen(card: LyingCard, trail: Trail, pile: Pile) -> bool:
+    """It went missing sooner than its own seat could have played again, and nothing was seen to come."""
+    at_once = card.missing_ns is not None and card.missing_ns < card.played_ns + LONGEST_HELD_NS
+    return pile.name != MIDDLE and card is pile.top and at_once and not trail.moved
+
+
 def by_the_table(scene: Scene, card: LyingCard, trail: Trail, played_on: Pile | None) -> float:
     """The log odds that a face is a card's twin. ``played_on`` is its pile, if it can have been played."""
     settling = played_on and card is played_on.top and card.is_settling(trail.first.at_ns)
     if settling and trail.first.at_ns < card.played_ns + LONGEST_HELD_NS:
+        return BY_SETTLING
+    if played_on and _slid_on_unseen(card, trail, played_on):
         return BY_SETTLING
     fresh = _freshness(trail)
     if fresh < AS_IT_WAS:

@@ -1,8 +1,8 @@
-"""What a face was, when it has had its time and cannot be named.
+"""What a face was, when it has had its time, is no known card, and has not been read well enough.
 
-It is a flip of an unknown card only on plain evidence: it was seen to come, it lies there as a clean
-card, or it hints at a rank that the table does not have. Lesser evidence leaves its pile in doubt, and
-with none it is forgotten.
+It is a flip only on plain evidence: it was seen to come, it lies there as a clean card, it hints at a
+rank that the table does not have, or it was read once without a flaw. Lesser evidence leaves its pile in
+doubt, and with none it is forgotten.
 
 Thresholds were set by tracing simulated and photographic films, and are untried at a real table.
 """
@@ -28,8 +28,12 @@ class UnreadFace:
 
     @property
     def was_a_new_card(self) -> bool:
+        trail = self.trail
         return not self._is_under_the_top and (
-            self._was_seen_to_come or self._lies_there_clean or self._hints_at_a_new_rank
+            self._was_seen_to_come
+            or self._lies_there_clean
+            or self._hints_at_a_new_rank
+            or (trail.was_flawlessly_read and trail.looks_new and trail.plain_glimpses > 1)
         )
 
     @property

@@ -294,3 +294,10 @@ def test_an_unread_face_that_crosses_a_pile_which_stays_put_is_a_card(
     model.trails.append(replace(flight(76, 88, 100, 110, from_a_card=True), readings=[]))
     reports = model._give_up_on(model.trails[0], ms(5900))
     assert sum(isinstance(each.seen, Flip) for each in reports) == flips
+
+
+@pytest.mark.parametrize(("hidden", "ranks"), [(0.05, [Rank.FOUR]), (0.2, [])])
+def test_one_flawless_reading_names_a_new_face_that_the_next_card_covers(recogniser, hidden, ranks):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    model.trails.append(replace(flight(76, 82, new=0.47), readings=[reading_of(Rank.FOUR, hidden)]))
+    assert [each.seen.rank for each in model._give_up_on(model.trails[0], ms(5500))] == ranks

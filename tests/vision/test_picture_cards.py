@@ -439,3 +439,32 @@ def test_a_clean_picture_with_no_name_that_covers_the_top_is_a_card_if_it_stays_
     face.readings = [replace(reading_of(Rank.JOKER), rank_chance=0)] * 3
     model.trails.append(face)
     assert [type(each.seen) for each in model._give_up_on(face, ms(5900))] == flips
+
+
+def picture_on(model, pile):
+    at = model._scene.overhead.places[pile]
+    face = picture_flight(0, 0, 0, from_a_card=True)
+    pose = Pose.of(rectangle((at.real, at.imag), 28, 40, 0))
+    face.glimpses = [each._replace(pose=pose) for each in face.glimpses]
+    return face
+
+
+@pytest.fixture
+def own_piles(recogniser):
+    return Watched(recogniser, ("red", "blue", MIDDLE), twins=True).eyes._watching.tracker.model
+
+
+@pytest.mark.parametrize(("missing_ms", "twin"), [(400, False), (4900, True)])
+def test_a_picture_that_went_missing_as_it_was_laid_is_not_its_own_twin(
+    own_piles, missing_ms, twin
+):
+    face, seen_whole = picture_on(own_piles, "red"), replace(NO_PRINT, showing=~NO_PRINT.showing)
+    laid = replace(NINE, pose=face.pose, print=seen_whole, in_view=False, let_go_ns=ms(200))
+    own_piles.piles["red"].cards = [replace(laid, missing_ns=ms(missing_ms))]
+    assert is_a_twin(own_piles, face) is twin
+
+
+@pytest.mark.parametrize(("played", "stranger"), [(Rank.NINE, False), (None, True)])
+def test_no_picture_is_learnt_on_the_pool_unless_one_was_played_unread(own_piles, played, stranger):
+    own_piles.piles["red"].cards = [replace(NINE, rank=played)]
+    assert own_piles.may_be_a_stranger(picture_on(own_piles, MIDDLE)) is stranger
