@@ -88,6 +88,19 @@ class KnownCards:
             trail.flew or (trail.looks_new and not (just_laid or half_buried))
         )
 
+    def may_be_a_misread_top(self, trail: Trail) -> bool:
+        """Fingers can change the rank that a French card reads as, and shift it, but its suit remains."""
+        pile = self.pile_of(trail)
+        top = pile.top if pile else None
+        if top is None or top.suit_chances is None or trail.any_shape:
+            return False
+        its_suit = float(top.suit_chances @ trail.suit_chances) > 0.5
+        shifted = (
+            not (top.in_view or trail.moved) and top.pose.distance_px(trail.pose) < CARD_PX / 2
+        )
+        in_its_place = top.pose.is_near(trail.pose, slack=1.5) and not trail.was_named_on_its_way
+        return in_its_place or (its_suit and shifted)
+
     def strayed_onto_a_card(self, trail: Trail, framed: Pose, rank: Kind) -> bool:
         """Given a scrap of the pile, the reader can move its frame to a known card beside it."""
         return trail.last.pose.distance_px(framed) > FLIGHT_PX and any(

@@ -162,9 +162,7 @@ class TableModel(KnownCards):
         covers_the_top = trail.looks_new and not (pile.top and pile.top.in_view)
         if covers_the_top and trail.steady_rank is sure[0].rank:
             return True
-        on_the_top = pile.top and pile.top.rank and pile.top.pose.is_near(trail.pose, slack=1.5)
-        # Fingers can change how a French card reads.
-        if on_the_top and not (trail.any_shape or trail.was_named_on_its_way):
+        if self.may_be_a_misread_top(trail):
             return (
                 sum(each.sure and each.ends_agree and each.hidden < CLEAR_VIEW for each in sure) > 1
             )

@@ -301,6 +301,15 @@ class Trail(ReadFace):
         )
 
     @property
+    def faded_away(self) -> bool:
+        """It never read as a card, and where it ended has since been in view, with little that is new."""
+        since_plain = takewhile(lambda each: not each.plain, reversed(self.glimpses))
+        as_it_was = sum(
+            each.new < PLAIN_NEWNESS and each.hidden < CLEAR_VIEW for each in since_plain
+        )
+        return as_it_was > 1 and not any(each.maybe_a_card for each in self.readings)
+
+    @property
     def is_no_card(self) -> bool:
         """The reader has looked again and again, with nothing in the way, and had one faint hint at most.
 

@@ -50,18 +50,10 @@ def _was_not_remembered(card: LyingCard, trail: Trail) -> bool:
     )
 
 
-def _slid_on_unseen(card: LyingCard, trail: Trail, pile: Pile) -> bool:
-    """It went missing sooner than its own seat could have played again, and nothing was seen to come."""
-    at_once = card.missing_ns is not None and card.missing_ns < card.played_ns + LONGEST_HELD_NS
-    return pile.name != MIDDLE and card is pile.top and at_once and not trail.moved
-
-
 def by_the_table(scene: Scene, card: LyingCard, trail: Trail, played_on: Pile | None) -> float:
     """The log odds that a face is a card's twin. ``played_on`` is its pile, if it can have been played."""
     settling = played_on and card is played_on.top and card.is_settling(trail.first.at_ns)
     if settling and trail.first.at_ns < card.played_ns + LONGEST_HELD_NS:
-        return BY_SETTLING
-    if played_on and _slid_on_unseen(card, trail, played_on):
         return BY_SETTLING
     fresh = _freshness(trail)
     if fresh < AS_IT_WAS:
@@ -73,5 +65,7 @@ def by_the_table(scene: Scene, card: LyingCard, trail: Trail, played_on: Pile | 
     by_burial = BY_BURIAL * played_on.has_covered(card)
     if stirred and not _flew_in(trail, card, played_on, scene.overhead.places[played_on.name]):
         return by_burial + BY_A_STIR
-    by_the_ground = BY_FRESH_GROUND * ((fresh > HALF_FRESH) + (fresh > FRESH)) / 2
+    # A flight to an own pile is seldom missed. Without one, the last card more likely slid on unseen.
+    plainly_fresh = fresh > FRESH and (trail.moved or played_on.name == MIDDLE)
+    by_the_ground = BY_FRESH_GROUND * ((fresh > HALF_FRESH) + plainly_fresh) / 2
     return 0 if settling else by_burial + by_the_ground

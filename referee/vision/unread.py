@@ -67,7 +67,7 @@ class UnreadFace:
     def _was_seen_to_come(self) -> bool:
         trail = self.trail
         left_the_top_showing = self.pile.showed_at(trail.pose, after_ns=self._landed_ns)
-        if trail.is_no_card or trail.left_no_mark or left_the_top_showing:
+        if trail.is_no_card or trail.left_no_mark or trail.faded_away or left_the_top_showing:
             return False
         # A far scrap's trail can jump to a card under a slap, and is then never slow enough to be read.
         followed = bool(trail.readings) or trail.plainly_moved
@@ -105,6 +105,8 @@ class UnreadFace:
     def _hints_at_a_new_rank(self) -> bool:
         trail = self.trail
         under_hands = trail.often_hinted_rank if trail.is_new_where_it_shows else None
+        if under_hands and self.known.may_be_a_misread_top(trail):
+            under_hands = None
         return self.known.is_new_as(trail, trail.unproven_rank or under_hands, self.now_ns)
 
     @property

@@ -301,3 +301,14 @@ def test_one_flawless_reading_names_a_new_face_that_the_next_card_covers(recogni
     model = Watched(recogniser).eyes._watching.tracker.model
     model.trails.append(replace(flight(76, 82, new=0.47), readings=[reading_of(Rank.FOUR, hidden)]))
     assert [each.seen.rank for each in model._give_up_on(model.trails[0], ms(5500))] == ranks
+
+
+@pytest.mark.parametrize(("hidden", "flips"), [(0, 0), (0.5, 1)])
+def test_a_pattern_that_seemed_to_fly_and_left_the_cloth_as_it_was_is_no_card(
+    recogniser, hidden, flips
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    face = replace(flight(110, 100, 80, 80, 80), readings=[])
+    face.glimpses[2:] = [each._replace(new=0.1, hidden=hidden) for each in face.glimpses[2:]]
+    model.trails.append(face)
+    assert sum(isinstance(each.seen, Flip) for each in model._give_up_on(face, ms(5900))) == flips

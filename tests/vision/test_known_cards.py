@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from referee.core.cards import Rank
-from referee.core.inputs import MIDDLE
+from referee.core.inputs import MIDDLE, Flip
 from referee.core.units import FRAME_NS, ms
 from referee.vision import framing
 from referee.vision.glimpse import Glimpse
@@ -401,3 +401,15 @@ def test_an_own_pile_that_was_carried_off_has_gone_though_a_scrap_is_left(
     assert (
         bool(pile._clear_if_bare(ms(1100), scrap) + pile._clear_if_bare(ms(1900), scrap)) is cleared
     )
+
+
+@pytest.mark.parametrize(("suit", "flips"), [(1, 0), (3, 1)])
+def test_a_nine_that_fingers_shift_and_half_cover_is_not_a_five(recogniser, suit, flips):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    model.piles[MIDDLE].cards = [replace(NINE, in_view=False)]
+    five = replace(
+        reading_of(Rank.FIVE, hidden=0.3), suit_chances=np.eye(4, dtype=np.float32)[suit]
+    )
+    model.trails.append(replace(flight(92, 92, 92, from_a_card=True), readings=[five] * 2))
+    reports = model.explain(model.trails[0].last.at_ns)
+    assert sum(isinstance(each.seen, Flip) for each in reports) == flips

@@ -454,14 +454,12 @@ def own_piles(recogniser):
     return Watched(recogniser, ("red", "blue", MIDDLE), twins=True).eyes._watching.tracker.model
 
 
-@pytest.mark.parametrize(("missing_ms", "twin"), [(400, False), (4900, True)])
-def test_a_picture_that_went_missing_as_it_was_laid_is_not_its_own_twin(
-    own_piles, missing_ms, twin
-):
+def test_on_an_own_pile_fresh_ground_with_no_flight_gives_only_a_doubt(own_piles):
     face, seen_whole = picture_on(own_piles, "red"), replace(NO_PRINT, showing=~NO_PRINT.showing)
     laid = replace(NINE, pose=face.pose, print=seen_whole, in_view=False, let_go_ns=ms(200))
-    own_piles.piles["red"].cards = [replace(laid, missing_ns=ms(missing_ms))]
-    assert is_a_twin(own_piles, face) is twin
+    own_piles.piles["red"].cards = [laid]
+    assert not is_a_twin(own_piles, face)
+    assert own_piles._may_be_its_twin(laid, face)
 
 
 @pytest.mark.parametrize(("played", "stranger"), [(Rank.NINE, False), (None, True)])
