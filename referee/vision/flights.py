@@ -3,6 +3,8 @@
 Thresholds were set by tracing simulated and photographic films, and are untried at a real table.
 """
 
+from itertools import permutations
+
 from referee.core.units import ms
 from referee.vision.overhead import CARD_PX
 from referee.vision.trail import LANDED_BY_NS, LOST_AFTER_NS, Trail
@@ -49,3 +51,23 @@ def goes_on_as(trail: Trail, later: Trail) -> bool:
         and not trail.sure_readings
         and is_one_flight(trail, later)
     )
+
+
+def _leads_to(lead: Trail, trail: Trail) -> bool:
+    """An unread face came near an old card and was lost, and at once that card's spot looked new."""
+    landing = next((each for each in trail.glimpses if each.plain), None)
+    came = lead.plain_glimpses and lead.looks_new and not (lead.from_a_card or lead.sure_readings)
+    if not (came and landing and trail.from_a_card and trail.sure_readings and trail.looks_new):
+        return False
+    soon = 0 < landing.at_ns - lead.last.at_ns < SOONEST_NEXT_CARD_NS
+    return soon and lead.last.pose.distance_px(landing.pose) < CARD_PX and not lead.drawn_in
+
+
+def with_flights_joined(trails: list[Trail]) -> list[Trail]:
+    """Only its flight tells a twin from the card beneath, whose own trail can take over as it lands."""
+    for lead, trail in permutations(trails, 2):
+        if _leads_to(lead, trail):
+            trail.glimpses = lead.glimpses + [each for each in trail.glimpses if each.plain]
+            trail.from_a_card = False
+            return [each for each in trails if each is not lead]
+    return trails

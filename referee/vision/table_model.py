@@ -14,7 +14,13 @@ from referee.core.cards import Kind
 from referee.core.inputs import MIDDLE, Flip, Seen, Showing
 from referee.core.units import ms
 from referee.vision.arms import Seating
-from referee.vision.flights import BACK_SHOWS_NS, SOONEST_NEXT_CARD_NS, goes_on_as, is_one_flight
+from referee.vision.flights import (
+    BACK_SHOWS_NS,
+    SOONEST_NEXT_CARD_NS,
+    goes_on_as,
+    is_one_flight,
+    with_flights_joined,
+)
 from referee.vision.known_cards import KnownCards
 from referee.vision.lying import LyingCard
 from referee.vision.naming import ONE_LOOK_ENOUGH
@@ -73,13 +79,19 @@ class TableModel(KnownCards):
         def went_with_it(trail: Trail) -> bool:
             sure = trail.sure_readings
             its_own = not sure or (sure[0].rank in ranks and (trail.from_a_card or not trail.flew))
-            return its_own and trail.last.at_ns < now_ns and self.pile_of(trail) is pile
+            return its_own and self.pile_of(trail) is pile
 
-        self.trails = [trail for trail in self.trails if not went_with_it(trail)]
+        for trail in list(filter(went_with_it, self.trails)):
+            if trail.last.at_ns < now_ns:
+                self.trails.remove(trail)
+            elif trail.sure_readings:  # Something still shows there, and must be read afresh.
+                trail.readings = []
 
     def explain(self, now_ns: int) -> list[Report]:
         """Settle every trail that can be settled, oldest first."""
         reports = []
+        if self._twins and self._watched.own:
+            self.trails = with_flights_joined(self.trails)
         for trail in list(self.trails):
             if trail in self.trails:
                 reports += self._explain(trail, now_ns)
@@ -311,7 +323,9 @@ class TableModel(KnownCards):
 
     def _is_a_better_look_at(self, top: LyingCard, card: LyingCard, flight: Trail) -> bool:
         """The top card had not been read, or its picture had been framed badly and taken for another."""
-        if top.rank is None and not flight.flew:
+        # A scrap's trail can jump to an unread card, and so seem to have brought it.
+        jumped_to_it = top.pose.is_near(card.pose) and not flight.plainly_moved
+        if top.rank is None and (jumped_to_it or not flight.flew):
             # A flight that begins over an old card is not believed, but this one ended elsewhere.
             went_past = flight.plainly_moved and top.pose.distance_px(card.pose) > CARD_PX / 2
             return top.may_turn_out_to_be(card) and not (went_past and flight.any_shape)

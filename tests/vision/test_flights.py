@@ -312,3 +312,15 @@ def test_a_pattern_that_seemed_to_fly_and_left_the_cloth_as_it_was_is_no_card(
     face.glimpses[2:] = [each._replace(new=0.1, hidden=hidden) for each in face.glimpses[2:]]
     model.trails.append(face)
     assert sum(isinstance(each.seen, Flip) for each in model._give_up_on(face, ms(5900))) == flips
+
+
+@pytest.mark.parametrize(("places_px", "flips"), [((62, 80, 80), 0), ((50, 62, 80, 80), 1)])
+def test_a_scraps_trail_that_jumps_to_an_unread_card_does_not_bring_it_again(
+    recogniser, places_px, flips
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    model.piles[MIDDLE].cards = [replace(NINE, rank=None, in_view=False)]
+    face = flight(*places_px)
+    face.readings = [replace(reading_of(Rank.EIGHT, hidden=0.3), rank_chance=0.1)]
+    model.trails.append(face)
+    assert sum(isinstance(each.seen, Flip) for each in model._give_up_on(face, ms(5900))) == flips

@@ -413,3 +413,11 @@ def test_a_nine_that_fingers_shift_and_half_cover_is_not_a_five(recogniser, suit
     model.trails.append(replace(flight(92, 92, 92, from_a_card=True), readings=[five] * 2))
     reports = model.explain(model.trails[0].last.at_ns)
     assert sum(isinstance(each.seen, Flip) for each in reports) == flips
+
+
+def test_what_still_shows_as_a_pile_goes_is_not_named_from_readings_of_that_pile(recogniser):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    face = replace(flight(*[94] * 4, from_a_card=True), readings=[reading_of(Rank.NINE)] * 2)
+    model.piles[MIDDLE].picked_up, model.trails = [NINE], [face]
+    model.forget_the_scraps_of(model.piles[MIDDLE], face.last.at_ns)
+    assert model.explain(face.last.at_ns) == []

@@ -9,9 +9,10 @@ import pytest
 
 from referee.core.cards import Rank
 from referee.core.inputs import MIDDLE, Blocked, Flip, InView
-from referee.core.units import in_ms, ms
+from referee.core.units import FRAME_NS, in_ms, ms
 from referee.sim.pictures import picture
 from referee.vision.album import Album, Entry, is_plain
+from referee.vision.flights import with_flights_joined
 from referee.vision.framing import CARD_IN_CROP, apart_px, length_of, rectangle, with_margin
 from referee.vision.layout import Frame, Layout
 from referee.vision.likeness import Face
@@ -466,3 +467,21 @@ def test_on_an_own_pile_fresh_ground_with_no_flight_gives_only_a_doubt(own_piles
 def test_no_picture_is_learnt_on_the_pool_unless_one_was_played_unread(own_piles, played, stranger):
     own_piles.piles["red"].cards = [replace(NINE, rank=played)]
     assert own_piles.may_be_a_stranger(picture_on(own_piles, MIDDLE)) is stranger
+
+
+@pytest.mark.parametrize(("lost_frames", "joined"), [(4, True), (9, False)])
+def test_a_twins_flight_is_joined_to_the_trail_that_took_over_as_it_landed(lost_frames, joined):
+    lead, landed = (
+        replace(picture_flight(50, 55), readings=[]),
+        picture_flight(78, 80, from_a_card=True),
+    )
+    after_ns = (1 + lost_frames) * FRAME_NS
+    landed.glimpses = [each._replace(at_ns=each.at_ns + after_ns) for each in landed.glimpses]
+    assert (with_flights_joined([lead, landed]) == [landed], landed.flew) == (joined, joined)
+
+
+def test_a_trail_that_ends_on_a_lower_card_and_changes_nothing_is_that_card(model):
+    model.piles[MIDDLE].cards.append(replace(NINE, rank=Rank.TWO, pose=pose_at(110)))
+    face = picture_flight(50, 62, 72, 80, heat=0.58)
+    face.glimpses[-4:] = [each._replace(new=0.25) for each in face.glimpses]
+    assert not is_a_twin(model, face)
