@@ -51,7 +51,7 @@ LONE_HAND_LIFTS_NS = ms(1000)
 """From its press. One that stays on the pile for longer is waiting for the verdict."""
 
 
-def _catch_up(judging: Judging, first: Press) -> None:
+def _catch_up(judging: Judging, first: Press, *, spoken: bool) -> None:
     """Handle the cards and calls that may have come within Lead, ahead of the presses before them."""
     lead_ns = first.at_ns + ms(judging.rules.lead_ms)
     line, until_ns = judging.timeline, lead_ns + CAMERA_BLUR_NS * judging.setup.watched
@@ -76,9 +76,10 @@ def _catch_up(judging: Judging, first: Press) -> None:
         elif isinstance(item, Call):
             count.on_count_call(judging, item)
     if not claims.claim_at(judging, first.at_ns, first.seat).best:
-        too_late_to_prompt_it = hidden_since | _just_played_on(judging, first)
-        for pile in sorted(judging.table.senses.blocked & too_late_to_prompt_it):
-            _see_if_it_shows_unchanged(judging, pile, first)
+        blocked = judging.table.senses.blocked
+        if blocked <= hidden_since | _just_played_on(judging, first):
+            for pile in sorted(blocked):
+                _see_if_it_shows_unchanged(judging, pile, first, spoken=spoken)
 
 
 def _just_played_on(judging: Judging, first: Press) -> set[str]:
@@ -86,11 +87,13 @@ def _just_played_on(judging: Judging, first: Press) -> set[str]:
     return {
         turn.seat if judging.game.own_piles else MIDDLE
         for turn in judging.table.turns[-1:]
-        if turn.seat and first.at_ns < turn.at_ns + sights.QUICKEST_TURN_NS
+        if turn.seat
+        and not turn.cardless
+        and first.at_ns < turn.at_ns - turn.blur_ns + sights.QUICKEST_TURN_NS
     }
 
 
-def _see_if_it_shows_unchanged(judging: Judging, pile: str, first: Press) -> None:
+def _see_if_it_shows_unchanged(judging: Judging, pile: str, first: Press, *, spoken: bool) -> None:
     """It was hidden too late to have prompted the press, often by the presser's own hand.
 
     A card could still have come within Lead, which is ruled out if the old top card shows again. A lone
@@ -102,7 +105,8 @@ def _see_if_it_shows_unchanged(judging: Judging, pile: str, first: Press) -> Non
         return sight.pile == pile and not isinstance(sight, Blocked)
 
     end = line.first(Seen, first.at_ns + ms(judging.rules.false_calls_ms), ends_the_block)
-    if not (end or isinstance(first, Slap) or races.most_of_the_table_joins(judging, first)):
+    by_a_button = not (spoken or isinstance(first, Slap))
+    if by_a_button and not (end or races.most_of_the_table_joins(judging, first)):
         end = line.first(Seen, first.at_ns + LONE_HAND_LIFTS_NS, ends_the_block)
     if isinstance(end, InView):
         for sight in line.waiting[: line.waiting.index(end) + 1]:
@@ -238,7 +242,7 @@ def on_claim(judging: Judging, first: Press, shouted: str | None = None) -> None
             return
         first = Slap(first.at_ns, first.seat, first.resolution_ns, plain=False)
     if not claim.sure or (judging.counting_aloud and claim.sure.turn.heard_ns is None):
-        _catch_up(judging, first)
+        _catch_up(judging, first, spoken=spoken)
         claim = claims.claim_at(judging, first.at_ns, first.seat)
     if bare_hands.is_no_slap(judging, first, claim):
         return

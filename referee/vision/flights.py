@@ -7,7 +7,7 @@ from itertools import permutations
 
 from referee.core.units import ms
 from referee.vision.overhead import CARD_PX
-from referee.vision.trail import LANDED_BY_NS, LOST_AFTER_NS, Trail
+from referee.vision.trail import LANDED_BY_NS, LOST_AFTER_NS, UNMOVED_PX, Trail
 
 SOONEST_NEXT_CARD_NS = ms(200)
 """Two trails that begin closer together than this are pieces of one flight."""
@@ -60,14 +60,15 @@ def _leads_to(lead: Trail, trail: Trail) -> bool:
     if not (came and landing and trail.from_a_card and trail.sure_readings and trail.looks_new):
         return False
     soon = 0 < landing.at_ns - lead.last.at_ns < SOONEST_NEXT_CARD_NS
-    return soon and lead.last.pose.distance_px(landing.pose) < CARD_PX and not lead.drawn_in
+    from_px, to_px = (each.pose.distance_px(landing.pose) for each in (lead.first, lead.last))
+    on_its_way = to_px < min(CARD_PX, from_px - UNMOVED_PX) and lead.is_on_its_way(lead.last.at_ns)
+    return soon and on_its_way and not lead.drawn_in
 
 
 def with_flights_joined(trails: list[Trail]) -> list[Trail]:
     """Only its flight tells a twin from the card beneath, whose own trail can take over as it lands."""
     for lead, trail in permutations(trails, 2):
         if _leads_to(lead, trail):
-            trail.glimpses = lead.glimpses + [each for each in trail.glimpses if each.plain]
-            trail.from_a_card = False
+            trail.begin_with(lead)
             return [each for each in trails if each is not lead]
     return trails

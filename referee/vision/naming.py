@@ -76,7 +76,8 @@ class ReadFace:
     def reading_at_the_last(self) -> Reading | None:
         """When there will be no more. A lone one must be flawless, or of a picture that had landed."""
         sure = self.sure_readings
-        landed = self.any_shape and sure and not _moved_between(sure[0], self.readings[-1])
+        read_again = self.any_shape and sure and sure[0] is not self.readings[-1]
+        landed = read_again and not _moved_between(sure[0], self.readings[-1])
         enough = len(sure) > 1 or landed or self.was_flawlessly_read
         return max(sure, key=lambda each: each.confidence) if enough else None
 

@@ -85,7 +85,7 @@ class TableModel(KnownCards):
             if trail.last.at_ns < now_ns:
                 self.trails.remove(trail)
             elif trail.sure_readings:  # Something still shows there, and must be read afresh.
-                trail.readings = []
+                trail.forget_its_readings()
 
     def explain(self, now_ns: int) -> list[Report]:
         """Settle every trail that can be settled, oldest first."""
@@ -321,11 +321,15 @@ class TableModel(KnownCards):
             if other is not kind and times >= ENOUGH_LOOKS:
                 self._watched.pack.album.doubt(kind, other)
 
+    def _only_jumped_to(self, unread: LyingCard, flight: Trail) -> bool:
+        """While a card is being read, a scrap's trail can take it over, and so seem to have brought it."""
+        meanwhile = flight.first.at_ns < unread.played_ns + self._watched.unreadable_ns
+        came = flight.plainly_moved or flight.turned_over
+        return meanwhile and unread.pose.is_near(flight.pose) and not came
+
     def _is_a_better_look_at(self, top: LyingCard, card: LyingCard, flight: Trail) -> bool:
         """The top card had not been read, or its picture had been framed badly and taken for another."""
-        # A scrap's trail can jump to an unread card, and so seem to have brought it.
-        jumped_to_it = top.pose.is_near(card.pose) and not flight.plainly_moved
-        if top.rank is None and (jumped_to_it or not flight.flew):
+        if top.rank is None and (self._only_jumped_to(top, flight) or not flight.flew):
             # A flight that begins over an old card is not believed, but this one ended elsewhere.
             went_past = flight.plainly_moved and top.pose.distance_px(card.pose) > CARD_PX / 2
             return top.may_turn_out_to_be(card) and not (went_past and flight.any_shape)

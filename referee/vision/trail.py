@@ -86,6 +86,14 @@ class Trail(ReadFace):
             self._before_it_was_lost = len(self.glimpses), len(self.readings)
         self.glimpses.append(glimpse)
 
+    def begin_with(self, lead: "Trail") -> None:
+        """In place of its faint glimpses, which were of the card beneath."""
+        self.glimpses = lead.glimpses + [each for each in self.glimpses if each.plain]
+        self.from_a_card, self._before_it_was_lost = False, None
+
+    def forget_its_readings(self) -> None:
+        self.readings, self._before_it_was_lost = [], None
+
     def part_from_the_next_card(self) -> "Trail | None":
         """Takes off and gives its end, if another card came to its spot while hands hid it."""
         if self._before_it_was_lost is None:

@@ -28,12 +28,11 @@ class UnreadFace:
 
     @property
     def was_a_new_card(self) -> bool:
-        trail = self.trail
         return not self._is_under_the_top and (
             self._was_seen_to_come
             or self._lies_there_clean
             or self._hints_at_a_new_rank
-            or (trail.was_flawlessly_read and trail.looks_new and trail.plain_glimpses > 1)
+            or self._was_named_once
         )
 
     @property
@@ -108,6 +107,16 @@ class UnreadFace:
         if under_hands and self.known.may_be_a_misread_top(trail):
             under_hands = None
         return self.known.is_new_as(trail, trail.unproven_rank or under_hands, self.now_ns)
+
+    @property
+    def _was_named_once(self) -> bool:
+        trail = self.trail
+        changed_the_table = trail.looks_new and trail.plain_glimpses > 1
+        return (
+            trail.was_flawlessly_read
+            and changed_the_table
+            and not self.known.may_be_a_misread_top(trail)
+        )
 
     @property
     def _lay_there(self) -> bool:

@@ -1,5 +1,7 @@
 """A press on a pile that the camera cannot vouch for."""
 
+from dataclasses import replace
+
 import pytest
 
 from referee.core.cards import Rank
@@ -12,6 +14,7 @@ from referee.core.inputs import (
     Sense,
     Showing,
 )
+from referee.core.units import ms
 from referee.core.units import seconds as s
 from referee.judge.step import begin, step
 from tests.judge.test_camera_reports import IRISH, NINE, SNAP, outcomes, own
@@ -84,3 +87,8 @@ def test_a_crowd_is_asked_without_waiting_for_its_hands_to_lift():
         state, said = step(state, item)
         verdicts += said
     assert [each.outcome for each in verdicts] == ["unsure"]
+
+
+def test_a_card_that_may_have_come_long_before_leaves_time_for_another():
+    hidden = Blocked(s(1.3), MIDDLE), Press(s(1.4), "red"), InView(s(1.88), MIDDLE)
+    assert outcomes(IRISH, replace(NINE, blur_ns=ms(300)), *hidden) == [("unsure", None)]

@@ -314,13 +314,26 @@ def test_a_pattern_that_seemed_to_fly_and_left_the_cloth_as_it_was_is_no_card(
     assert sum(isinstance(each.seen, Flip) for each in model._give_up_on(face, ms(5900))) == flips
 
 
-@pytest.mark.parametrize(("places_px", "flips"), [((62, 80, 80), 0), ((50, 62, 80, 80), 1)])
+@pytest.mark.parametrize(
+    ("places_px", "played_ms", "flips"),
+    [((62, 80, 80), 4600, 0), ((50, 62, 80, 80), 4600, 1), ((62, 80, 80), 3000, 1)],
+)
 def test_a_scraps_trail_that_jumps_to_an_unread_card_does_not_bring_it_again(
-    recogniser, places_px, flips
+    recogniser, places_px, played_ms, flips
 ):
     model = Watched(recogniser).eyes._watching.tracker.model
-    model.piles[MIDDLE].cards = [replace(NINE, rank=None, in_view=False)]
+    model.piles[MIDDLE].cards = [replace(NINE, rank=None, in_view=False, played_ns=ms(played_ms))]
     face = flight(*places_px)
     face.readings = [replace(reading_of(Rank.EIGHT, hidden=0.3), rank_chance=0.1)]
     model.trails.append(face)
     assert sum(isinstance(each.seen, Flip) for each in model._give_up_on(face, ms(5900))) == flips
+
+
+def test_one_flawless_reading_does_not_make_a_nudged_top_card_another(recogniser):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    model.piles[MIDDLE].cards = [NINE]
+    nudged = flight(84, 84, new=0.45, from_a_card=True)
+    model.trails.append(replace(nudged, readings=[reading_of(Rank.EIGHT, 0.13)]))
+    assert not any(
+        isinstance(each.seen, Flip) for each in model._give_up_on(model.trails[0], ms(5900))
+    )

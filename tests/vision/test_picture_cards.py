@@ -469,10 +469,14 @@ def test_no_picture_is_learnt_on_the_pool_unless_one_was_played_unread(own_piles
     assert own_piles.may_be_a_stranger(picture_on(own_piles, MIDDLE)) is stranger
 
 
-@pytest.mark.parametrize(("lost_frames", "joined"), [(4, True), (9, False)])
-def test_a_twins_flight_is_joined_to_the_trail_that_took_over_as_it_landed(lost_frames, joined):
+@pytest.mark.parametrize(
+    ("from_px", "lost_frames", "joined"), [(50, 4, True), (50, 9, False), (55, 4, False)]
+)
+def test_a_twins_flight_is_joined_to_the_trail_that_took_over_as_it_landed(
+    from_px, lost_frames, joined
+):
     lead, landed = (
-        replace(picture_flight(50, 55), readings=[]),
+        replace(picture_flight(from_px, 55), readings=[]),
         picture_flight(78, 80, from_a_card=True),
     )
     after_ns = (1 + lost_frames) * FRAME_NS
