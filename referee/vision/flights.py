@@ -6,8 +6,9 @@ Thresholds were set by tracing simulated and photographic films, and are untried
 from itertools import permutations
 
 from referee.core.units import ms
+from referee.vision.course import LANDED_BY_NS, LOST_AFTER_NS, UNMOVED_PX
 from referee.vision.overhead import CARD_PX
-from referee.vision.trail import LANDED_BY_NS, LOST_AFTER_NS, UNMOVED_PX, Trail
+from referee.vision.trail import Trail
 
 SOONEST_NEXT_CARD_NS = ms(200)
 """Two trails that begin closer together than this are pieces of one flight."""

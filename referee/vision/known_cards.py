@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from referee.core.cards import Kind
 from referee.core.inputs import MIDDLE
 from referee.core.units import ms
+from referee.vision.course import FLIGHT_PX
 from referee.vision.glimpse import PLAIN_NEWNESS, Glimpse
 from referee.vision.lying import IF_DRAGGED, SETTLES_IN_NS, LyingCard
 from referee.vision.overhead import CARD_PX
@@ -16,7 +17,7 @@ from referee.vision.pile import DRAGGED_AWAY_NS, Pile
 from referee.vision.pose import Pose
 from referee.vision.recogniser import CLEAR_VIEW
 from referee.vision.scene import Scene
-from referee.vision.trail import FLIGHT_PX, Trail
+from referee.vision.trail import Trail
 from referee.vision.twins import NEARLY_A_TWIN, SOONEST_TWIN_NS, by_the_table
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from referee.core.cards import SUITS, Kind, Rank
 from referee.core.units import FRAME_NS, ms
+from referee.vision.course import FLIGHT_PX, HALF_HELD, TURNED_BY_PX
 from referee.vision.framing import Floats, Image, as_floats
 from referee.vision.glimpse import Glimpse
 from referee.vision.naming import A_LIKELY_SUIT
@@ -17,7 +18,7 @@ from referee.vision.pose import Pose
 from referee.vision.prints import Print
 from referee.vision.recogniser import CLEAR_VIEW, Reading
 from referee.vision.scene import Scene
-from referee.vision.trail import FLIGHT_PX, HALF_HELD, TURNED_BY_PX, Trail
+from referee.vision.trail import Trail
 
 THAT_VERY_PRINT, SAME_PRINT, OTHER_PRINT = 0.05, 0.12, 0.3
 """Shares of the ink that differ. An unmoved card gives under the first, and most others over the last."""

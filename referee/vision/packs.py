@@ -8,6 +8,7 @@ from typing import NamedTuple
 from referee.core.cards import Kind, Rank
 from referee.core.units import ms
 from referee.vision.album import FITS, PLAINLY_SAME, SAME_PHOTO, Album, Entry, Fits, is_plain
+from referee.vision.course import HALF_HELD
 from referee.vision.framing import Corners, Floats, Image, apart_px, as_floats, length_of
 from referee.vision.likeness import Face
 from referee.vision.one_card import possible_cards, search_size
@@ -21,7 +22,6 @@ from referee.vision.recogniser import (
 )
 from referee.vision.reframing import framed_as_known, on_the_card, trimmed
 from referee.vision.stills import TOUCHING, overlap
-from referee.vision.trail import HALF_HELD
 
 WORTH_COMPARING, CLEAN_ENOUGH = 0.03, 0.4
 """Clean chances, to be compared and to be learnt. The reader doubts many a good picture card."""

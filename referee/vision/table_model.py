@@ -14,6 +14,7 @@ from referee.core.cards import Kind
 from referee.core.inputs import MIDDLE, Flip, Seen, Showing
 from referee.core.units import ms
 from referee.vision.arms import Seating
+from referee.vision.course import FLIGHT_PX, LANDED_BY_NS, LOST_AFTER_NS
 from referee.vision.flights import (
     BACK_SHOWS_NS,
     SOONEST_NEXT_CARD_NS,
@@ -30,7 +31,7 @@ from referee.vision.pile import Pile, Report
 from referee.vision.prints import NO_PRINT, Print
 from referee.vision.recogniser import CLEAR_VIEW, Reading
 from referee.vision.scene import Scene
-from referee.vision.trail import FLIGHT_PX, LANDED_BY_NS, LOST_AFTER_NS, Trail
+from referee.vision.trail import Trail
 from referee.vision.unread import UnreadFace
 
 ENOUGH_LOOKS = 3

@@ -12,6 +12,7 @@ from dataclasses import replace
 
 from referee.core.inputs import Cleared, Flip
 from referee.core.units import FRAME_NS, ms
+from referee.vision.course import TURNING_NS
 from referee.vision.glimpse import PLAIN_HEAT, UNMISTAKABLE_HEAT, Glimpse
 from referee.vision.layout import Frame, Layout
 from referee.vision.lying import LyingCard
@@ -21,7 +22,7 @@ from referee.vision.ration import Ration
 from referee.vision.recogniser import Recogniser
 from referee.vision.scene import CONTEXT_PX, Scene
 from referee.vision.table_model import Piles, TableModel
-from referee.vision.trail import TURNING_NS, Trail
+from referee.vision.trail import Trail
 from referee.vision.trail_reader import TrailReader
 
 LONGEST_GAP_NS = ms(400)

@@ -8,6 +8,7 @@ from dataclasses import replace
 import cv2
 
 from referee.core.units import ms
+from referee.vision.course import HALF_HELD, LANDED_BY_NS, SLOW_PX
 from referee.vision.framing import Corners
 from referee.vision.known_cards import KnownCards
 from referee.vision.layout import Frame
@@ -17,7 +18,7 @@ from referee.vision.pose import Pose
 from referee.vision.ration import Ration
 from referee.vision.recogniser import CLEAR_VIEW, LEAST_CLEAN_CHANCE, Reading, Recogniser
 from referee.vision.scene import Scene
-from referee.vision.trail import HALF_HELD, LANDED_BY_NS, SLOW_PX, Trail
+from referee.vision.trail import Trail
 
 EAGER_READINGS, REREAD_NS = 6, ms(130)
 """A face is read in every frame at first. If that fails, hands must move before it can succeed."""

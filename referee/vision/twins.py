@@ -8,11 +8,12 @@ The weights were fitted to simulated games, and are untried at a real table.
 
 from referee.core.inputs import MIDDLE
 from referee.core.units import ms
+from referee.vision.course import FLIGHT_PX, HALF_HELD
 from referee.vision.lying import FAIR_VIEW, LONGEST_HELD_NS, LyingCard
 from referee.vision.overhead import CARD_PX
 from referee.vision.pile import Pile
 from referee.vision.scene import Scene
-from referee.vision.trail import FLIGHT_PX, HALF_HELD, Trail
+from referee.vision.trail import Trail
 
 AS_IT_WAS, HALF_FRESH, FRESH = 0.3, 0.5, 0.62
 """The share of a face that is new. Most pictures that land give over the last, and one that is

@@ -9,11 +9,12 @@ Thresholds were set by tracing simulated and photographic films, and are untried
 
 from dataclasses import dataclass
 
+from referee.vision.course import FLIGHT_PX, LANDED_BY_NS, LOST_AFTER_NS, NEW_FACE
 from referee.vision.known_cards import KnownCards
 from referee.vision.overhead import CARD_PX
 from referee.vision.pile import Pile
 from referee.vision.recogniser import CLEAR_VIEW
-from referee.vision.trail import FLIGHT_PX, LANDED_BY_NS, LOST_AFTER_NS, NEW_FACE, Trail
+from referee.vision.trail import Trail
 
 HALF_HIDDEN = 0.5
 """A pale sleeve passes for a face, but the network calls most of it an arm as well."""

@@ -12,10 +12,11 @@ from referee.core.units import FRAME_NS, ms
 from referee.sim import motions
 from referee.sim.motions import RealCard
 from referee.vision import framing
+from referee.vision.course import SHOWN_IF_LANDED_NS
 from referee.vision.flights import is_one_flight
 from referee.vision.pose import Pose
 from referee.vision.recogniser import Reading
-from referee.vision.trail import SHOWN_IF_LANDED_NS, Trail
+from referee.vision.trail import Trail
 from tests.vision.faces import NINE, flight, pose_at, reading_of
 from tests.vision.test_tracker import KING, SEVEN, Watched
 
