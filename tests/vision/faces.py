@@ -1,5 +1,7 @@
 """Glimpses, readings and a lying card, made by hand."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from referee.core.cards import Rank
@@ -43,3 +45,21 @@ def flight(*places_px, flatness=1.0, heat=0.7, new=0.7, from_a_card=False):
         for step, x_px in enumerate(places_px)
     ]
     return Trail(glimpses, FRAME_NS, from_a_card, readings=[reading_of(Rank.NINE)])
+
+
+def picture_flight(*places_px, **seen):
+    return replace(flight(*places_px, **seen), any_shape=True)
+
+
+def picture_on(model, pile):
+    at = model._scene.overhead.places[pile]
+    face = picture_flight(0, 0, 0, from_a_card=True)
+    pose = Pose.of(framing.rectangle((at.real, at.imag), 28, 40, 0))
+    face.glimpses = [each._replace(pose=pose) for each in face.glimpses]
+    return face
+
+
+def stir_the_pile(model):
+    scene = model._scene
+    scene._unlike_memory |= scene.overhead.cells_under(pose_at(80).corners)
+    scene._memory.faces |= scene._unlike_memory

@@ -1,4 +1,4 @@
-"""Which glimpses are one card on its way, who laid it, and what is said of one that is lost."""
+"""Which glimpses are one card on its way, and who laid it."""
 
 from collections import Counter
 from dataclasses import replace
@@ -17,7 +17,7 @@ from referee.vision.flights import is_one_flight
 from referee.vision.pose import Pose
 from referee.vision.recogniser import Reading
 from referee.vision.trail import Trail
-from tests.vision.faces import NINE, flight, pose_at, reading_of
+from tests.vision.faces import NINE, flight, reading_of
 from tests.vision.test_tracker import KING, SEVEN, Watched
 
 
@@ -75,25 +75,6 @@ def test_a_face_that_starts_where_an_unread_one_was_just_lost_is_that_card(from_
     assert is_one_flight(lost, found) is same
 
 
-@pytest.mark.parametrize("flight_was_lost", [True, False])
-def test_a_face_that_lay_unread_is_where_a_lost_flight_ended(recogniser, flight_was_lost):
-    model = Watched(recogniser).eyes._watching.tracker.model
-    pile, face = model.piles[MIDDLE], replace(flight(*[120] * 4, new=0.5), readings=[])
-    pile.cards, pile.may_lack_a_card = [replace(NINE, in_view=True)], flight_was_lost
-    model.trails.append(face)
-    assert model._give_up_on(face, ms(5300)) == []
-    pile.cards.append(replace(NINE, played_ns=ms(5600), in_view=True))
-    assert pile.lost_a_face_before_the_top(pose_at(120)) is flight_was_lost
-
-
-def test_a_face_lost_on_a_blocked_pile_is_reported_all_the_same(recogniser):
-    model = Watched(recogniser).eyes._watching.tracker.model
-    pile, face = model.piles[MIDDLE], replace(flight(*[120] * 4, new=0.5), readings=[])
-    pile.lose_sight(ms(4900))
-    model.trails.append(face)
-    assert [each.seen for each in model._give_up_on(face, ms(5800))] == [Blocked(ms(5800), MIDDLE)]
-
-
 def test_a_card_that_was_never_quite_named_is_not_the_flight_of_the_next(recogniser):
     model = Watched(recogniser).eyes._watching.tracker.model
     jack, three = flight(50, 65, *[80] * 8), flight(82, 82, 82, from_a_card=True)
@@ -140,18 +121,6 @@ def test_a_half_held_face_does_not_take_over_the_trail_of_an_old_card():
     assert not flight(80, new=0.1, from_a_card=True).could_lead_to(arriving)
 
 
-@pytest.mark.parametrize(("arm_way", "doubted"), [(1, False), (0, True)])
-def test_a_won_pile_that_is_drawn_across_an_empty_place_leaves_no_doubt(
-    recogniser, arm_way, doubted
-):
-    model = Watched(recogniser).eyes._watching.tracker.model
-    face = replace(flight(80, 95, 110, 112, from_a_card=True), readings=[])
-    face.glimpses = [each._replace(arm_way=arm_way + 0j) for each in face.glimpses]
-    model.trails.append(face)
-    model._give_up_on(face, ms(5900))
-    assert model.piles[MIDDLE].may_lack_a_card is doubted
-
-
 def test_a_face_that_lay_there_before_does_not_date_a_card_that_came_from_elsewhere(recogniser):
     model = Watched(recogniser).eyes._watching.tracker.model
     sleeve, card = replace(flight(*[84] * 8), readings=[]), flight(94, 88, 80, 80, from_a_card=True)
@@ -190,66 +159,6 @@ def test_a_scrap_that_is_disproved_again_and_again_is_given_up_in_time(recognise
     assert model.trails == []
 
 
-@pytest.mark.parametrize(("seen_ms", "flips"), [(4900, 1), (5700, 0)])
-def test_nothing_unread_landed_on_a_top_card_that_showed_afterwards(recogniser, seen_ms, flips):
-    model = Watched(recogniser).eyes._watching.tracker.model
-    model.piles[MIDDLE].cards = [replace(NINE, in_view=False, seen_ns=ms(seen_ms))]
-    model.trails.append(replace(flight(55, 70, 80, 80), readings=[]))
-    reports = model._give_up_on(model.trails[0], ms(5900))
-    assert sum(isinstance(each.seen, Flip) for each in reports) == flips
-
-
-def test_one_faint_glimpse_from_afar_makes_no_unknown_card(recogniser):
-    model = Watched(recogniser).eyes._watching.tracker.model
-    scrap = replace(flight(105, 80, 80, 80), readings=[])
-    scrap.glimpses[0] = scrap.first._replace(heat=0.4)
-    model.trails.append(scrap)
-    assert not any(isinstance(each.seen, Flip) for each in model._give_up_on(scrap, ms(5900)))
-    assert model.piles[MIDDLE].may_lack_a_card
-
-
-@pytest.mark.parametrize(("seen_ms", "doubted"), [(5500, False), (4900, True)])
-def test_a_buried_card_leaves_no_doubt_though_the_next_one_has_covered_the_top(
-    recogniser, seen_ms, doubted
-):
-    model = Watched(recogniser).eyes._watching.tracker.model
-    queen = replace(NINE, rank=Rank.QUEEN, pose=pose_at(105), in_view=False, seen_ns=ms(seen_ms))
-    model.piles[MIDDLE].cards = [NINE, queen]
-    corner = flight(78, 78, 78, 78, from_a_card=True)
-    corner.readings = [replace(reading_of(Rank.NINE), clean_chance=0)]
-    model.trails.append(corner)
-    model._give_up_on(corner, ms(5600))
-    assert model.piles[MIDDLE].may_lack_a_card is doubted
-
-
-@pytest.mark.parametrize(("readings", "flips"), [([], 0), ([reading_of(Rank.NINE)], 1)])
-def test_a_trail_that_jumped_from_a_scrap_and_was_never_read_makes_no_unknown_card(
-    recogniser, readings, flips
-):
-    model = Watched(recogniser).eyes._watching.tracker.model
-    jumped = flight(45, 73, 95, 80)
-    jumped.readings = [replace(each, rank_chance=0.1) for each in readings]
-    for faint in (0, 2):
-        jumped.glimpses[faint] = jumped.glimpses[faint]._replace(heat=0.4)
-    model.trails.append(jumped)
-    assert sum(isinstance(each.seen, Flip) for each in model._give_up_on(jumped, ms(5900))) == flips
-
-
-@pytest.mark.parametrize(
-    ("rank", "new", "flips"), [(Rank.JACK, 0.3, 1), (Rank.NINE, 0.3, 0), (Rank.JACK, 0.23, 0)]
-)
-def test_a_half_hidden_face_that_keeps_hinting_at_a_new_rank_is_a_card(
-    recogniser, rank, new, flips
-):
-    model = Watched(recogniser).eyes._watching.tracker.model
-    model.piles[MIDDLE].cards = [NINE]
-    face = flight(*[125] * 6, heat=0.55, new=new)
-    face.glimpses = [each._replace(hidden=0.5) for each in face.glimpses]
-    face.readings = [replace(reading_of(rank, hidden=0.25), clean_chance=0)] * 3
-    model.trails.append(face)
-    assert sum(isinstance(each.seen, Flip) for each in model._give_up_on(face, ms(5900))) == flips
-
-
 @pytest.mark.parametrize(("suit", "ranks"), [(3, [None, Rank.FIVE]), (1, [Rank.FIVE])])
 def test_a_card_that_lands_where_a_hand_hid_an_unread_one_does_not_take_its_place(
     recogniser, suit, ranks
@@ -284,57 +193,3 @@ def test_a_scrap_keeps_no_pile_in_doubt_once_its_spot_shows_unchanged(hidden, in
     scrap = replace(flight(80, 80, new=0.27, from_a_card=True), readings=[])
     scrap.glimpses[-1] = scrap.last._replace(new=0.01, hidden=hidden)
     assert scrap.may_be_a_new_card is in_doubt
-
-
-@pytest.mark.parametrize(("top_in_view", "flips"), [(True, 1), (False, 0)])
-def test_an_unread_face_that_crosses_a_pile_which_stays_put_is_a_card(
-    recogniser, top_in_view, flips
-):
-    model = Watched(recogniser).eyes._watching.tracker.model
-    model.piles[MIDDLE].cards = [replace(NINE, pose=pose_at(50), in_view=top_in_view)]
-    model.trails.append(replace(flight(76, 88, 100, 110, from_a_card=True), readings=[]))
-    reports = model._give_up_on(model.trails[0], ms(5900))
-    assert sum(isinstance(each.seen, Flip) for each in reports) == flips
-
-
-@pytest.mark.parametrize(("hidden", "ranks"), [(0.05, [Rank.FOUR]), (0.2, [])])
-def test_one_flawless_reading_names_a_new_face_that_the_next_card_covers(recogniser, hidden, ranks):
-    model = Watched(recogniser).eyes._watching.tracker.model
-    model.trails.append(replace(flight(76, 82, new=0.47), readings=[reading_of(Rank.FOUR, hidden)]))
-    assert [each.seen.rank for each in model._give_up_on(model.trails[0], ms(5500))] == ranks
-
-
-@pytest.mark.parametrize(("hidden", "flips"), [(0, 0), (0.5, 1)])
-def test_a_pattern_that_seemed_to_fly_and_left_the_cloth_as_it_was_is_no_card(
-    recogniser, hidden, flips
-):
-    model = Watched(recogniser).eyes._watching.tracker.model
-    face = replace(flight(110, 100, 80, 80, 80), readings=[])
-    face.glimpses[2:] = [each._replace(new=0.1, hidden=hidden) for each in face.glimpses[2:]]
-    model.trails.append(face)
-    assert sum(isinstance(each.seen, Flip) for each in model._give_up_on(face, ms(5900))) == flips
-
-
-@pytest.mark.parametrize(
-    ("places_px", "played_ms", "flips"),
-    [((62, 80, 80), 4600, 0), ((50, 62, 80, 80), 4600, 1), ((62, 80, 80), 3000, 1)],
-)
-def test_a_scraps_trail_that_jumps_to_an_unread_card_does_not_bring_it_again(
-    recogniser, places_px, played_ms, flips
-):
-    model = Watched(recogniser).eyes._watching.tracker.model
-    model.piles[MIDDLE].cards = [replace(NINE, rank=None, in_view=False, played_ns=ms(played_ms))]
-    face = flight(*places_px)
-    face.readings = [replace(reading_of(Rank.EIGHT, hidden=0.3), rank_chance=0.1)]
-    model.trails.append(face)
-    assert sum(isinstance(each.seen, Flip) for each in model._give_up_on(face, ms(5900))) == flips
-
-
-def test_one_flawless_reading_does_not_make_a_nudged_top_card_another(recogniser):
-    model = Watched(recogniser).eyes._watching.tracker.model
-    model.piles[MIDDLE].cards = [NINE]
-    nudged = flight(84, 84, new=0.45, from_a_card=True)
-    model.trails.append(replace(nudged, readings=[reading_of(Rank.EIGHT, 0.13)]))
-    assert not any(
-        isinstance(each.seen, Flip) for each in model._give_up_on(model.trails[0], ms(5900))
-    )

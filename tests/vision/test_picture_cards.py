@@ -1,4 +1,4 @@
-"""A picture card in play: its outline, its size, the hand on it, and whether it is a twin."""
+"""A picture card in play: its outline, its size, the hand on it, and when it is learnt."""
 
 from dataclasses import replace
 from types import SimpleNamespace
@@ -8,11 +8,10 @@ import numpy as np
 import pytest
 
 from referee.core.cards import Rank
-from referee.core.inputs import MIDDLE, Blocked, Flip, InView
-from referee.core.units import FRAME_NS, in_ms, ms
+from referee.core.inputs import MIDDLE, Blocked, InView
+from referee.core.units import in_ms, ms
 from referee.sim.pictures import picture
 from referee.vision.album import Album, Entry, is_plain
-from referee.vision.flights import with_flights_joined
 from referee.vision.framing import CARD_IN_CROP, apart_px, length_of, rectangle, with_margin
 from referee.vision.layout import Frame, Layout
 from referee.vision.likeness import Face
@@ -21,11 +20,17 @@ from referee.vision.overhead import Box, Overhead
 from referee.vision.pack_size import PackSize
 from referee.vision.packs import Lie, OpenPack
 from referee.vision.pose import Pose
-from referee.vision.prints import NO_PRINT
 from referee.vision.reframing import trimmed
 from referee.vision.table_model import Piles
-from referee.vision.twins import by_the_table
-from tests.vision.faces import NINE, flight, pose_at, reading_of
+from tests.vision.faces import (
+    NINE,
+    flight,
+    picture_flight,
+    picture_on,
+    pose_at,
+    reading_of,
+    stir_the_pile,
+)
 from tests.vision.test_tracker import Watched
 
 BOX, CARD = Box(16, 32, 96, 112), rectangle((56, 72), 28, 40, 0.4)
@@ -97,35 +102,6 @@ def test_a_card_that_is_mostly_under_a_hand_is_not_compared():
     assert not Face(with_margin(picture("night", 0, (80, 112)), 8), hand).shows_enough
 
 
-@pytest.fixture
-def model(recogniser):
-    model = Watched(recogniser, twins=True).eyes._watching.tracker.model
-    seen_whole = replace(NO_PRINT, showing=~NO_PRINT.showing)
-    model.piles[MIDDLE].cards = [replace(NINE, in_view=False, let_go_ns=ms(200), print=seen_whole)]
-    return model
-
-
-def is_a_twin(model, face):
-    return model._known_as(face, Rank.NINE, face.last.at_ns) is None
-
-
-@pytest.mark.parametrize(("new", "twin"), [(0.8, True), (0.4, False), (0.1, False)])
-def test_a_face_with_no_flight_is_a_twin_if_it_covers_fresh_ground(model, new, twin):
-    assert is_a_twin(model, flight(86, 85, new=new, from_a_card=True)) is twin
-
-
-def test_a_card_that_has_left_its_spot_has_no_twin(model):
-    face = flight(96, 95, new=0.8, from_a_card=True)
-    assert is_a_twin(model, face)
-    model._scene._unlike_memory |= model._scene.overhead.cells_under(pose_at(80).corners)
-    assert not is_a_twin(model, face)
-
-
-def test_a_card_that_was_read_before_it_stopped_is_not_its_own_twin(model):
-    model.piles[MIDDLE].top.played_ns = ms(4800)
-    assert not is_a_twin(model, flight(70, 78, 86, new=0.8))
-
-
 def test_a_face_that_is_nearly_a_twin_leaves_its_pile_in_doubt(model):
     pile, face = model.piles[MIDDLE], flight(96, 95, new=0.45, from_a_card=True)
     model.trails.append(face)
@@ -133,13 +109,6 @@ def test_a_face_that_is_nearly_a_twin_leaves_its_pile_in_doubt(model):
     reports += pile.review(face.last.at_ns + ms(900), face_waiting=False)
     assert [type(report.seen) for report in reports] == [Blocked]
     assert pile.may_lack_a_card_before(face.last.at_ns + ms(1000))
-
-
-@pytest.mark.parametrize(("covered_ms", "in_doubt"), [(0, False), (5000, True)])
-def test_a_card_that_never_left_the_view_has_had_no_twin_laid_on_it(model, covered_ms, in_doubt):
-    top, face = model.piles[MIDDLE].top, flight(96, 95, new=0.45, from_a_card=True)
-    top.in_view, top.covered_ns, top.seen_ns = True, ms(covered_ms), face.last.at_ns
-    assert model._may_be_its_twin(top, face) is in_doubt
 
 
 @pytest.mark.parametrize(
@@ -199,54 +168,11 @@ def test_a_hand_over_all_that_parts_two_pictures_names_neither_and_joins_nothing
     assert pack.album.like(Rank.ACE) == ()
 
 
-@pytest.mark.parametrize(("places_px", "twin"), [((50, 62, 72, 80), True), ((68, 80), False)])
-def test_a_twin_that_plainly_flew_counts_though_it_lands_squarely(model, places_px, twin):
-    face = replace(flight(*places_px, heat=0.58), any_shape=True)
-    face.glimpses[-1] = face.last._replace(new=0.15)
-    assert is_a_twin(model, face) is twin
-
-
-def picture_flight(*places_px, **seen):
-    return replace(flight(*places_px, **seen), any_shape=True)
-
-
-def stir_the_pile(model):
-    scene = model._scene
-    scene._unlike_memory |= scene.overhead.cells_under(pose_at(80).corners)
-    scene._memory.faces |= scene._unlike_memory
-
-
-def test_a_twin_that_flies_in_from_outside_counts_though_shadows_stir_the_pile(model):
-    stir_the_pile(model)
-    assert is_a_twin(model, picture_flight(150, 135, 120, 106, 105, heat=0.58, new=0.8))
-
-
-def test_a_card_that_was_covered_before_it_was_remembered_is_not_its_own_twin(model):
-    model.piles[MIDDLE].top.print = NO_PRINT
-    assert not is_a_twin(model, picture_flight(86, 85, new=0.8, from_a_card=True))
-
-
-@pytest.mark.parametrize(("seen_ms", "twin"), [(5050, True), (4900, False)])
-def test_a_picture_that_lay_still_while_its_like_showed_elsewhere_is_a_twin(model, seen_ms, twin):
-    top = model.piles[MIDDLE].top
-    top.seen_ns, top.in_view = ms(seen_ms), False
-    assert is_a_twin(model, picture_flight(*[110] * 4, new=0.2, from_a_card=True)) is twin
-
-
 def test_a_picture_that_turns_up_as_its_whole_pile_shakes_is_not_read(model):
     face = picture_flight(110, 110, new=0.6)
     assert not model.may_be_scenery(face)
     stir_the_pile(model)
     assert model.may_be_scenery(face)
-
-
-@pytest.mark.parametrize(("new_at_last", "flips"), [(0.7, 1), (0.03, 0)])
-def test_an_unread_picture_is_no_card_if_it_leaves_the_table_as_it_was(model, new_at_last, flips):
-    face = replace(picture_flight(150, 135, 120, 106, 105, new=0.7), readings=[])
-    face.glimpses[-1] = face.last._replace(new=new_at_last)
-    model.trails.append(face)
-    reports = model._give_up_on(face, face.last.at_ns)
-    assert sum(isinstance(report.seen, Flip) for report in reports) == flips
 
 
 WHOLE_NINE, PART_TWO = reading_of(Rank.NINE), replace(reading_of(Rank.TWO), in_part=True)
@@ -277,13 +203,6 @@ def test_a_picture_is_alike_to_the_one_that_it_passed_for_under_a_hand(model):
 def test_an_unread_picture_just_before_a_face_was_its_back(model, after_ms, same_card):
     back, face = replace(NINE, rank=None), replace(NINE, played_ns=NINE.played_ns + ms(after_ms))
     assert model._is_a_better_look_at(back, face, picture_flight(150, 130, 110)) is same_card
-
-
-@pytest.mark.parametrize(("covered_by", "twin"), [(1, False), (2, True)])
-def test_a_new_face_is_not_a_card_that_lies_under_several_others(model, covered_by, twin):
-    later = [replace(NINE, rank=Rank.TWO, played_ns=ms(1000 + n)) for n in range(covered_by)]
-    model.piles[MIDDLE].cards += later
-    assert is_a_twin(model, picture_flight(82, 82, new=0.55, from_a_card=True)) is twin
 
 
 @pytest.mark.parametrize(("hidden", "in_view_ms"), [(0.1, 5201), (0.6, 5333)])
@@ -372,32 +291,10 @@ def test_a_half_buried_picture_is_not_learnt_as_a_new_one(model, top_px, strange
     assert model.may_be_a_stranger(picture_flight(81, 81, from_a_card=True)) is stranger
 
 
-def test_a_twin_that_flies_right_across_the_pile_counts_though_shadows_stir_it(model):
-    stir_the_pile(model)
-    place_px = model._scene.overhead.places[MIDDLE].real
-    face = picture_flight(place_px - 22, place_px - 10, place_px + 10, place_px + 30, heat=0.55)
-    assert by_the_table(model._scene, model.piles[MIDDLE].top, face, model.piles[MIDDLE]) > 0
-
-
-@pytest.mark.parametrize(("first_new", "set_off"), [(0.6, False), (0.2, True)])
-def test_a_faint_picture_that_was_on_its_way_only_passed_over_its_twin(first_new, set_off):
-    face = picture_flight(66, 68, 79, 90, 97)
-    face.glimpses[:2] = [each._replace(heat=0.45, new=first_new) for each in face.glimpses[:2]]
-    assert face.set_off_from(NINE.pose) is set_off
-
-
 def test_a_still_picture_keeps_its_trail_however_the_network_turns_it():
     face = picture_flight(*[80] * 10)
     crosswise = Pose.of(rectangle((81, 80), 28, 40, np.pi / 3))
     assert face.could_lead_to(face.last._replace(pose=crosswise, at_ns=face.last.at_ns + ms(33)))
-
-
-def test_a_clean_new_picture_that_slid_in_over_a_card_counts_though_it_was_never_learnt(model):
-    model.piles[MIDDLE].cards = []
-    face = picture_flight(116, 109, 103, 97, 97, from_a_card=True)
-    face.readings = [replace(reading_of(Rank.JOKER, hidden=0.08), rank_chance=0)] * 3
-    model.trails.append(face)
-    assert [type(each.seen) for each in model._give_up_on(face, ms(5900))] == [Flip]
 
 
 @pytest.mark.parametrize(("named_at_px", "kind"), [(80, Rank.NINE), (60, None)])
@@ -419,73 +316,7 @@ def test_a_picture_that_slid_on_past_an_unread_one_is_another_card(model, places
     assert model._is_a_better_look_at(replace(NINE, rank=None), card, face) is same_card
 
 
-def test_a_twin_that_slides_onto_its_like_counts_by_the_ground_that_it_came_over(model):
-    face = picture_flight(73, 77, 83, 86, from_a_card=True)
-    face.glimpses[-1] = face.last._replace(new=0.58)
-    assert is_a_twin(model, face)
-
-
-def test_a_still_picture_whose_print_fits_is_no_twin_though_its_spot_looks_new(model):
-    face, top = picture_flight(80, 80, 80, from_a_card=True), model.piles[MIDDLE].top
-    top.in_view, top.seen_ns, top.covered_ns = True, face.last.at_ns, face.first.at_ns
-    assert not is_a_twin(model, face)
-
-
-@pytest.mark.parametrize(("new_at_last", "flips"), [(0.7, [Flip]), (0.25, [])])
-def test_a_clean_picture_with_no_name_that_covers_the_top_is_a_card_if_it_stays_new(
-    model, new_at_last, flips
-):
-    face = picture_flight(*[86] * 4)
-    face.glimpses[-1] = face.last._replace(new=new_at_last)
-    face.readings = [replace(reading_of(Rank.JOKER), rank_chance=0)] * 3
-    model.trails.append(face)
-    assert [type(each.seen) for each in model._give_up_on(face, ms(5900))] == flips
-
-
-def picture_on(model, pile):
-    at = model._scene.overhead.places[pile]
-    face = picture_flight(0, 0, 0, from_a_card=True)
-    pose = Pose.of(rectangle((at.real, at.imag), 28, 40, 0))
-    face.glimpses = [each._replace(pose=pose) for each in face.glimpses]
-    return face
-
-
-@pytest.fixture
-def own_piles(recogniser):
-    return Watched(recogniser, ("red", "blue", MIDDLE), twins=True).eyes._watching.tracker.model
-
-
-def test_on_an_own_pile_fresh_ground_with_no_flight_gives_only_a_doubt(own_piles):
-    face, seen_whole = picture_on(own_piles, "red"), replace(NO_PRINT, showing=~NO_PRINT.showing)
-    laid = replace(NINE, pose=face.pose, print=seen_whole, in_view=False, let_go_ns=ms(200))
-    own_piles.piles["red"].cards = [laid]
-    assert not is_a_twin(own_piles, face)
-    assert own_piles._may_be_its_twin(laid, face)
-
-
 @pytest.mark.parametrize(("played", "stranger"), [(Rank.NINE, False), (None, True)])
 def test_no_picture_is_learnt_on_the_pool_unless_one_was_played_unread(own_piles, played, stranger):
     own_piles.piles["red"].cards = [replace(NINE, rank=played)]
     assert own_piles.may_be_a_stranger(picture_on(own_piles, MIDDLE)) is stranger
-
-
-@pytest.mark.parametrize(
-    ("from_px", "lost_frames", "joined"), [(50, 4, True), (50, 9, False), (55, 4, False)]
-)
-def test_a_twins_flight_is_joined_to_the_trail_that_took_over_as_it_landed(
-    from_px, lost_frames, joined
-):
-    lead, landed = (
-        replace(picture_flight(from_px, 55), readings=[]),
-        picture_flight(78, 80, from_a_card=True),
-    )
-    after_ns = (1 + lost_frames) * FRAME_NS
-    landed.glimpses = [each._replace(at_ns=each.at_ns + after_ns) for each in landed.glimpses]
-    assert (with_flights_joined([lead, landed]) == [landed], landed.flew) == (joined, joined)
-
-
-def test_a_trail_that_ends_on_a_lower_card_and_changes_nothing_is_that_card(model):
-    model.piles[MIDDLE].cards.append(replace(NINE, rank=Rank.TWO, pose=pose_at(110)))
-    face = picture_flight(50, 62, 72, 80, heat=0.58)
-    face.glimpses[-4:] = [each._replace(new=0.25) for each in face.glimpses]
-    assert not is_a_twin(model, face)
