@@ -12,13 +12,14 @@ from referee.core.units import ms
 from referee.vision.course import FLIGHT_PX
 from referee.vision.glimpse import PLAIN_NEWNESS, Glimpse
 from referee.vision.lying import IF_DRAGGED, SETTLES_IN_NS, LyingCard
+from referee.vision.naming import A_LIKELY_SUIT
 from referee.vision.overhead import CARD_PX
 from referee.vision.pile import DRAGGED_AWAY_NS, Pile
 from referee.vision.pose import Pose
 from referee.vision.recogniser import CLEAR_VIEW
 from referee.vision.scene import Scene
 from referee.vision.trail import Trail
-from referee.vision.twins import NEARLY_A_TWIN, SOONEST_TWIN_NS, by_the_table
+from referee.vision.twins import BY_BURIAL, NEARLY_A_TWIN, SOONEST_TWIN_NS, by_the_table
 
 
 class KnownCards:
@@ -102,6 +103,18 @@ class KnownCards:
         in_its_place = top.pose.is_near(trail.pose, slack=1.5) and not trail.was_named_on_its_way
         return in_its_place or (its_suit and shifted)
 
+    def hints_at_another_suit(self, trail: Trail) -> bool:
+        """Than the top card's, which it hides. Under a hand, a new card can look like a scrap of that one."""
+        pile = self.pile_of(trail)
+        top = pile.top if pile else None
+        if top is None or top.suit_chances is None or top.in_view:
+            return False
+        return top.pose.distance_px(trail.pose) < CARD_PX / 2 and any(
+            each.maybe_a_card and float(top.suit_chances @ each.suit_chances) < A_LIKELY_SUIT
+            for each in trail.readings
+            if not trail.any_shape
+        )
+
     def strayed_onto_a_card(self, trail: Trail, framed: Pose, rank: Kind) -> bool:
         """Given a scrap of the pile, the reader can move its frame to a known card beside it."""
         return trail.last.pose.distance_px(framed) > FLIGHT_PX and any(
@@ -135,9 +148,11 @@ class KnownCards:
         )
 
     def _odds_against(self, card: LyingCard, trail: Trail) -> float:
-        if not self._twins:
-            return card.odds_against(trail)
         pile = self.pile_of(trail)
+        if not self._twins:
+            came = trail.looks_new and trail.moved and not trail.drawn_in
+            buried = pile is not None and card in pile.cards and pile.has_covered(card)
+            return card.odds_against(trail) + BY_BURIAL / 2 * (came and buried)
         in_its_pile = any(card in each.cards for each in self.piles.values())
         played_on = pile if in_its_pile and pile and not self.is_the_pool(pile) else None
         odds = card.odds_against(trail, by_the_table(self._scene, card, trail, played_on))
@@ -147,7 +162,7 @@ class KnownCards:
 
     def _odds_against_each(self, trail: Trail, rank: Kind, now_ns: int) -> dict[LyingCard, float]:
         """Of the known cards that a face of this rank may be, the newest first."""
-        told_from_ns = () if trail.left_no_mark else trail.told_from_ns
+        told_from_ns = () if trail.left_no_mark or trail.drawn_in else trail.told_from_ns
         return {
             card: self._odds_against(card, trail)
             for card in reversed(list(self._could_be_at(trail, now_ns)))

@@ -28,6 +28,8 @@ def _weight_as_an_objection(reading: Reading, *, to: Reading) -> int:
     its_suit = float(reading.suit_chances @ to.suit_chances) > 0.5
     if its_suit and reading.ends_agree and reading.rank_chance >= LEAST_RANK_CHANCE:
         return SURE_VOTES
+    if its_suit and reading.maybe_a_card and not to.ends_agree:  # Only one end gave the name.
+        return SURE_VOTES - 1
     return int(reading.maybe_a_card or reading.rank_chance >= FAIR_RANK_CHANCE)
 
 

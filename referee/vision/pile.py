@@ -112,10 +112,17 @@ class Pile:
         over_it = sum(each.pose.distance_px(card.pose) < CARD_PX / 2 for each in later)
         return over_it >= COVERING_CARDS
 
-    def read_a_buried_card(self, face: LyingCard) -> bool:
+    def read_a_buried_card(
+        self, face: LyingCard, *, seen_to_come: bool, changed_nothing: bool
+    ) -> bool:
         """Whether this face is an unread card from before the top one. If so, it takes that one's place."""
+        lay_there = changed_nothing or (not seen_to_come and self.top and self.top.in_view)
         for place, card in enumerate(self.cards[:-1]):
-            if card.rank is None and card.pose.is_near(face.pose) and self.cards[-1].in_view:
+            if (
+                lay_there
+                and card.rank is None
+                and card.pose.is_near(face.pose, slack=1 + changed_nothing)
+            ):
                 face.played_ns, self.cards[place] = card.played_ns, face
                 return True
         return False

@@ -91,7 +91,7 @@ class TableModel(KnownCards):
     def explain(self, now_ns: int) -> list[Report]:
         """Settle every trail that can be settled, oldest first."""
         reports = []
-        if self._twins and self._watched.own:
+        if self._twins:
             self.trails = with_flights_joined(self.trails)
         for trail in list(self.trails):
             if trail in self.trails:
@@ -284,7 +284,9 @@ class TableModel(KnownCards):
         card, top = self._lay(trail, reading, flight.reveal_ns, now_ns), pile.top
         # It has lain there unnoticed, under a hand or through a spell of blindness.
         unnoticed = top and top.rank and top.in_view and not flight.plain_glimpses
-        if not flight.flew and pile.read_a_buried_card(card):
+        if pile.read_a_buried_card(
+            card, seen_to_come=flight.flew, changed_nothing=trail.left_its_spot_as_it_was
+        ):
             return reports
         if not flight.flew and (unnoticed or pile.lost_a_face_before_the_top(trail.pose)):
             pile.cards.insert(0, card)
@@ -323,10 +325,13 @@ class TableModel(KnownCards):
                 self._watched.pack.album.doubt(kind, other)
 
     def _only_jumped_to(self, unread: LyingCard, flight: Trail) -> bool:
-        """While a card is being read, a scrap's trail can take it over, and so seem to have brought it."""
+        """A scrap's trail can take over an unread card, and so seem to have brought it."""
         meanwhile = flight.first.at_ns < unread.played_ns + self._watched.unreadable_ns
         came = flight.plainly_moved or flight.turned_over
-        return meanwhile and unread.pose.is_near(flight.pose) and not came
+        unchanged = flight.left_its_spot_as_it_was
+        return unread.pose.is_near(flight.pose, slack=1.5) and (
+            unchanged or (meanwhile and not came)
+        )
 
     def _is_a_better_look_at(self, top: LyingCard, card: LyingCard, flight: Trail) -> bool:
         """The top card had not been read, or its picture had been framed badly and taken for another."""

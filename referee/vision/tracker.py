@@ -120,7 +120,8 @@ class Tracker:
         """The judge waits for these."""
         if len(trail.glimpses) == 1 and trail.last.at_ns == self._looked_ns:
             return True
-        return self.model.pile_of(trail) is not None and not trail.seems_a_scrap
+        scrap = trail.seems_a_scrap and not self.model.hints_at_another_suit(trail)
+        return self.model.pile_of(trail) is not None and not scrap
 
     def _in_time(self, report: Report) -> Report:
         """What the judge has already gone past is timed as late as it must be, and a flip less surely."""

@@ -14,10 +14,13 @@ from referee.vision.known_cards import KnownCards
 from referee.vision.overhead import CARD_PX
 from referee.vision.pile import Pile
 from referee.vision.recogniser import CLEAR_VIEW
+from referee.vision.stills import overlap
 from referee.vision.trail import Trail
 
 HALF_HIDDEN = 0.5
 """A pale sleeve passes for a face, but the network calls most of it an arm as well."""
+PLAINLY_OVERLAPPING = 0.15
+"""A share of a card. Another that covered so much of a picture would spoil its print."""
 
 
 @dataclass(frozen=True)
@@ -98,8 +101,16 @@ class UnreadFace:
             # A known picture that lay so clean would have been named, unless it was half buried.
             came = trail.plainly_moved or not trail.from_a_card
             may_be_the_top = top is not None and top.rank is None and not top.in_view
-            return came and trail.last.new > NEW_FACE and not may_be_the_top
+            return came and trail.last.new > NEW_FACE and not (may_be_the_top or self._is_overlain)
         return not trail.from_a_card and (top is None or top.in_view or trail.there_at_the_start)
+
+    @property
+    def _is_overlain(self) -> bool:
+        """By the top card, which it overlaps, and which still showed whole while this lay there."""
+        trail, top = self.trail, self.pile.top
+        if top is None or top.seen_ns < self._landed_ns:
+            return False
+        return overlap(top.pose.corners, trail.pose.corners) > PLAINLY_OVERLAPPING
 
     @property
     def _hints_at_a_new_rank(self) -> bool:

@@ -74,3 +74,11 @@ def test_an_arm_shows_that_a_glimpse_was_a_card_and_so_mends_the_count():
 def test_an_arm_shows_that_a_glimpse_was_no_card():
     table = judged(FOUR_SEATS, laid_by(*FOUR_SEATS.seats, "red", gap_at=4))[0].table
     assert (table.count.made, table.count.rival, table.ledger.doubted) == (5, 0, False)
+
+
+def test_nobody_is_accused_after_a_card_from_nobody_that_may_be_an_unread_one_again():
+    *a_round, unread, after, again, in_turn = laid_by(
+        *FOUR_SEATS.seats, "red", "blue", None, "green"
+    )
+    flips = [*a_round, replace(unread, rank=None), after, again, in_turn]
+    assert "take-back" not in [outcome for outcome, _ in outcomes(FOUR_SEATS, *flips)]

@@ -210,3 +210,15 @@ def test_a_new_card_under_a_hovering_hand_is_named_by_enough_fair_readings(
     face, held = flight(50, 50, 50, new=0.45), reading_of(Rank.ACE, 0.3)
     face.readings = [held, *[replace(held, clean_chance=0.6)] * fair_readings]
     assert flips_of(recogniser, face, top_shows=True) == flips
+
+
+@pytest.mark.parametrize(("ends_agree", "flips"), [(True, [Rank.THREE]), (False, [])])
+def test_one_end_under_fingers_does_not_outvote_clean_readings_of_another_rank(
+    recogniser, ends_agree, flips
+):
+    face, three = (
+        flight(50, 65, 80, 80),
+        replace(reading_of(Rank.THREE, 0.34), ends_agree=ends_agree),
+    )
+    face.readings = [*[replace(reading_of(Rank.TWO, 0.34), rank_chance=0.5)] * 3, *[three] * 3]
+    assert flips_of(recogniser, face) == flips

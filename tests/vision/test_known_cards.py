@@ -421,3 +421,27 @@ def test_what_still_shows_as_a_pile_goes_is_not_named_from_readings_of_that_pile
     model.piles[MIDDLE].picked_up, model.trails = [NINE], [face]
     model.forget_the_scraps_of(model.piles[MIDDLE], face.last.at_ns)
     assert model.explain(face.last.at_ns) == []
+
+
+@pytest.mark.parametrize(("covered_by", "is_another"), [(1, False), (2, True)])
+def test_a_face_that_flies_in_is_not_a_card_under_two_others_though_its_suit_is_misread(
+    recogniser, covered_by, is_another
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    later = [replace(NINE, rank=Rank.TWO, played_ns=ms(1000))] * covered_by
+    model.piles[MIDDLE].cards = [replace(NINE, in_view=False), *later]
+    face = flight(66, 76, 86, 88, heat=0.58)
+    assert (model._known_as(face, Rank.NINE, face.last.at_ns) is None) is is_another
+
+
+@pytest.mark.parametrize(("suit", "waited_for"), [(1, False), (2, True)])
+def test_the_judge_waits_for_a_half_held_face_of_another_suit_than_the_top(
+    recogniser, suit, waited_for
+):
+    tracker = Watched(recogniser).eyes._watching.tracker
+    tracker.model.piles[MIDDLE].cards = [replace(NINE, in_view=False)]
+    doubtful = replace(
+        reading_of(Rank.SEVEN, 0.4), rank_chance=0.4, suit_chances=np.eye(4, dtype=np.float32)[suit]
+    )
+    face = replace(flight(84, 82, new=0.3, from_a_card=True), readings=[doubtful])
+    assert tracker._may_be_a_flip(face) is waited_for

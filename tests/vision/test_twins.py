@@ -126,3 +126,11 @@ def test_a_trail_that_ends_on_a_lower_card_and_changes_nothing_is_that_card(mode
     face = picture_flight(50, 62, 72, 80, heat=0.58)
     face.glimpses[-4:] = [each._replace(new=0.25) for each in face.glimpses]
     assert not is_a_twin(model, face)
+
+
+def test_a_held_picture_that_is_then_drawn_off_was_only_being_gathered(model):
+    face = picture_flight(80, 80, 66, 52, from_a_card=True)
+    face.glimpses = [each._replace(arm_way=-1 + 0j) for each in face.glimpses]
+    face.told_from_ns = {NINE.played_ns}
+    stir_the_pile(model)
+    assert not is_a_twin(model, face)

@@ -182,3 +182,26 @@ def test_a_clean_picture_with_no_name_that_covers_the_top_is_a_card_if_it_stays_
     face.readings = [replace(reading_of(Rank.JOKER), rank_chance=0)] * 3
     model.trails.append(face)
     assert [type(each.seen) for each in model._give_up_on(face, ms(5900))] == flips
+
+
+@pytest.mark.parametrize(("seen_ms", "flips"), [(4900, [Flip]), (5600, [])])
+def test_a_clean_picture_that_the_top_card_overlaps_and_outlasts_lies_beneath(
+    model, seen_ms, flips
+):
+    model.piles[MIDDLE].top.seen_ns, face = ms(seen_ms), picture_flight(*[100] * 4)
+    face.readings = [replace(reading_of(Rank.JOKER), rank_chance=0)] * 3
+    model.trails.append(face)
+    assert [type(each.seen) for each in model._give_up_on(face, ms(5900))] == flips
+
+
+@pytest.mark.parametrize(("covered", "reports"), [(True, []), (False, ["Showing"])])
+def test_a_trail_that_ends_on_an_unread_card_and_changes_nothing_is_that_card(
+    model, covered, reports
+):
+    pile, face = model.piles[MIDDLE], picture_flight(55, 68, 80, 80)
+    later = replace(NINE, rank=Rank.TWO, pose=pose_at(110), in_view=False)
+    pile.cards = [replace(NINE, rank=None), *[later] * covered]
+    face.glimpses[-1] = face.last._replace(new=0.05)
+    model.trails.append(face)
+    said = model._arrive(face, pile, face.readings[0], face.last.at_ns)
+    assert ([type(each.seen).__name__ for each in said], pile.cards[0].rank) == (reports, Rank.NINE)
