@@ -103,8 +103,12 @@ class TableModel(KnownCards):
         revealed = trail.plain_glimpses and not trail.is_no_card
         since_ns = trail.reveal_ns if revealed else trail.first.at_ns
         in_the_queue = trail.there_at_the_start and not lost and len(trail.readings) < FAIR_TRIES
-        overdue = self._has_had_its_time(trail, now_ns - since_ns) and not in_the_queue
         sure, pile = trail.sure_readings, self.pile_of(trail)
+        # The hands may be lifting at the last moment, and one more frame will then bear this reading out.
+        just_named = trail.read_ns == now_ns and len(sure) == 1 and sure[0] is trail.readings[-1]
+        overdue = self._has_had_its_time(trail, now_ns - since_ns) and not (
+            in_the_queue or just_named
+        )
         known = self._known_as(trail, sure[-1].rank, now_ns) if sure else None
         if (
             sure
@@ -296,6 +300,9 @@ class TableModel(KnownCards):
             if card.rank is None:
                 return reports
             card.played_ns, pile.cards = top.played_ns, pile.cards[:-1]
+            # Its name is withdrawn first, or the new one could pass for the card beneath, after a take-back.
+            if top.rank not in (None, card.rank):
+                reports.append(Report(Showing(now_ns, pile.name, None)))
             seen: Seen = Showing(now_ns, pile.name, card.rank)
         elif trail.there_at_the_start:  # Of several that lie apart, nobody can say which came last.
             seen = Showing(now_ns, pile.name, None if top else card.rank)
@@ -339,8 +346,11 @@ class TableModel(KnownCards):
             # A flight that begins over an old card is not believed, but this one ended elsewhere.
             went_past = flight.plainly_moved and top.pose.distance_px(card.pose) > CARD_PX / 2
             return top.may_turn_out_to_be(card) and not (went_past and flight.any_shape)
+        if flight.left_no_mark and not flight.flew and top.pose.is_near(card.pose):
+            return True
         may_be_its_back = flight.any_shape and top.rank is None
-        soonest_ns = BACK_SHOWS_NS if may_be_its_back else SOONEST_NEXT_CARD_NS
+        may_have_slid_on = card.rank is top.rank and not flight.plainly_moved
+        soonest_ns = BACK_SHOWS_NS if may_be_its_back or may_have_slid_on else SOONEST_NEXT_CARD_NS
         if card.played_ns - top.played_ns >= soonest_ns or flight.there_at_the_start:
             return False
         reframed = flight.any_shape and not flight.flew and top.pose.is_near(card.pose, slack=2)

@@ -17,7 +17,7 @@ from referee.vision.flights import is_one_flight
 from referee.vision.pose import Pose
 from referee.vision.recogniser import Reading
 from referee.vision.trail import Trail
-from tests.vision.faces import NINE, flight, reading_of
+from tests.vision.faces import NINE, flight, pose_at, reading_of
 from tests.vision.test_tracker import KING, SEVEN, Watched
 
 
@@ -193,3 +193,14 @@ def test_a_scrap_keeps_no_pile_in_doubt_once_its_spot_shows_unchanged(hidden, in
     scrap = replace(flight(80, 80, new=0.27, from_a_card=True), readings=[])
     scrap.glimpses[-1] = scrap.last._replace(new=0.01, hidden=hidden)
     assert scrap.may_be_a_new_card is in_doubt
+
+
+@pytest.mark.parametrize(
+    ("places_px", "same_card"), [((68, 86, 86), True), ((56, 68, 86, 86), False)]
+)
+def test_a_card_that_slides_on_is_not_its_own_pair_though_its_suit_was_misread(
+    recogniser, places_px, same_card
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    card = replace(NINE, pose=pose_at(86), played_ns=ms(210))
+    assert model._is_a_better_look_at(NINE, card, flight(*places_px)) is same_card

@@ -320,3 +320,15 @@ def test_a_picture_that_slid_on_past_an_unread_one_is_another_card(model, places
 def test_no_picture_is_learnt_on_the_pool_unless_one_was_played_unread(own_piles, played, stranger):
     own_piles.piles["red"].cards = [replace(NINE, rank=played)]
     assert own_piles.may_be_a_stranger(picture_on(own_piles, MIDDLE)) is stranger
+
+
+def test_another_name_for_a_picture_that_has_not_changed_replaces_the_first(model):
+    face = replace(
+        picture_flight(80, 80, new=0.02, from_a_card=True), readings=[reading_of(Rank.TWO)]
+    )
+    model.trails.append(face)
+    said = model._arrive(face, model.piles[MIDDLE], face.readings[0], face.last.at_ns)
+    assert [(type(each.seen).__name__, each.seen.rank) for each in said] == [
+        ("Showing", None),
+        ("Showing", Rank.TWO),
+    ]

@@ -205,3 +205,14 @@ def test_a_trail_that_ends_on_an_unread_card_and_changes_nothing_is_that_card(
     model.trails.append(face)
     said = model._arrive(face, pile, face.readings[0], face.last.at_ns)
     assert ([type(each.seen).__name__ for each in said], pile.cards[0].rank) == (reports, Rank.NINE)
+
+
+def test_a_face_that_is_first_named_as_its_time_runs_out_gets_one_more_frame(model):
+    face = replace(picture_flight(*[120] * 30), readings=[])
+    model.trails.append(face)
+    said = []
+    for _ in range(2):
+        face.add_glimpse(face.last._replace(at_ns=face.last.at_ns + ms(33)))
+        face.add_reading(reading_of(Rank.TWO), face.last.pose, face.last.at_ns)
+        said += model.explain(face.last.at_ns)
+    assert [each.seen.rank for each in said if isinstance(each.seen, Flip)] == [Rank.TWO]
