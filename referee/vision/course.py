@@ -8,7 +8,7 @@ from dataclasses import KW_ONLY, dataclass
 from itertools import pairwise, takewhile
 
 from referee.core.units import FRAME_NS, ms
-from referee.vision.glimpse import PLAIN_HEAT, PLAIN_NEWNESS, UNMISTAKABLE_HEAT, Glimpse
+from referee.vision.glimpse import NEW_FACE, PLAIN_HEAT, PLAIN_NEWNESS, UNMISTAKABLE_HEAT, Glimpse
 from referee.vision.overhead import CARD_PX
 from referee.vision.recogniser import CLEAR_VIEW
 
@@ -27,8 +27,6 @@ TURNED_BY_PX = 0.6 * CARD_PX
 """From where it will rest. A card that is nearer than this is already face up."""
 DARK_BACK = 0.8
 """A back's paleness over its face's. Shadow alone does not darken a face so much."""
-NEW_FACE = 0.38
-"""A card that lands squarely on another under a hand gives 0.4 to 0.6."""
 TURNING_NS = ms(105)
 """From edge-on to flat. The face then slides for about as long again."""
 SHOWN_IF_TILTED_NS, SHOWN_IF_FLYING_NS, SHOWN_IF_LANDED_NS = ms(32), ms(52), ms(90)
@@ -152,8 +150,8 @@ class Course:
         return sum(newest) > NEW_FACE * len(newest)
 
     @property
-    def is_new_where_it_shows(self) -> bool:
-        """Time after time. With a hand over half of it, no face can look new as a whole."""
+    def keeps_looking_new(self) -> bool:
+        """Where it shows. With a hand over half of it, no face can look new as a whole."""
         return sum(each.plain and each.new > (1 - each.hidden) / 2 for each in self.glimpses) > 2
 
     @property

@@ -13,6 +13,8 @@ UNMISTAKABLE_HEAT = 0.62
 """Backs and cloths stay under this. It is needed for a court, which is mostly ink too."""
 PLAIN_NEWNESS = 0.22
 """A patterned cloth, or the corner of a card under a hand, gives less."""
+NEW_FACE = 0.38
+"""A card that lands squarely on another under a hand gives 0.4 to 0.6."""
 
 
 class Glimpse(NamedTuple):
@@ -34,3 +36,7 @@ class Glimpse(NamedTuple):
     def plain(self) -> bool:
         like_a_face = self.heat > PLAIN_HEAT and self.pale > PLAIN_PALENESS
         return self.new > PLAIN_NEWNESS and (like_a_face or self.heat > UNMISTAKABLE_HEAT)
+
+    @property
+    def is_new_where_it_shows(self) -> bool:
+        return self.new > NEW_FACE * (1 - self.hidden)

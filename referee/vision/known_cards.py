@@ -139,7 +139,7 @@ class KnownCards:
 
     def is_new_as(self, trail: Trail, rank: Kind | None, now_ns: int) -> bool:
         """It has changed the table, and no card that may be there has this rank, is unread, or shows."""
-        changed_it = (trail.looks_new and trail.plain_glimpses) or trail.is_new_where_it_shows
+        changed_it = (trail.looks_new and trail.plain_glimpses) or trail.keeps_looking_new
         if rank is None or not changed_it:
             return False
         return not any(

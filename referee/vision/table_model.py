@@ -342,19 +342,27 @@ class TableModel(KnownCards):
 
     def _is_a_better_look_at(self, top: LyingCard, card: LyingCard, flight: Trail) -> bool:
         """The top card had not been read, or its picture had been framed badly and taken for another."""
-        if top.rank is None and (self._only_jumped_to(top, flight) or not flight.flew):
-            # A flight that begins over an old card is not believed, but this one ended elsewhere.
-            went_past = flight.plainly_moved and top.pose.distance_px(card.pose) > CARD_PX / 2
-            return top.may_turn_out_to_be(card) and not (went_past and flight.any_shape)
+        if top.rank is None:
+            return self._is_the_unread(top, card, flight)
         if flight.left_no_mark and not flight.flew and top.pose.is_near(card.pose):
             return True
-        may_be_its_back = flight.any_shape and top.rank is None
         may_have_slid_on = card.rank is top.rank and not flight.plainly_moved
-        soonest_ns = BACK_SHOWS_NS if may_be_its_back or may_have_slid_on else SOONEST_NEXT_CARD_NS
+        soonest_ns = BACK_SHOWS_NS if may_have_slid_on else SOONEST_NEXT_CARD_NS
         if card.played_ns - top.played_ns >= soonest_ns or flight.there_at_the_start:
             return False
         reframed = flight.any_shape and not flight.flew and top.pose.is_near(card.pose, slack=2)
-        return reframed or top.rank is None or card.rank in (None, top.rank)
+        return reframed or card.rank in (None, top.rank)
+
+    def _is_the_unread(self, top: LyingCard, card: LyingCard, flight: Trail) -> bool:
+        # What was taken for an unread picture may have been this one's back.
+        soonest_ns = BACK_SHOWS_NS if flight.any_shape else SOONEST_NEXT_CARD_NS
+        if card.played_ns - top.played_ns < soonest_ns and flight.moved:
+            return True
+        if flight.flew and not self._only_jumped_to(top, flight):
+            return False
+        # A flight that begins over an old card is not believed, but this one ended elsewhere.
+        went_past = flight.plainly_moved and top.pose.distance_px(card.pose) > CARD_PX / 2
+        return top.may_turn_out_to_be(card) and not (went_past and flight.any_shape)
 
     def _laid_by(self, flight: Trail) -> str | None:
         """The seat that a card flew in from, if that seat's arm was plainly the one at it."""

@@ -16,13 +16,12 @@ from referee.vision.course import (
     FASTEST_PX,
     FLIGHT_PX,
     LOST_AFTER_NS,
-    NEW_FACE,
     TILTED,
     TURNED_BY_PX,
     UNMOVED_PX,
     Course,
 )
-from referee.vision.glimpse import PLAIN_NEWNESS, Glimpse
+from referee.vision.glimpse import NEW_FACE, PLAIN_NEWNESS, Glimpse
 from referee.vision.naming import FINGERS_ON_IT, ReadFace
 from referee.vision.pose import Pose
 from referee.vision.recogniser import CLEAR_VIEW, Reading
@@ -129,11 +128,11 @@ class Trail(Course, ReadFace):
     def could_lead_to(self, glimpse: Glimpse) -> bool:
         last = self.last
         # The network often misplaces a new picture's edges, so the turn that it gives one says nothing.
-        any_turn = self.any_shape and min(last.new, glimpse.new) > NEW_FACE
+        any_turn = self.any_shape and all(each.is_new_where_it_shows for each in (last, glimpse))
         if not self.is_on_its_way(glimpse.at_ns):
             in_its_place = last.pose.distance_px(glimpse.pose) < FLIGHT_PX
             return last.pose.is_near(glimpse.pose, slack=1.5) or (any_turn and in_its_place)
-        if self._is_an_old_card_left_alone and glimpse.new > NEW_FACE * (1 - glimpse.hidden):
+        if self._is_an_old_card_left_alone and glimpse.is_new_where_it_shows:
             return last.pose.distance_px(glimpse.pose) < FLIGHT_PX
         frames = min(2.2, (glimpse.at_ns - last.at_ns) / FRAME_NS)
         any_turn |= last.pose.flatness <= TILTED  # It can look wider than it is long.

@@ -9,7 +9,8 @@ Thresholds were set by tracing simulated and photographic films, and are untried
 
 from dataclasses import dataclass
 
-from referee.vision.course import FLIGHT_PX, LANDED_BY_NS, LOST_AFTER_NS, NEW_FACE
+from referee.vision.course import FLIGHT_PX, LANDED_BY_NS, LOST_AFTER_NS
+from referee.vision.glimpse import NEW_FACE
 from referee.vision.known_cards import KnownCards
 from referee.vision.overhead import CARD_PX
 from referee.vision.pile import Pile
@@ -85,7 +86,7 @@ class UnreadFace:
         trail, top = self.trail, self.pile.top
         still = top is not None and top.in_view and top.moved_ns < trail.first.at_ns
         far = trail.plainly_moved and abs(trail.way_in) > CARD_PX / 2 and not trail.drawn_in
-        return len(self.known.piles) == 1 and still and far and trail.is_new_where_it_shows
+        return len(self.known.piles) == 1 and still and far and trail.keeps_looking_new
 
     @property
     def _lies_there_clean(self) -> bool:
@@ -115,7 +116,7 @@ class UnreadFace:
     @property
     def _hints_at_a_new_rank(self) -> bool:
         trail = self.trail
-        under_hands = trail.often_hinted_rank if trail.is_new_where_it_shows else None
+        under_hands = trail.often_hinted_rank if trail.keeps_looking_new else None
         if under_hands and self.known.may_be_a_misread_top(trail):
             under_hands = None
         return self.known.is_new_as(trail, trail.unproven_rank or under_hands, self.now_ns)

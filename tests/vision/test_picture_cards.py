@@ -291,8 +291,10 @@ def test_a_half_buried_picture_is_not_learnt_as_a_new_one(model, top_px, strange
     assert model.may_be_a_stranger(picture_flight(81, 81, from_a_card=True)) is stranger
 
 
-def test_a_still_picture_keeps_its_trail_however_the_network_turns_it():
-    face = picture_flight(*[80] * 10)
+@pytest.mark.parametrize(("new", "hidden"), [(0.7, 0), (0.33, 0.5)])
+def test_a_still_picture_keeps_its_trail_however_the_network_turns_it(new, hidden):
+    face = picture_flight(*[80] * 10, new=new)
+    face.glimpses[-1] = face.last._replace(hidden=hidden)
     crosswise = Pose.of(rectangle((81, 80), 28, 40, np.pi / 3))
     assert face.could_lead_to(face.last._replace(pose=crosswise, at_ns=face.last.at_ns + ms(33)))
 
@@ -332,3 +334,9 @@ def test_another_name_for_a_picture_that_has_not_changed_replaces_the_first(mode
         ("Showing", None),
         ("Showing", Rank.TWO),
     ]
+
+
+def test_a_picture_that_slid_past_too_soon_to_be_the_next_is_the_unread_one(model):
+    face = picture_flight(72, 84, 96, 106, from_a_card=True)
+    card = replace(NINE, pose=face.pose, played_ns=ms(80))
+    assert model._is_a_better_look_at(replace(NINE, rank=None), card, face)
