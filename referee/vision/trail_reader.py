@@ -54,7 +54,8 @@ class TrailReader:
         if trail.last.at_ns < now_ns:  # The network can lose a card that the reader would know.
             lost_ns = now_ns - trail.last.at_ns
             in_view = lost_ns < LANDED_BY_NS and self._scene.shows_a_face_at(trail.last.pose)
-            if self._model.came_in(trail):
+            named_there = trail.at_rest and trail.looks_new and bool(trail.sure_readings)
+            if named_there or self._model.came_in(trail):
                 return in_view and trail.plain_glimpses > 0
             return in_view and trail.plain_glimpses > 1 and trail.any_shape and trail.looks_new
         faint = not (

@@ -222,3 +222,13 @@ def test_one_end_under_fingers_does_not_outvote_clean_readings_of_another_rank(
     )
     face.readings = [*[replace(reading_of(Rank.TWO, 0.34), rank_chance=0.5)] * 3, *[three] * 3]
     assert flips_of(recogniser, face) == flips
+
+
+@pytest.mark.parametrize(("readings", "read_again"), [([reading_of(Rank.KING)], True), ([], False)])
+def test_a_new_face_that_was_named_once_is_read_again_though_the_network_loses_it(
+    recogniser, readings, read_again
+):
+    tracker = Watched(recogniser).eyes._watching.tracker
+    tracker.scene.faces[:] = True
+    face = replace(flight(80, 81, from_a_card=True), readings=readings)
+    assert tracker._reader._can_be_read(face, Frame(face.last.at_ns + ms(33), None)) is read_again
