@@ -13,6 +13,8 @@ from referee.vision.framing import Floats, as_floats, length_of
 from referee.vision.recogniser import LEAST_RANK_CHANCE, Reading
 
 STEADY_READINGS, SURE_VOTES = 4, 3
+VETOING_READINGS = 3
+"""Clean ones, of one other rank. Fingers that lie still tell the same lie, so no number outvotes these."""
 FAIR_RANK_CHANCE, NEARLY_SURE = 0.8, 0.9
 A_LIKELY_SUIT = 0.2
 ONE_LOOK_ENOUGH = 0.95
@@ -28,8 +30,6 @@ def _weight_as_an_objection(reading: Reading, *, to: Reading) -> int:
     its_suit = float(reading.suit_chances @ to.suit_chances) > 0.5
     if its_suit and reading.ends_agree and reading.rank_chance >= LEAST_RANK_CHANCE:
         return SURE_VOTES
-    if its_suit and reading.maybe_a_card and not to.ends_agree:  # Only one end gave the name.
-        return SURE_VOTES - 1
     return int(reading.maybe_a_card or reading.rank_chance >= FAIR_RANK_CHANCE)
 
 
@@ -63,9 +63,14 @@ class ReadFace:
         its_own = [each for each in sure if each.rank is rank]
         if not self.any_shape and all(each.hidden >= FINGERS_ON_IT for each in its_own):
             # Fingers can make the reader certain and wrong, so its doubtful readings may object.
-            for each in self.readings:
-                if each.rank is not rank and not each.names_a_card:
-                    votes[each.rank] += _weight_as_an_objection(each, to=its_own[0])
+            others = [
+                each for each in self.readings if each.rank is not rank and not each.names_a_card
+            ]
+            clean = Counter(each.rank for each in others if each.maybe_a_card)
+            if max(clean.values(), default=0) >= VETOING_READINGS:
+                return []
+            for each in others:
+                votes[each.rank] += _weight_as_an_objection(each, to=its_own[0])
         return its_own if most > 0.7 * votes.total() else []
 
     @property

@@ -212,15 +212,14 @@ def test_a_new_card_under_a_hovering_hand_is_named_by_enough_fair_readings(
     assert flips_of(recogniser, face, top_shows=True) == flips
 
 
-@pytest.mark.parametrize(("ends_agree", "flips"), [(True, [Rank.THREE]), (False, [])])
-def test_one_end_under_fingers_does_not_outvote_clean_readings_of_another_rank(
-    recogniser, ends_agree, flips
+@pytest.mark.parametrize(
+    ("doubts", "hidden", "flips"), [(2, 0.2, [Rank.ACE]), (3, 0.2, []), (3, 0, [Rank.ACE])]
+)
+def test_no_number_of_readings_under_fingers_outvotes_three_clean_ones_of_another_rank(
+    recogniser, doubts, hidden, flips
 ):
-    face, three = (
-        flight(50, 65, 80, 80),
-        replace(reading_of(Rank.THREE, 0.34), ends_agree=ends_agree),
-    )
-    face.readings = [*[replace(reading_of(Rank.TWO, 0.34), rank_chance=0.5)] * 3, *[three] * 3]
+    face, jack = flight(50, 65, 80, 80), replace(reading_of(Rank.JACK, 0.2), rank_chance=0.3)
+    face.readings = [*[jack] * doubts, *[reading_of(Rank.ACE, hidden)] * 9]
     assert flips_of(recogniser, face) == flips
 
 
