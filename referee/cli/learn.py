@@ -65,9 +65,11 @@ def learn(
     finally:  # A bad photo loses none of the good ones.
         if learnt:
             shelf.save(pack)
-            words = (
-                f"Learnt {cards(len(learnt))}. The {which} '{pack.name}' has {cards(pack.size)}."
-            )
+            left_out = len(set(photos)) - len(learnt)
+            but = f", and left out {left_out}" * bool(left_out)
+            copied = ", with the copies" * (pack.size > len(pack.cards))
+            size = f"The {which} '{pack.name}' has {cards(pack.size)}{copied}."
+            words = f"Learnt {cards(len(learnt))}{but}. {size}"
             emit({"pack": pack.name, "learnt": learnt, "cards": pack.size}, words, as_json=as_json)
 
 

@@ -83,6 +83,13 @@ def test_bad_photos_are_named_and_the_good_ones_are_learnt(tmp_path, home):
     assert "Did you mean 'zoo'" in referee("read", "--pack", "zo", good[0]).stderr
 
 
+def test_the_summary_counts_the_photos_left_out_and_the_copies(tmp_path, home):
+    photos = photo(tmp_path / "bear.jpg", 0), photo(tmp_path / "empty.jpg")
+    assert referee("learn", "farm", *photos, "--copies", "4").stdout == (
+        "Learnt 1 card, and left out 1. The new pack 'farm' has 4 cards, with the copies.\n"
+    )
+
+
 def test_a_white_bordered_card_on_a_white_table_is_found_by_its_print(recogniser):
     table = np.full((640, 480, 3), 235, np.uint8)
     table[100:540, 110:370] = (40, 40, 200)
