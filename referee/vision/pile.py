@@ -53,6 +53,8 @@ class Pile:
         """Its top card may have had its twin laid on it. Seeing that card plainly proves nothing."""
         self.lost_face: Glimpse | None = None
         """How the last such thing was first seen, at the spot where it stopped."""
+        self._lost_since_the_top: list[tuple[Pose | None, Kind | None]] = []
+        """Where each was, and what it had most read as. A spell of blindness has neither."""
         self._scenery: Cells = np.zeros_like(self._zone)
         """What passed for faces when the pile was empty, such as a stack or a pattern in the cloth."""
         self._accounted_for: Cells = np.zeros_like(self._zone)
@@ -84,6 +86,12 @@ class Pile:
         covered_ns = self.top and self.top.missing_ns
         covered = bool(covered_ns and covered_ns < played_ns - A_TURN_NS)
         return self.may_lack_a_card or self._may_be_a_pair or covered
+
+    def lost_only(self, card: LyingCard) -> bool:
+        """Whether all that it has lost since its top card came was this one, before it could be named."""
+        lost = self._lost_since_the_top
+        in_its_place = all(pose and pose.distance_px(card.pose) < CARD_PX / 3 for pose, _ in lost)
+        return in_its_place and card.rank is not None and card.rank in (rank for _, rank in lost)
 
     def lost_a_face_before_the_top(self, pose: Pose) -> bool:
         """At this spot. A hand can hide one card until after the next has come."""
@@ -143,7 +151,7 @@ class Pile:
         """Put a card on top. Since ``shown_ns`` it has been all that was in doubt, so a block ends then."""
         self.cards = [*self.cards[1 - MOST_KEPT_CARDS :], card]
         self.picked_up, self.may_lack_a_card, self._bare_ns = [], False, None
-        self._may_be_a_pair = False
+        self._may_be_a_pair, self._lost_since_the_top = False, []
         if card.in_view:
             self._scene.remember_card(card.pose.corners)
         # A card that came unseen may have been taken for scenery, which would hide the pile for good.
@@ -155,11 +163,13 @@ class Pile:
     def lose_sight(self, at_ns: int) -> list[Report]:
         """Anything could have happened."""
         self.may_lack_a_card, self._doubted_ns = True, at_ns - BLOCKED_AFTER_NS
+        self._lost_since_the_top = [(None, None)]
         return self._say_if_vouched(at_ns, vouched=False)
 
-    def lose_a_face(self, face: Glimpse, now_ns: int) -> list[Report]:
+    def lose_a_face(self, face: Glimpse, read_as: Kind | None, now_ns: int) -> list[Report]:
         """A pile that is blocked already is reported again, since a turn may now have gone by."""
         self.may_lack_a_card, self.lost_face = True, face
+        self._lost_since_the_top.append((face.pose, read_as))
         return self._block_again(now_ns, for_a_face_at_ns=now_ns)
 
     def wait_for_a_face(self, first_ns: int, now_ns: int) -> list[Report]:
@@ -242,6 +252,7 @@ class Pile:
         self.picked_up, self.cards, self.may_lack_a_card = self.cards, [], False
         self._blocked_ns = self._doubted_ns = self._bare_ns = None
         self._accounted_for, self.lost_face, self._may_be_a_pair = self._scenery.copy(), None, False
+        self._lost_since_the_top = []
         return [Report(Cleared(now_ns, self.name))]
 
     def _take_back_if_gone(self, now_ns: int, top: LyingCard) -> list[Report]:

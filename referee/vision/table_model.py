@@ -317,7 +317,8 @@ class TableModel(KnownCards):
                 seat,
                 flight.blur_ns,
                 card.laid_by,
-                pile.may_lack_a_card_before(card.played_ns),
+                pile.may_lack_a_card_before(card.played_ns)
+                and (flight.flew or not pile.lost_only(card)),
                 self._watched.pack.album.like(card.rank),
             )
         alone = not (reports or any(self.pile_of(each) is pile for each in self.trails))
@@ -384,5 +385,7 @@ class TableModel(KnownCards):
             return self._arrive(trail, face.pile, trail.reading_at_the_last, now_ns)
         self.trails.remove(trail)
         if face and face.may_have_been_a_card:
-            return face.pile.lose_a_face(trail.first._replace(pose=trail.last.pose), now_ns)
+            return face.pile.lose_a_face(
+                trail.first._replace(pose=trail.last.pose), trail.likeliest_rank, now_ns
+            )
         return []

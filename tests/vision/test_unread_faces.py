@@ -216,3 +216,22 @@ def test_a_face_that_is_first_named_as_its_time_runs_out_gets_one_more_frame(mod
         face.add_reading(reading_of(Rank.TWO), face.last.pose, face.last.at_ns)
         said += model.explain(face.last.at_ns)
     assert [each.seen.rank for each in said if isinstance(each.seen, Flip)] == [Rank.TWO]
+
+
+@pytest.mark.parametrize(
+    ("lost", "gap"),
+    [
+        ([(82, Rank.NINE), (86, None)], False),
+        ([(82, Rank.TWO)], True),
+        ([(82, Rank.NINE), (120, None)], True),
+    ],
+)
+def test_a_face_that_was_given_up_and_then_read_in_the_same_place_leaves_no_gap(
+    recogniser, lost, gap
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    pile, face = model.piles[MIDDLE], flight(80, 80)
+    for x_px, read_as in lost:
+        pile.lose_a_face(flight(x_px).last, read_as, ms(4900))
+    model.trails.append(face)
+    assert model._arrive(face, pile, face.readings[0], face.last.at_ns)[0].seen.gap is gap
