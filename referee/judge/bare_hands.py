@@ -114,11 +114,17 @@ def _is_followed(judging: Judging, first: Slap) -> bool:
     return False
 
 
+def _starts_a_crowd(judging: Judging, first: Press) -> bool:
+    """Vague hands count here, since in a heap many true slaps are seen no better."""
+    big_table = len(judging.table.seats) >= FEWEST_FOR_A_CROWD
+    return big_table and races.most_of_the_table_joins(judging, first)
+
+
 def may_have_laid_a_hidden_card(judging: Judging, first: Slap) -> bool:
+    if _is_followed(judging, first) or _starts_a_crowd(judging, first):
+        return True
     due = first.seat == judging.table.rota.due
-    return _is_followed(judging, first) or (
-        due and isinstance(_outcome_of_the_due_hand(judging, first), Blocked)
-    )
+    return due and isinstance(_outcome_of_the_due_hand(judging, first), Blocked)
 
 
 def is_no_slap(judging: Judging, first: Press, claim: Claim) -> bool:
@@ -129,10 +135,7 @@ def is_no_slap(judging: Judging, first: Press, claim: Claim) -> bool:
     if table.challenge_is_won or table.loose_ends.pick_ups or claim.turn is None:
         return True
     if races.is_vague(first):
-        crowded = len(table.seats) >= FEWEST_FOR_A_CROWD and races.most_of_the_table_joins(
-            judging, first
-        )
-        return not (crowded or _is_followed(judging, first))
+        return not (_starts_a_crowd(judging, first) or _is_followed(judging, first))
     if _is_followed(judging, first):
         return False
     if first.seat != table.rota.due:

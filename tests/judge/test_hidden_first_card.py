@@ -43,3 +43,11 @@ def test_only_a_crowd_of_hands_on_a_bare_middle_is_asked_about(hands, outcomes):
 def test_the_counts_are_doubted_if_the_table_plays_on_instead_of_answering():
     items = [*after_yellow_picks_up(Press), *RED_IS_LAST, Flip(s(9), MIDDLE, Rank.FIVE)]
     assert judged(BUTTONS, items)[0].table.ledger.doubted
+
+
+@pytest.mark.parametrize(("hands", "outcome"), [(4, "unsure"), (2, "false-snap")])
+def test_a_plain_slap_on_no_match_is_not_false_if_a_crowd_of_vague_hands_follows(hands, outcome):
+    seats = ("green", "yellow", "red", "blue")[:hands]
+    race = [Slap(s(2 + place / 10), seat, plain=not place) for place, seat in enumerate(seats)]
+    _, (verdict,) = judged(HANDS, [Flip(s(1), MIDDLE, Rank.NINE), *race])
+    assert verdict.outcome == outcome
