@@ -180,6 +180,11 @@ class TableModel(KnownCards):
         if covers_the_top and trail.steady_rank is sure[0].rank:
             return True
         if self.may_be_a_misread_top(trail):
+            # A jack with one great pip can read as an ace, even in clear view.
+            beneath = pile.top and pile.top.rank
+            as_the_top = any(each.rank is beneath and each.maybe_a_card for each in trail.readings)
+            if as_the_top and not trail.plain_glimpses:
+                return False
             return (
                 sum(each.sure and each.ends_agree and each.hidden < CLEAR_VIEW for each in sure) > 1
             )

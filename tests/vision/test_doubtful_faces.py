@@ -231,3 +231,12 @@ def test_a_new_face_that_was_named_once_is_read_again_though_the_network_loses_i
     tracker.scene.faces[:] = True
     face = replace(flight(80, 81, from_a_card=True), readings=readings)
     assert tracker._reader._can_be_read(face, Frame(face.last.at_ns + ms(33), None)) is read_again
+
+
+@pytest.mark.parametrize(("new", "flips"), [(0.08, []), (0.3, [Rank.ACE])])
+def test_a_top_card_that_has_not_changed_and_reads_two_ways_is_not_a_new_one(
+    recogniser, new, flips
+):
+    face = flight(80, 80, 80, new=new, from_a_card=True)
+    face.readings = [replace(reading_of(Rank.NINE), rank_chance=0.3), *[reading_of(Rank.ACE)] * 2]
+    assert flips_of(recogniser, face) == flips
