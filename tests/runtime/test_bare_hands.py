@@ -74,7 +74,7 @@ def test_a_crowd_of_hands_on_a_first_card_that_went_unseen_is_asked_about(home, 
     assert table.until_a_verdict(*Outcome).outcome is Outcome.SNAP
     table.world.tabletop.sweep(MIDDLE, "purple", table.world.now_ns + ms(900))
     table.wait(3)
-    monkeypatch.setattr("referee.vision.table_model.HALF_HIDDEN", 0)
+    monkeypatch.setattr("referee.vision.unread.HALF_HIDDEN", 0)
     monkeypatch.setattr("referee.vision.recogniser.vote", lambda _: (0, 0.1))
     monkeypatch.setattr(Reading, "maybe_a_card", False)
     slap(table, lay(table, Rank.ACE, "purple") + ms(500), *SEATS[:3])
