@@ -14,9 +14,8 @@ UNSEEN_FLIGHT_BLUR_NS = ms(180)
 
 def _was_seen_to_come(table: Table, flip: Flip) -> bool:
     """Hands that shift a card as they lift can look like a flight. If it was unread, it then comes twice."""
-    depth = (
-        SHIFTED_BY_SLAPS if flip.pile == MIDDLE else 1
-    )  # A shared pile is spread, so more cards show.
+    # A shared pile is spread, so more cards show.
+    depth = SHIFTED_BY_SLAPS if flip.pile == MIDDLE else 1
     on_an_unread_card = any(card.rank is None for card in table.piles[flip.pile][-depth:])
     return flip.blur_ns <= UNSEEN_FLIGHT_BLUR_NS and (flip.arm is not None or not on_an_unread_card)
 

@@ -43,6 +43,10 @@ class KnownCards:
         name = self._scene.overhead.pile_at(trail.pose.centre)
         return self.piles[name] if name else None
 
+    def top_under(self, trail: Trail) -> LyingCard | None:
+        pile = self.pile_of(trail)
+        return pile.top if pile else None
+
     def is_the_pool(self, pile: Pile) -> bool:
         return len(self.piles) > 1 and pile.name == MIDDLE
 
@@ -92,8 +96,7 @@ class KnownCards:
 
     def may_be_a_misread_top(self, trail: Trail) -> bool:
         """Fingers can change the rank that a French card reads as, and shift it, but its suit remains."""
-        pile = self.pile_of(trail)
-        top = pile.top if pile else None
+        top = self.top_under(trail)
         if top is None or top.suit_chances is None or trail.any_shape:
             return False
         its_suit = float(top.suit_chances @ trail.suit_chances) > 0.5
@@ -105,14 +108,12 @@ class KnownCards:
 
     def hints_at_another_suit(self, trail: Trail) -> bool:
         """Than the top card's, which it hides. Under a hand, a new card can look like a scrap of that one."""
-        pile = self.pile_of(trail)
-        top = pile.top if pile else None
-        if top is None or top.suit_chances is None or top.in_view:
+        top = self.top_under(trail)
+        if top is None or top.suit_chances is None or top.in_view or trail.any_shape:
             return False
         return top.pose.distance_px(trail.pose) < CARD_PX / 2 and any(
             each.maybe_a_card and float(top.suit_chances @ each.suit_chances) < A_LIKELY_SUIT
             for each in trail.readings
-            if not trail.any_shape
         )
 
     def strayed_onto_a_card(self, trail: Trail, framed: Pose, rank: Kind) -> bool:

@@ -235,8 +235,8 @@ class TableModel(KnownCards):
 
     def _hints_in(self, trail: Trail) -> tuple[Reading, ...]:
         """The reader may have had the last card in its frame, and its doubts say nothing of a picture."""
-        pile = self.pile_of(trail)
-        beneath = pile and pile.top and pile.top.rank
+        top = self.top_under(trail)
+        beneath = top and top.rank
         fair = tuple(each for each in trail.readings if each.maybe_a_card)
         return () if trail.any_shape or any(each.rank is beneath for each in fair) else fair
 

@@ -58,7 +58,7 @@ def by_the_table(scene: Scene, card: LyingCard, trail: Trail, played_on: Pile | 
         return BY_SETTLING
     fresh = _freshness(trail)
     if fresh < AS_IT_WAS:
-        # People aim at the top card. One that lands squarely on any other is a far greater chance.
+        # People aim at the top card. A twin lands squarely on any other far less often.
         lower = played_on and card is not played_on.top and card.pose.is_near(trail.pose)
         return BY_OLD_GROUND * (2 if lower else 1)
     if played_on is None or _was_not_remembered(card, trail):

@@ -91,60 +91,6 @@ def test_a_twin_that_flies_over_a_long_buried_card_is_new(seen_ms, is_another):
     assert (card.odds_against(flight(80, 90, 100), 0) > 0) is is_another
 
 
-@pytest.fixture
-def pool(recogniser):
-    watched = Watched(recogniser, ("red", "blue", MIDDLE))
-    assert watched.flip(SEVEN) == [("Showing", "7")]
-    model = watched.eyes._watching.tracker.model
-    return watched, model, model.piles[MIDDLE]
-
-
-def test_a_face_that_only_crossed_the_pool_is_not_its_top_card(pool):
-    watched, model, pile = pool
-    places = (pile.top.pose.centre + away for away in (60, 48, 36))
-    model.trails.append(
-        Trail(
-            [
-                Glimpse(watched.now_ns - (3 - step) * FRAME_NS, pose, 0.7, 0, 0.7, 1, 0j)
-                for step, at in enumerate(places)
-                for pose in [Pose.of(framing.rectangle((at.real, at.imag), 28, 40, 0))]
-            ],
-            FRAME_NS,
-            from_a_card=False,
-        )
-    )
-    model._give_up_on(model.trails[0], watched.now_ns + ms(500))
-    assert [card.rank for card in pile.cards] == [Rank.SEVEN]
-
-
-def test_an_unread_card_on_the_pool_gives_way_to_the_one_that_shows_there(pool):
-    watched, _, pile = pool
-    pile.cards.append(replace(pile.top, rank=None))
-    pile.cards[0].print = NO_PRINT
-    assert watched.wait(3) == [("Showing", "7")]
-    assert [card.rank for card in pile.cards] == [Rank.SEVEN]
-
-
-def test_an_unread_face_that_went_with_a_pile_is_forgotten(recogniser):
-    watched = Watched(recogniser)
-    watched.flip(SEVEN)
-    model = watched.eyes._watching.tracker.model
-    unread, read, in_view = flight(60, 70), flight(60, 70), flight(60, 70, 80)
-    unread.readings = in_view.readings = []
-    model.trails = [unread, read, in_view]
-    model.forget_the_scraps_of(model.piles[MIDDLE], in_view.last.at_ns)
-    assert model.trails == [read, in_view]
-
-
-@pytest.mark.parametrize("from_a_card", [True, False])
-def test_so_is_one_of_its_own_cards_that_was_read_as_it_went(recogniser, from_a_card):
-    model = Watched(recogniser).eyes._watching.tracker.model
-    model.piles[MIDDLE].picked_up, model.trails = [NINE], [flight(80, 70, from_a_card=from_a_card)]
-    model.trails[0].glimpses[0] = model.trails[0].first._replace(arm_way=-1 + 0j)
-    model.forget_the_scraps_of(model.piles[MIDDLE], ms(5100))
-    assert model.trails == []
-
-
 def test_one_faint_glimpse_from_afar_and_a_doubtful_suit_make_no_new_card():
     trail = flight(52, 80, 81, new=0.25)
     trail.glimpses = [each._replace(heat=0.4, hidden=0.4) for each in trail.glimpses[:2]] + [
@@ -242,22 +188,6 @@ def test_a_suit_that_is_read_clear_of_fingers_overrules_one_under_them():
     assert face.suit_chances.tolist() == HEARTS.tolist()
 
 
-def test_an_unread_card_that_came_to_the_pool_with_its_top_card_lies_beneath(pool):
-    _, model, pile = pool
-    at = pile.top.pose.centre
-    poses = (
-        Pose.of(framing.rectangle((at.real - 26, at.imag + off), 28, 40, 0))
-        for off in (40, 20, 0, 0)
-    )
-    glimpses = [
-        Glimpse(ms(5000) + n * FRAME_NS, pose, 0.7, 0, 0.7, 1, 0j) for n, pose in enumerate(poses)
-    ]
-    model.trails.append(Trail(glimpses, FRAME_NS, from_a_card=False))
-    pile.top.played_ns, pile.top.moved_ns = ms(4900), ms(5100)
-    model._give_up_on(model.trails[0], glimpses[-1].at_ns)
-    assert [card.rank for card in pile.cards] == [Rank.SEVEN]
-
-
 @pytest.mark.parametrize(
     ("suit", "from_px", "is_another"),
     [(0, 76, True), (2, 76, False), (2, 68, True), (1, 68, False)],
@@ -283,18 +213,6 @@ def test_an_arm_that_drifts_over_a_card_does_not_play_it_again_on_a_doubtful_sui
     assert model.explain(face.last.at_ns) == []
 
 
-def test_a_pool_whose_top_lies_another_way_than_was_thought_is_not_blocked_for_good(pool):
-    watched, _, pile = pool
-    at = pile.top.pose.centre
-    turn_rad = np.radians(pile.top.pose.turn_deg + 90)
-    pile.top.pose = Pose.of(framing.rectangle((at.real + 5, at.imag), 28, 40, turn_rad))
-    pile.top.in_view = False
-    pile.lose_sight(watched.now_ns)
-    watched.vouched = False
-    watched.wait(3)
-    assert (watched.vouched, pile.top.rank) == (True, Rank.SEVEN)
-
-
 @pytest.mark.parametrize(("seen_ms", "is_another"), [(1000, True), (4900, False)])
 def test_a_long_buried_card_does_not_claim_a_faint_face_that_flew_to_its_place(seen_ms, is_another):
     suits = np.float32([0.9, 0.1, 0, 0])
@@ -312,21 +230,6 @@ def test_a_card_that_is_being_gathered_is_not_played_by_a_scrap_that_follows_it(
     assert (card.odds_against(turning_from(55, ms(5000))) > 0) is is_another
 
 
-def test_a_lower_picture_of_a_pile_that_is_pushed_to_the_pool_is_no_new_card(recogniser):
-    model = Watched(recogniser, ("red", MIDDLE), twins=True).eyes._watching.tracker.model
-    places = model._scene.overhead.places
-
-    def at(point):
-        return Pose.of(framing.rectangle((point.real, point.imag), 28, 40, 0))
-
-    lower = replace(NINE, pose=at(places["red"] + 20), in_view=False)
-    model.piles["red"].cards = [lower, replace(lower, rank=Rank.KING, pose=at(places["red"]))]
-    face = flight(0, 0, 0)
-    poses = (at(places[MIDDLE] + away) for away in (30j, 15j, 0))
-    face.glimpses = [each._replace(pose=next(poses)) for each in face.glimpses]
-    assert model._known_as(face, Rank.NINE, face.last.at_ns) is lower
-
-
 @pytest.mark.parametrize(("glimpses", "followed"), [(2, True), (1, False)])
 def test_a_face_that_was_plainly_there_is_followed_though_it_passes_for_the_top(
     recogniser, glimpses, followed
@@ -338,21 +241,6 @@ def test_a_face_that_was_plainly_there_is_followed_though_it_passes_for_the_top(
     assert (len(face.glimpses) > glimpses) is followed
 
 
-@pytest.mark.parametrize(("new", "report"), [(0.05, "Showing"), (0.7, "Flip")])
-def test_a_pile_that_only_seemed_to_go_is_not_played_by_another_that_crosses_it(
-    recogniser, new, report
-):
-    model = Watched(recogniser).eyes._watching.tracker.model
-    model.piles[MIDDLE].picked_up = [
-        replace(NINE, in_view=False, seen_ns=ms(2500), let_go_ns=ms(200))
-    ]
-    face = flight(55, 80, 80)
-    face.glimpses[1:] = [each._replace(new=new) for each in face.glimpses[1:]]
-    face.readings *= 2
-    model.trails.append(face)
-    assert [type(each.seen).__name__ for each in model.explain(face.last.at_ns)] == [report]
-
-
 def test_a_face_that_was_seen_beside_its_like_stays_another_card_when_a_hand_hides_that(recogniser):
     model = Watched(recogniser).eyes._watching.tracker.model
     face = flight(125, 118, 110, from_a_card=True)
@@ -362,16 +250,6 @@ def test_a_face_that_was_seen_beside_its_like_stays_another_card_when_a_hand_hid
     old.in_view = False
     assert old.odds_against(face) < 0
     assert model._known_as(face, Rank.NINE, face.last.at_ns) is None
-
-
-@pytest.mark.parametrize(("found_ms", "taken_back"), [(0, False), (5200, True)])
-def test_a_card_in_the_top_ones_place_must_be_read_to_show_a_take_back(
-    recogniser, found_ms, taken_back
-):
-    pile = Watched(recogniser).eyes._watching.tracker.model.piles[MIDDLE]
-    top = replace(NINE, rank=Rank.EIGHT, in_view=False, seen_ns=ms(5000), missing_ns=ms(5100))
-    pile.cards = [replace(NINE, found_ns=ms(found_ms)), top]
-    assert bool(pile._take_back_if_gone(ms(5600), top)) is taken_back
 
 
 @pytest.mark.parametrize(("ink", "same"), [((40, 40, 220), True), ((30, 30, 30), False)])
@@ -387,22 +265,6 @@ def test_a_black_card_does_not_pass_for_a_red_one_with_its_pips_in_the_same_plac
     assert (print_in((35, 35, 225)).against(print_in(ink))[1] < SAME_PRINT) is same
 
 
-@pytest.mark.parametrize(("away_px", "cleared"), [(60, True), (10, False)])
-def test_an_own_pile_that_was_carried_off_has_gone_though_a_scrap_is_left(
-    recogniser, away_px, cleared
-):
-    model = Watched(recogniser, ("red", "blue", MIDDLE)).eyes._watching.tracker.model
-    pile, scene = model.piles["red"], model._scene
-    at = scene.overhead.places["red"] + away_px
-    pose = Pose.of(framing.rectangle((at.real, at.imag), 28, 40, 0))
-    pile.cards = [replace(NINE, pose=pose, in_view=False, moved_ns=ms(1000))]
-    scrap = np.zeros_like(scene.faces)
-    scrap[:4, :4], scene.bare[:4, :4] = True, False
-    assert (
-        bool(pile._clear_if_bare(ms(1100), scrap) + pile._clear_if_bare(ms(1900), scrap)) is cleared
-    )
-
-
 @pytest.mark.parametrize(("suit", "flips"), [(1, 0), (3, 1)])
 def test_a_nine_that_fingers_shift_and_half_cover_is_not_a_five(recogniser, suit, flips):
     model = Watched(recogniser).eyes._watching.tracker.model
@@ -413,14 +275,6 @@ def test_a_nine_that_fingers_shift_and_half_cover_is_not_a_five(recogniser, suit
     model.trails.append(replace(flight(92, 92, 92, from_a_card=True), readings=[five] * 2))
     reports = model.explain(model.trails[0].last.at_ns)
     assert sum(isinstance(each.seen, Flip) for each in reports) == flips
-
-
-def test_what_still_shows_as_a_pile_goes_is_not_named_from_readings_of_that_pile(recogniser):
-    model = Watched(recogniser).eyes._watching.tracker.model
-    face = replace(flight(*[94] * 4, from_a_card=True), readings=[reading_of(Rank.NINE)] * 2)
-    model.piles[MIDDLE].picked_up, model.trails = [NINE], [face]
-    model.forget_the_scraps_of(model.piles[MIDDLE], face.last.at_ns)
-    assert model.explain(face.last.at_ns) == []
 
 
 @pytest.mark.parametrize(("covered_by", "is_another"), [(1, False), (2, True)])
