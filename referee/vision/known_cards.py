@@ -14,7 +14,8 @@ from referee.vision.glimpse import PLAIN_NEWNESS, Glimpse
 from referee.vision.lying import IF_DRAGGED, SETTLES_IN_NS, LyingCard
 from referee.vision.naming import A_LIKELY_SUIT
 from referee.vision.overhead import CARD_PX
-from referee.vision.pile import DRAGGED_AWAY_NS, Pile
+from referee.vision.pick_ups import DRAGGED_AWAY_NS
+from referee.vision.pile import Pile
 from referee.vision.pose import Pose
 from referee.vision.recogniser import CLEAR_VIEW
 from referee.vision.scene import Scene

@@ -57,6 +57,10 @@ class TableMemory:
         self._light_samples: Cells = np.zeros_like(self.known)
         self._light_samples[::3, ::3] = True
 
+    @property
+    def seen_bare(self) -> Cells:
+        return np.asarray(self.bare_colours.any(axis=-1))
+
     def light_in(self, glance: Image, hidden: Cells) -> float | None:
         """Most of the view is as it was, so the middling ratio is the light's."""
         greens = 3 * np.flatnonzero(self._light_samples & self.known & ~hidden) + 1

@@ -49,6 +49,10 @@ def without_specks(cells: Cells) -> Cells:
     return cv2.morphologyEx(cells.view(np.uint8), cv2.MORPH_OPEN, NEIGHBOURS).view(np.bool_)
 
 
+def without_holes(cells: Cells) -> Cells:
+    return cv2.morphologyEx(cells.view(np.uint8), cv2.MORPH_CLOSE, NEIGHBOURS).view(np.bool_)
+
+
 class Patches:
     """The groups of cells that touch, or nearly."""
 

@@ -18,7 +18,8 @@ from referee.core.units import ms
 from referee.vision.framing import Image
 from referee.vision.glimpse import Glimpse
 from referee.vision.lying import LyingCard
-from referee.vision.overhead import CARD_PX, Cells, share, widened, without_specks
+from referee.vision.overhead import CARD_PX, Cells, widened, without_specks
+from referee.vision.pick_ups import DRAGGED_AWAY_NS, PickUpWatch
 from referee.vision.pose import Pose
 from referee.vision.scene import CARD_CELLS, Scene
 
@@ -26,10 +27,6 @@ BLOCKED_AFTER_NS = ms(200)
 """Nobody reacts to a card sooner, so a pile that is hidden for less cannot have caused a press."""
 TAKEN_BACK_AFTER_NS = ms(400)
 """Longer than it takes to find a pushed card again, or to read one that has landed on it."""
-BARE_FOR_NS, SEEMS_BARE_FOR_NS = ms(60), ms(700)
-"""The second is for a place that has no faces but is not as it was: a sleeve can pass for a table."""
-DRAGGED_AWAY_NS = ms(1500)
-"""Gathering a pile and drawing it in takes about a second."""
 A_TURN_NS = ms(400)
 MOST_KEPT_CARDS, COVERING_CARDS = 60, 2
 
@@ -60,7 +57,7 @@ class Pile:
         self._accounted_for: Cells = np.zeros_like(self._zone)
         self._blocked_ns: int | None = None
         self._doubted_ns: int | None = None
-        self._bare_ns: int | None = None
+        self._pick_up = PickUpWatch(name, scene)
 
     @property
     def top(self) -> LyingCard | None:
@@ -79,7 +76,7 @@ class Pile:
     @property
     def unsettled(self) -> bool:
         """Whether time alone may bring a report."""
-        return self._bare_ns is not None or self._doubted_ns is not None
+        return self._pick_up.bare_since_ns is not None or self._doubted_ns is not None
 
     def may_lack_a_card_before(self, played_ns: int) -> bool:
         """A top card that was covered well before the next one came was covered by another."""
@@ -150,7 +147,7 @@ class Pile:
     def add(self, card: LyingCard, report: Seen, shown_ns: int) -> list[Report]:
         """Put a card on top. Since ``shown_ns`` it has been all that was in doubt, so a block ends then."""
         self.cards = [*self.cards[1 - MOST_KEPT_CARDS :], card]
-        self.picked_up, self.may_lack_a_card, self._bare_ns = [], False, None
+        self.picked_up, self.may_lack_a_card, self._pick_up.bare_since_ns = [], False, None
         self._may_be_a_pair, self._lost_since_the_top = False, []
         if card.in_view:
             self._scene.remember_card(card.pose.corners)
@@ -193,8 +190,8 @@ class Pile:
         scene, top = self._scene, self.top
         faces = without_specks(scene.faces & self._zone)
         hands_off = np.count_nonzero(scene.arms & self._zone) < CARD_CELLS / 8
-        if top and (cleared := self._clear_if_bare(now_ns, faces)):
-            return cleared
+        if top and self._pick_up.has_gone(self.cards, faces & ~self._scenery, now_ns):
+            return self._clear(now_ns)
         if top and not face_waiting and (taken_back := self._take_back_if_gone(now_ns, top)):
             return taken_back
         top_in_view = top is None or top.in_view
@@ -220,37 +217,10 @@ class Pile:
         self._blocked_ns = now_ns
         return [Report(Blocked(now_ns, self.name))]
 
-    @property
-    def _was_carried_off(self) -> bool:
-        """Of an own pile: its top card was followed well away from its place."""
-        top, place = self.cards[-1], self._scene.overhead.places[self.name]
-        return self.name != MIDDLE and top.moved_ns > 0 and abs(top.pose.centre - place) > CARD_PX
-
-    def _clear_if_bare(self, now_ns: int, faces: Cells) -> list[Report]:
-        scene, overhead = self._scene, self._scene.overhead
-        here = [card for card in self.cards if overhead.pile_at(card.pose.centre) == self.name]
-        left = int(np.count_nonzero(faces & ~(self._scenery | scene.bare)))
-        # Where an own pile was put down on its stack, a scrap can go on passing for a face.
-        most_left = CARD_CELLS / (3 if self._was_carried_off else 6)
-        bare = left < most_left and not any(card.in_view for card in here[-1:])
-        if bare:
-            lay = overhead.cells_under(*(card.pose.corners for card in here[-3:])) | self._spot
-            # Between hovering hands, the table itself may show where the top card lay.
-            top_lay = overhead.cells_under(*(card.pose.corners for card in here[-1:]))
-            bare = share(scene.arms, lay) < 0.25 or share(scene.bare & ~scene.arms, top_lay) > 0.4
-        if not bare:
-            self._bare_ns = None
-            return []
-        if self._bare_ns is None:
-            self._bare_ns = now_ns
-        bare_for_ns = now_ns - self._bare_ns
-        if bare_for_ns < BARE_FOR_NS or (
-            bare_for_ns < SEEMS_BARE_FOR_NS and share(scene.bare, lay) < 0.5
-        ):
-            return []
-        scene.forget_faces(self._zone & ~self._scenery)
+    def _clear(self, now_ns: int) -> list[Report]:
+        self._scene.forget_faces(self._zone & ~self._scenery)
         self.picked_up, self.cards, self.may_lack_a_card = self.cards, [], False
-        self._blocked_ns = self._doubted_ns = self._bare_ns = None
+        self._blocked_ns = self._doubted_ns = self._pick_up.bare_since_ns = None
         self._accounted_for, self.lost_face, self._may_be_a_pair = self._scenery.copy(), None, False
         self._lost_since_the_top = []
         return [Report(Cleared(now_ns, self.name))]

@@ -33,6 +33,7 @@ from referee.vision.overhead import (
     Patches,
     share,
     widened,
+    without_holes,
 )
 from referee.vision.pose import FLAT_AREA_PX, Pose
 from referee.vision.recogniser import Recogniser
@@ -111,6 +112,17 @@ class Scene:
     def is_crowded(self) -> bool:
         return int(np.count_nonzero(self.arms)) > CROWD_CELLS
 
+    def whole_arms(self) -> Cells:
+        """With all that joins them and is neither card nor table.
+
+        The network can lose a forearm of the table's colour, and specks of such skin pass for the table.
+        """
+        if not np.count_nonzero(self.arms):
+            return self.arms
+        strange = self.arms | (self._unlike_memory & ~(self.faces | self.bare))
+        with_a_hand = Patches(strange).total(self.arms) > SMALLEST_HAND_CELLS / 2
+        return without_holes(self.arms | (strange & with_a_hand))
+
     def look_at_everything_again(self) -> None:
         self._seen_colours[:] = 0
         self._steady_ns = -LONGEST_SHAKE_NS
@@ -141,18 +153,21 @@ class Scene:
             self._arms_doubted_ns = now_ns
             self.arms &= ~(still & self._no_real_arms(now_ns))
         had_time = self._changed_ns < now_ns - FACE_STILL_NS
-        still &= ~widened(self.arms) & (had_time | ~widened(self.faces))
+        still &= ~widened(self.whole_arms()) & (had_time | ~widened(self.faces))
         self._remember(still & ~widened(self.overhead.cells_under(*unexplained)))
 
     def _no_real_arms(self, now_ns: int) -> Cells:
         """A real arm moves a little, stands out from the table, and reaches in from the edge."""
         memory, patches = self._memory, Patches(self.arms)
         moving = self.arms & (self._changed_ns > now_ns - ARM_STILL_NS)
-        stock_still = (patches.total(moving) < FEWEST_CHANGED_CELLS) & ~memory.faces
-        table = memory.known & ~(self._unlike_memory | self.faces)
+        stock_still = patches.total(moving) < FEWEST_CHANGED_CELLS
         reaching = self.arms | ~self.overhead.watched
         scraps = Patches(reaching).total(reaching) < SMALLEST_HAND_CELLS
-        return stock_still | scraps | memory.ghosts(self._seen_colours, self.arms, table, patches)
+        table = memory.known & ~(self._unlike_memory | self.faces)
+        ghosts = memory.ghosts(self._seen_colours, self.arms, table, patches)
+        # An arm of the table's colour passes for a ghost. But had these cards gone, their spot would be bare.
+        on_cards = patches.total(self.arms & memory.faces & memory.seen_bare) > CARD_CELLS / 4
+        return scraps | (stock_still & ~memory.faces) | (ghosts & (stock_still | ~on_cards))
 
     def take_for_bare(self, cells: Cells) -> None:
         """Whatever passes for a face there is the cloth."""

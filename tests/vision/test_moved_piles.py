@@ -10,6 +10,7 @@ from referee.core.inputs import MIDDLE
 from referee.core.units import FRAME_NS, ms
 from referee.vision import framing
 from referee.vision.glimpse import Glimpse
+from referee.vision.pick_ups import PickUpWatch
 from referee.vision.pose import Pose
 from referee.vision.prints import NO_PRINT
 from referee.vision.trail import Trail
@@ -150,9 +151,9 @@ def test_an_own_pile_that_was_carried_off_has_gone_though_a_scrap_is_left(
     pile.cards = [replace(NINE, pose=pose, in_view=False, moved_ns=ms(1000))]
     scrap = np.zeros_like(scene.faces)
     scrap[:4, :4], scene.bare[:4, :4] = True, False
-    assert (
-        bool(pile._clear_if_bare(ms(1100), scrap) + pile._clear_if_bare(ms(1900), scrap)) is cleared
-    )
+    watch = PickUpWatch("red", scene)
+    gone = [watch.has_gone(pile.cards, scrap, ms(at_ms)) for at_ms in (1100, 1900)]
+    assert gone == [False, cleared]
 
 
 def test_what_still_shows_as_a_pile_goes_is_not_named_from_readings_of_that_pile(recogniser):

@@ -177,45 +177,12 @@ def test_a_faint_face_that_never_reads_cannot_keep_the_judge_waiting(recogniser,
     assert watched.eyes.see(frame)[-1].at_ns > watched.now_ns - seconds(1.2)
 
 
-def test_a_pick_up_clears_the_pile_and_the_same_card_can_come_again(watched):
-    watched.table.sweep(MIDDLE, "blue", watched.now_ns + ms(200))
-    assert watched.wait(1.2) + watched.flip(SEVEN) == [("Cleared", None), ("Flip", "7")]
-
-
 @pytest.mark.parametrize("next_card", [RealCard(Rank.TWO, 2), RealCard(Rank.KING, 3)])
 def test_a_card_that_is_covered_as_it_lands_still_counts(watched, next_card):
     seen = watched.flip(KING, for_s=0.7, covered_until_ns=watched.now_ns + ms(800))
     covered, following = seen + watched.flip(next_card)
     assert covered in (("Flip", None), ("Flip", "K"))
     assert following == ("Flip", next_card.rank)
-
-
-@pytest.mark.parametrize("seen_bare", [True, False])
-@pytest.mark.parametrize("past_mm", [10, 40, 80])
-def test_a_resting_hand_is_neither_a_card_nor_a_pick_up(watched, seen_bare, past_mm):
-    if not seen_bare:
-        watched.eyes.watch(Piles((MIDDLE,)))
-        assert watched.wait(0.7) == [("Showing", "7")]
-    watched.table.wave_over(MIDDLE, "blue", watched.now_ns, rest_ns=seconds(2), past_mm=past_mm)
-    assert watched.wait(3.2) == []
-    assert watched.vouched
-    assert watched.flip(KING) == [("Flip", "K")]
-
-
-@pytest.mark.parametrize("past_mm", [60, 80, 100])
-def test_a_hand_the_colour_of_its_place_is_not_the_bare_table(recogniser, past_mm):
-    watched = Watched(recogniser, ("orange", MIDDLE), seats=SEAT_COLOURS)
-    assert watched.flip(SEVEN, "orange", seat="orange") == [("Flip", "7")]
-    watched.table.wave_over("orange", "orange", watched.now_ns, rest_ns=ms(500), past_mm=past_mm)
-    assert watched.wait(1.6) == []
-
-
-def test_a_card_that_only_seemed_to_be_picked_up_is_not_played_again(watched, recogniser):
-    bare = Watched(recogniser).table.frame(0).copy()
-    watched.light = lambda _: bare
-    seen = watched.wait(0.5)
-    watched.light = lambda pixels: pixels
-    assert seen + watched.wait(1) == [("Cleared", None), ("Showing", "7")]
 
 
 def test_a_thump_a_bump_and_a_change_of_light_are_not_cards(watched):
@@ -255,14 +222,6 @@ def test_a_bump_that_turns_the_camera_is_followed(recogniser, monkeypatch, on_ma
         view.layout.places["blue"].mean(axis=0) for view in (watched.views[0], watched.views[-1])
     )
     assert last == pytest.approx(bump @ (*first, 1), abs=8)
-
-
-@pytest.mark.parametrize("gains", [(0.5, 0.5, 0.5, 0), (0.7, 0.88, 1, 0)])
-def test_a_pick_up_is_seen_in_other_light_than_the_bare_table_was(watched, gains):
-    watched.light = lambda pixels: cv2.multiply(pixels, gains)
-    seen = watched.wait(1)
-    watched.table.sweep(MIDDLE, "blue", watched.now_ns + ms(200))
-    assert seen + watched.wait(2) == [("Cleared", None)]
 
 
 def test_a_card_too_blurred_to_trust_is_not_named_or_passed_over(watched):

@@ -1,0 +1,97 @@
+"""A pile that has gone, and one that is only hidden. The real networks, on rendered tables."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from referee.core.inputs import MIDDLE
+from referee.core.units import ms, seconds
+from referee.core.words import SEAT_COLOURS
+from referee.sim.brushes import SKINS
+from referee.sim.motions import Hand, Motion
+from referee.vision.table_model import Piles
+from tests.vision.test_tracker import KING, SEVEN, Watched
+
+
+@pytest.fixture
+def watched(recogniser):
+    watched = Watched(recogniser)
+    assert watched.flip(SEVEN) == [("Flip", "7")]
+    return watched
+
+
+def test_the_back_of_the_next_card_over_a_lone_card_is_no_pick_up(recogniser):
+    watched = Watched(recogniser)
+    watched.table.middle_spread_mm = 42
+    assert watched.flip(SEVEN) == [("Flip", "7")]
+    back, far_off = replace(watched.table.piles[MIDDLE][0], card=None), Hand(400, 1, "red")
+    passing = Motion(watched.now_ns, watched.now_ns + ms(200), lambda _: [back], lambda _: far_off)
+    watched.table._motions.append(passing)
+    assert watched.wait(1) == []
+
+
+@pytest.mark.parametrize(("seat", "past_mm"), [("pink", 50), ("orange", 70), ("yellow", 100)])
+def test_a_resting_hand_whose_sleeve_is_the_colour_of_the_mat_is_no_pick_up(watched, seat, past_mm):
+    watched.table.film.brushes.sleeves[seat] = (226, 228, 230)
+    watched.table.film.brushes.skins[seat] = SKINS[0]
+    watched.table.wave_over(MIDDLE, seat, watched.now_ns, rest_ns=seconds(1.5), past_mm=past_mm)
+    assert watched.wait(2.4) == []
+
+
+def test_a_pick_up_clears_the_pile_and_the_same_card_can_come_again(watched):
+    watched.table.sweep(MIDDLE, "blue", watched.now_ns + ms(200))
+    assert watched.wait(1.2) + watched.flip(SEVEN) == [("Cleared", None), ("Flip", "7")]
+
+
+@pytest.mark.parametrize("seen_bare", [True, False])
+@pytest.mark.parametrize("past_mm", [10, 40, 80])
+def test_a_resting_hand_is_neither_a_card_nor_a_pick_up(watched, seen_bare, past_mm):
+    if not seen_bare:
+        watched.eyes.watch(Piles((MIDDLE,)))
+        assert watched.wait(0.7) == [("Showing", "7")]
+    watched.table.wave_over(MIDDLE, "blue", watched.now_ns, rest_ns=seconds(2), past_mm=past_mm)
+    assert watched.wait(3.2) == []
+    assert watched.vouched
+    assert watched.flip(KING) == [("Flip", "K")]
+
+
+@pytest.mark.parametrize("past_mm", [60, 80, 100])
+def test_a_hand_the_colour_of_its_place_is_not_the_bare_table(recogniser, past_mm):
+    watched = Watched(recogniser, ("orange", MIDDLE), seats=SEAT_COLOURS)
+    assert watched.flip(SEVEN, "orange", seat="orange") == [("Flip", "7")]
+    watched.table.wave_over("orange", "orange", watched.now_ns, rest_ns=ms(500), past_mm=past_mm)
+    assert watched.wait(1.6) == []
+
+
+def test_a_card_that_only_seemed_to_be_picked_up_is_not_played_again(watched, recogniser):
+    bare = Watched(recogniser).table.frame(0).copy()
+    watched.light = lambda _: bare
+    seen = watched.wait(0.5)
+    watched.light = lambda pixels: pixels
+    assert seen + watched.wait(1) == [("Cleared", None), ("Showing", "7")]
+
+
+@pytest.mark.parametrize("gains", [(0.5, 0.5, 0.5, 0), (0.7, 0.88, 1, 0)])
+def test_a_pick_up_is_seen_in_other_light_than_the_bare_table_was(watched, gains):
+    watched.light = lambda pixels: cv2.multiply(pixels, gains)
+    seen = watched.wait(1)
+    watched.table.sweep(MIDDLE, "blue", watched.now_ns + ms(200))
+    assert seen + watched.wait(2) == [("Cleared", None)]
+
+
+def test_a_forearm_that_the_network_loses_is_not_taken_into_the_tables_memory(watched, monkeypatch):
+    scene = watched.eyes._watching.tracker.scene
+    survey, before = scene._recogniser.survey, scene.remembered()
+
+    def only_the_fingers(*arguments, **options):
+        found = survey(*arguments, **options)
+        rows = np.flatnonzero(found.arms.any(axis=1))
+        found.arms[rows[12:]] = False
+        return found
+
+    monkeypatch.setattr(scene._recogniser, "survey", only_the_fingers)
+    watched.table.wave_over(MIDDLE, "red", watched.now_ns, rest_ns=seconds(2), past_mm=140)
+    assert watched.wait(1.8) == []
+    assert np.count_nonzero(cv2.absdiff(scene.remembered(), before).max(axis=-1) > 40) < 100
