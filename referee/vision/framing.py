@@ -45,6 +45,11 @@ def as_floats(values: object) -> Floats:
     return np.asarray(values, np.float32)
 
 
+def scaled(corners: Corners, by: float) -> Corners:
+    middle = corners.mean(axis=0)
+    return as_floats(middle + (corners - middle) * by)
+
+
 def with_margin(picture: Image, margin_px: int) -> Image:
     return np.pad(picture, ((margin_px, margin_px), (margin_px, margin_px), (0, 0)), mode="edge")
 

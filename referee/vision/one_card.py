@@ -18,6 +18,7 @@ from referee.vision.framing import (
     length_of,
     rectangle,
     rectangle_around,
+    scaled,
 )
 from referee.vision.photos import open_photo
 from referee.vision.recogniser import Reading, Recogniser, straightened
@@ -59,7 +60,7 @@ def _four_sided_shapes(picture: Image) -> list[Corners]:
     if not large:
         return []
     printed = rectangle_around(np.concatenate(large))
-    shapes = [as_floats(printed + (printed - printed.mean(axis=0)) * BORDER)]
+    shapes = [scaled(printed, 1 + BORDER)]
     for contour in large:
         around = rectangle_around(contour)
         if cv2.contourArea(contour) > 0.85 * cv2.contourArea(around):

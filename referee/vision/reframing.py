@@ -17,6 +17,7 @@ from referee.vision.framing import (
     apart_px,
     as_floats,
     length_of,
+    scaled,
     transformed,
 )
 from referee.vision.likeness import Face
@@ -41,7 +42,7 @@ class Reframed(NamedTuple):
 
 
 def trimmed(pixels: Image, corners: Corners) -> Image:
-    return straightened(pixels, as_floats(corners + (corners.mean(axis=0) - corners) * TRIM))
+    return straightened(pixels, scaled(corners, 1 - TRIM))
 
 
 def on_the_card(points: Floats, corners: Corners) -> Floats:

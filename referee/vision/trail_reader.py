@@ -9,7 +9,7 @@ import cv2
 
 from referee.core.units import ms
 from referee.vision.course import HALF_HELD, LANDED_BY_NS, SLOW_PX
-from referee.vision.framing import Corners
+from referee.vision.framing import Corners, scaled
 from referee.vision.known_cards import KnownCards
 from referee.vision.layout import Frame
 from referee.vision.pack_size import PackSize
@@ -24,6 +24,7 @@ EAGER_READINGS, REREAD_NS = 6, ms(130)
 """A face is read in every frame at first. If that fails, hands must move before it can succeed."""
 MOST_TRIES = 4
 """In one frame. They frame about two in three of the new cards that one try does not."""
+OTHER_SIZES = (0.94, 1.05, 0.9)
 
 
 class TrailReader:
@@ -92,8 +93,13 @@ class TrailReader:
         if trail.is_badly_framed(frame.at_ns) and len(trail.readings) % 2:
             self._ration.pay_for_a_closer_look()
             return self._recogniser.look_closer(frame.pixels, corners)
-        failed = trail.readings and not trail.readings[-1].sure
-        return self.size.fitted(corners) if failed and not trail.any_shape else corners
+        if trail.any_shape or not trail.readings or trail.readings[-1].sure:
+            return corners
+        corners = self.size.fitted(corners)
+        if trail.clear_readings > EAGER_READINGS / 2 and trail.readings[-1].in_clear_view:
+            # It is framed well enough, so the same frame would only give the same doubt.
+            return scaled(corners, OTHER_SIZES[len(trail.readings) % len(OTHER_SIZES)])
+        return corners
 
     def _tries_for(self, trail: Trail, frame: Frame) -> int:
         """A new French card may be slapped at any moment, so its framing is not left to later frames."""

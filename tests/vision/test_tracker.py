@@ -19,12 +19,13 @@ from referee.sim.film import Film
 from referee.sim.motions import RealCard
 from referee.sim.tabletop import Tabletop
 from referee.vision import mat
+from referee.vision.framing import length_of
 from referee.vision.glimpse import Glimpse
 from referee.vision.layout import Fault, Frame, Layout
 from referee.vision.mat_drawing import draw_mat
 from referee.vision.overhead import without_specks
 from referee.vision.pile import Report
-from referee.vision.recogniser import LEAST_RANK_CHANCE, vote
+from referee.vision.recogniser import LEAST_RANK_CHANCE, Recogniser, vote
 from referee.vision.table_model import Piles
 from referee.vision.tracker import Tracker
 
@@ -222,6 +223,19 @@ def test_a_bump_that_turns_the_camera_is_followed(recogniser, monkeypatch, on_ma
         view.layout.places["blue"].mean(axis=0) for view in (watched.views[0], watched.views[-1])
     )
     assert last == pytest.approx(bump @ (*first, 1), abs=8)
+
+
+def test_a_clean_card_whose_rank_is_in_doubt_is_tried_in_other_frames(watched, monkeypatch):
+    read = Recogniser.read
+
+    def sure_only_from_a_tight_frame(recogniser, picture, corners, **options):
+        reading = read(recogniser, picture, corners, **options)
+        tight = length_of(corners) < 0.95 * length_of(reading.corners)
+        still = watched.now_ns > watched.turned_ns + ms(350)
+        return reading if tight and still else replace(reading, rank_chance=0.6)
+
+    monkeypatch.setattr(Recogniser, "read", sure_only_from_a_tight_frame)
+    assert watched.flip(KING, for_s=1.6) == [("Flip", "K")]
 
 
 def test_a_card_too_blurred_to_trust_is_not_named_or_passed_over(watched):
