@@ -136,11 +136,13 @@ class Scene:
         self._unlike_memory &= ~cells
 
     def remember_card(self, corners: Corners) -> None:
-        under = self.overhead.cells_under(corners) & ~self.arms
+        # The next card's back may be over it already. A dark picture can seem part of an arm too.
+        arms = self.arms if self.pictures else self.whole_arms()
+        under = self.overhead.cells_under(corners) & ~arms
         self.faces |= under
         if not self.pictures and (paleness := self._paleness(under)):
             self._paper = (2 * (self._paper or paleness) + paleness) / 3
-        self._remember(widened(under) & ~widened(self.arms))
+        self._remember(widened(under) & ~widened(arms))
 
     def remember_what_is_still(self, now_ns: int, unexplained: Iterable[Corners]) -> None:
         if now_ns < self._remembered_ns + REMEMBERS_EVERY_NS:

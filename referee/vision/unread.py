@@ -20,8 +20,8 @@ from referee.vision.trail import Trail
 
 HALF_HIDDEN = 0.5
 """A pale sleeve passes for a face, but the network calls most of it an arm as well."""
-PLAINLY_OVERLAPPING = 0.15
-"""A share of a card. Another that covered so much of a picture would spoil its print."""
+OVER_A_PICTURE, OVER_THE_PIPS = 0.15, 0.35
+"""Shares of a card. Another that covered so much of it would spoil its print."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,9 @@ class UnreadFace:
     @property
     def _was_seen_to_come(self) -> bool:
         trail = self.trail
-        left_the_top_showing = self.pile.showed_at(trail.pose, after_ns=self._landed_ns)
+        left_the_top_showing = self.pile.showed_at(trail.pose, after_ns=self._landed_ns) or (
+            trail.last.hidden < CLEAR_VIEW and self._is_overlain(by=OVER_THE_PIPS)
+        )
         if trail.is_no_card or trail.left_no_mark or trail.faded_away or left_the_top_showing:
             return False
         # A far scrap's trail can jump to a card under a slap, and is then never slow enough to be read.
@@ -102,16 +104,16 @@ class UnreadFace:
             # A known picture that lay so clean would have been named, unless it was half buried.
             came = trail.plainly_moved or not trail.from_a_card
             may_be_the_top = top is not None and top.rank is None and not top.in_view
-            return came and trail.last.new > NEW_FACE and not (may_be_the_top or self._is_overlain)
+            is_old = may_be_the_top or self._is_overlain(by=OVER_A_PICTURE)
+            return came and trail.last.new > NEW_FACE and not is_old
         return not trail.from_a_card and (top is None or top.in_view or trail.there_at_the_start)
 
-    @property
-    def _is_overlain(self) -> bool:
+    def _is_overlain(self, *, by: float) -> bool:
         """By the top card, which it overlaps, and which still showed whole while this lay there."""
         trail, top = self.trail, self.pile.top
         if top is None or top.seen_ns < self._landed_ns:
             return False
-        return overlap(top.pose.corners, trail.pose.corners) > PLAINLY_OVERLAPPING
+        return overlap(top.pose.corners, trail.pose.corners) > by
 
     @property
     def _hints_at_a_new_rank(self) -> bool:

@@ -22,6 +22,10 @@ def watched(recogniser):
     return watched
 
 
+def pixels_changed(before, after):
+    return np.count_nonzero(cv2.absdiff(before, after).max(axis=-1) > 40)
+
+
 def test_the_back_of_the_next_card_over_a_lone_card_is_no_pick_up(recogniser):
     watched = Watched(recogniser)
     watched.table.middle_spread_mm = 42
@@ -94,4 +98,16 @@ def test_a_forearm_that_the_network_loses_is_not_taken_into_the_tables_memory(wa
     monkeypatch.setattr(scene._recogniser, "survey", only_the_fingers)
     watched.table.wave_over(MIDDLE, "red", watched.now_ns, rest_ns=seconds(2), past_mm=140)
     assert watched.wait(1.8) == []
-    assert np.count_nonzero(cv2.absdiff(scene.remembered(), before).max(axis=-1) > 40) < 100
+    assert pixels_changed(before, scene.remembered()) < 100
+
+
+def test_the_back_of_the_next_card_is_not_remembered_with_the_card_beneath(watched):
+    tracker = watched.eyes._watching.tracker
+    before, card = tracker.scene.remembered(), watched.table.piles[MIDDLE][0]
+    back = replace(card, card=None, at_mm=card.at_mm + 45)
+    hand = Hand(card.at_mm + 65, 1, "red")
+    coming = Motion(watched.now_ns, watched.now_ns + ms(200), lambda _: [back], lambda _: hand)
+    watched.table._motions.append(coming)
+    watched.wait(0.1)
+    tracker.scene.remember_card(tracker.model.piles[MIDDLE].top.pose.corners)
+    assert pixels_changed(before, tracker.scene.remembered()) < 150  # Of the 550 that it hides.

@@ -235,3 +235,15 @@ def test_a_face_that_was_given_up_and_then_read_in_the_same_place_leaves_no_gap(
         pile.lose_a_face(flight(x_px).last, read_as, ms(4900))
     model.trails.append(face)
     assert model._arrive(face, pile, face.readings[0], face.last.at_ns)[0].seen.gap is gap
+
+
+@pytest.mark.parametrize(("to_px", "hidden", "flips"), [(96, 0, 0), (96, 0.3, 1), (106, 0, 1)])
+def test_nothing_unread_landed_half_over_a_top_card_that_showed_afterwards(
+    recogniser, to_px, hidden, flips
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    model.piles[MIDDLE].cards = [replace(NINE, seen_ns=ms(5700))]
+    face = replace(flight(to_px + 25, to_px + 10, to_px, to_px), readings=[])
+    face.glimpses[-1] = face.last._replace(hidden=hidden)
+    model.trails.append(face)
+    assert sum(isinstance(each.seen, Flip) for each in model._give_up_on(face, ms(5900))) == flips
