@@ -163,6 +163,11 @@ class Course:
         return sum(each.plain for each in self.glimpses)
 
     @property
+    def made_itself_noticed(self) -> bool:
+        """A card with few pips is never plain on a white pile, but it still brings a change as it moves."""
+        return self.plain_glimpses > 0 or (self.moved and self.looks_new and not self.drawn_in)
+
+    @property
     def _first_of_the_face(self) -> Glimpse:
         """A back can pass for a face. It comes in flat, and is lost as it turns, short of the pile."""
         plain = [each for each in self.glimpses if each.plain and each.at_ns > self.disproved_ns]

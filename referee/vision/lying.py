@@ -33,6 +33,8 @@ SETTLES_IN_NS, SLIDES_UNSEEN_NS = ms(450), ms(250)
 BURIED_FOR_NS = ms(2000)
 """Longer than a hand hides a card that it pushes."""
 
+SURE_OF_A_SUIT = 0.95
+"""A chance. Of 4,000 simulated cards, 25 were named with less, and all four wrong suits were among those."""
 SUREST_SUIT = 4.0
 """In log odds. The reader does confuse suits, however sure it is."""
 BY_TURNING, BY_FLIGHT, BY_STAYING = 6.0, 2.5, -3.0
@@ -74,6 +76,7 @@ class LyingCard:
     """The seat, if its arm was plainly the one."""
     sliding_until_ns: int = 0
     """A card is often read before it has quite stopped."""
+    suit_checked: bool = False
 
     def _note_if_missing(self, now_ns: int, *, missing: bool) -> None:
         self.missing_ns = (self.missing_ns or now_ns) if missing else None
@@ -114,6 +117,18 @@ class LyingCard:
             self.print = Print.at(scene, self.pose)
             scene.remember_card(self.pose.corners)
 
+    def needs_its_suit_checked(self, now_ns: int) -> bool:
+        """Only its suit will tell it from the next card of its rank, and it was read as it came."""
+        if self.suit_checked or self.suit_chances is None or self.rank is Rank.JOKER:
+            return False
+        lies_clear = self.in_view and not self.is_settling(now_ns)
+        return lies_clear and bool(self.suit_chances.max() < SURE_OF_A_SUIT)
+
+    def check_its_suit(self, reading: Reading) -> None:
+        self.suit_checked = True
+        if reading.rank is self.rank and reading.sure and reading.in_clear_view:
+            self.suit_chances = reading.suit_chances
+
     def may_turn_out_to_be(self, face: "LyingCard") -> bool:
         """For an unread card. A doubtful reading seldom has both the rank and the suit wrong."""
         if face.rank is None or face.suit_chances is None:
@@ -146,10 +161,11 @@ class LyingCard:
         stayed = all(self.pose.distance_px(each.pose) < TURNED_BY_PX / 2 for each in trail.glimpses)
         return trail.first.at_ns <= held_until_ns and stayed
 
-    def _is_the_other_colour(self, trail: Trail) -> bool:
-        """Fingers can turn a spade into a club, but not into a heart."""
-        suits = self.suit_chances
-        return suits is not None and bool(abs(_IS_RED @ (suits - trail.suit_chances)) > 0.5)
+    def colour_gap_to(self, trail: Trail) -> float:
+        """Between their chances of being red. Fingers can turn a spade into a club, but not a heart."""
+        if self.suit_chances is None or self.rank is Rank.JOKER:
+            return 0
+        return float(abs(_IS_RED @ (self.suit_chances - trail.suit_chances)))
 
     def odds_against(self, trail: Trail, by_the_table: float | None = None) -> float:
         """The log odds that a face which reads as this card's rank is another card.
@@ -165,7 +181,7 @@ class LyingCard:
         clear = any(each.in_clear_view for each in trail.sure_readings)
         another_suit = trail.flew and clear and by_suit > SUREST_SUIT
         too_faint = not (trail.plain_glimpses or another_suit) and self.pose.is_near(trail.pose, 2)
-        if (too_faint or self._is_being_let_go(trail)) and not self._is_the_other_colour(trail):
+        if (too_faint or self._is_being_let_go(trail)) and self.colour_gap_to(trail) <= 0.5:
             return -math.inf
         never_covered = self.in_view and self.covered_ns < trail.first.at_ns
         if by_the_table is not None:

@@ -292,7 +292,7 @@ class TableModel(KnownCards):
             self._doubt_what_it_passed_for(trail, reading.rank)
         card, top = self._lay(trail, reading, flight.reveal_ns, now_ns), pile.top
         # It has lain there unnoticed, under a hand or through a spell of blindness.
-        unnoticed = top and top.rank and top.in_view and not flight.plain_glimpses
+        unnoticed = top and top.rank and top.in_view and not flight.made_itself_noticed
         if pile.read_a_buried_card(
             card, seen_to_come=flight.flew, changed_nothing=trail.left_its_spot_as_it_was
         ):
@@ -325,6 +325,7 @@ class TableModel(KnownCards):
                 pile.may_lack_a_card_before(card.played_ns)
                 and (flight.flew or not pile.lost_only(card)),
                 self._watched.pack.album.like(card.rank),
+                self.is_the_other_colour(trail, card.rank),
             )
         alone = not (reports or any(self.pile_of(each) is pile for each in self.trails))
         just_read = alone and card.rank and card.in_view and isinstance(seen, Flip)

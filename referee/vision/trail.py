@@ -109,12 +109,14 @@ class Trail(Course, ReadFace):
         return stopped and unclean and self.last.hidden < CLEAR_VIEW and not self.any_shape
 
     def after(self, earlier: "Trail") -> "Trail":
-        """This, as the end of an earlier trail."""
-        since = [each for each in self.glimpses if each.at_ns > earlier.last.at_ns]
+        """This, as the end of an earlier trail, which may since have strayed to an old card."""
+        until = [each for each in earlier.glimpses if each.at_ns <= self.first.at_ns]
+        since = [each for each in self.glimpses if each.at_ns > until[-1].at_ns]
         return replace(
             earlier,
-            glimpses=earlier.glimpses + since,
+            glimpses=until + since,
             readings=self.readings,
+            _read_at=self._read_at,
             holders=earlier.holders + self.holders,
         )
 

@@ -127,6 +127,13 @@ class TrailReader:
             )
         return max(reversed(readings), key=lambda each: round(each.clean_chance, 1))
 
+    def _check_a_suit(self, frame: Frame) -> None:
+        doubtful = (top for top in self._model.tops() if top.needs_its_suit_checked(frame.at_ns))
+        if not self._pack.any_shape and (top := next(doubtful, None)):
+            self._ration.pay_for_a_reading()
+            corners = self._scene.overhead.in_frame(top.pose.corners)
+            top.check_its_suit(self._recogniser.read(frame.pixels, corners, tries=1))
+
     def read_one(self, frame: Frame) -> None:
         readable = [
             trail
@@ -134,6 +141,7 @@ class TrailReader:
             if self.is_due(trail, frame.at_ns) and self._can_be_read(trail, frame)
         ]
         if not readable:
+            self._check_a_suit(frame)
             return
         trail = max(readable, key=self._urgency)
         corners, outline = self._framing_of(trail, frame), self._outline_of(trail)

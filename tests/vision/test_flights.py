@@ -204,3 +204,18 @@ def test_a_card_that_slides_on_is_not_its_own_pair_though_its_suit_was_misread(
     model = Watched(recogniser).eyes._watching.tracker.model
     card = replace(NINE, pose=pose_at(86), played_ns=ms(210))
     assert model._is_a_better_look_at(NINE, card, flight(*places_px)) is same_card
+
+
+def test_a_flight_ends_at_its_card_though_its_first_trail_strays_to_an_old_one():
+    strayed, rest = flight(20, 35, 40, 10, 10), flight(0, 0, 60, 75, 80)
+    del rest.glimpses[:2]
+    assert rest.after(strayed).way_in == pytest.approx(-60)
+
+
+@pytest.mark.parametrize(("from_px", "flips"), [(105, 1), (120, 0)])
+def test_a_faint_card_that_slides_in_beside_the_top_one_is_a_flip(recogniser, from_px, flips):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    pile, face = model.piles[MIDDLE], flight(from_px, 120, 120, heat=0.45, from_a_card=True)
+    pile.cards, model.trails = [replace(NINE, rank=Rank.TWO)], [face]
+    reports = model._arrive(face, pile, face.readings[0], face.last.at_ns)
+    assert sum(isinstance(each.seen, Flip) for each in reports) == flips

@@ -1,0 +1,59 @@
+"""Only its suit tells a card from another of its rank."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from referee.core.cards import SUITS, Rank
+from referee.core.inputs import MIDDLE
+from referee.sim.motions import RealCard
+from tests.vision.faces import NINE, flight, reading_of
+from tests.vision.test_tracker import SEVEN, Watched
+
+
+def chances(**of):
+    return np.array([of.get(suit, 0) for suit in SUITS], np.float32)
+
+
+def test_a_suit_that_was_in_doubt_as_its_card_came_is_read_again_once_it_lies_clear(recogniser):
+    watched = Watched(recogniser)
+    watched.flip(SEVEN, for_s=0.45)
+    top = watched.eyes._watching.tracker.model.piles[MIDDLE].top
+    top.suit_chances = chances(S=0.6, H=0.4)
+    watched.wait(1)
+    assert top.suit_chances[SEVEN.suit] > 0.95
+
+
+def test_a_reading_of_another_rank_says_nothing_of_a_cards_suit():
+    card = replace(NINE, suit_chances=chances(S=0.6, C=0.4))
+    card.check_its_suit(reading_of(Rank.TWO))
+    assert card.suit_chances.tolist() == chances(S=0.6, C=0.4).tolist()
+
+
+@pytest.mark.parametrize(
+    ("lying", "hidden", "other_colour"),
+    [
+        ([chances(S=1)], 0, True),
+        ([chances(S=1)], 0.3, False),
+        ([chances(D=1)], 0, False),
+        ([chances(S=0.8, H=0.2)], 0, False),
+        ([chances(S=1), chances(D=1)], 0, False),
+        ([], 0, False),
+    ],
+)
+def test_a_heart_is_the_other_colour_only_if_all_of_its_rank_are_surely_black(
+    recogniser, lying, hidden, other_colour
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    model.piles[MIDDLE].cards = [replace(NINE, suit_chances=each) for each in lying]
+    face = replace(flight(80, 80), readings=[reading_of(Rank.NINE, hidden)])
+    assert model.is_the_other_colour(face, Rank.NINE) is other_colour
+
+
+def test_a_flip_says_that_it_is_the_other_colour(recogniser):
+    watched = Watched(recogniser)
+    watched.flip(RealCard(Rank.SEVEN, SUITS.index("H")))
+    assert not watched.last.other_colour
+    watched.flip(RealCard(Rank.SEVEN, SUITS.index("S")))
+    assert watched.last.other_colour
