@@ -38,17 +38,29 @@ def _in_pixels(cells: MatLike) -> MatLike:
     return cv2.resize(cells, None, fx=CELL_PX, fy=CELL_PX, interpolation=cv2.INTER_NEAREST)
 
 
-def new_ink_px(view: Image, remembered: Image, cells: Cells) -> int:
-    """Pixels far darker than any that was near them, as no shadow or shake of the table makes them."""
-    darkest = cv2.erode(cv2.extractChannel(remembered, 1), NEIGHBOURS)
-    inked = cv2.extractChannel(view, 1) < INK * darkest
-    return int(np.count_nonzero(inked & _in_pixels(cells.view(np.uint8)).view(np.bool_)))
+class _Patchwork:
+    """A picture whose cells were each seen in their own light."""
+
+    def __init__(self, rows: int, columns: int) -> None:
+        self._picture: Image = np.zeros((rows * CELL_PX, columns * CELL_PX, 3), np.uint8)
+        self._light = np.ones((rows, columns), np.float32)
+
+    def patch(self, box: Box, chosen: Cells, picture: Image, light: Floats) -> None:
+        """``chosen`` are cells of the box."""
+        part = box.part(CELL_PX)
+        cv2.copyTo(
+            picture[box.part()], _in_pixels(chosen.view(np.uint8)), self._picture[box.part()]
+        )
+        np.copyto(self._light[part], light[part], where=chosen)
+
+    def lit(self, box: Box, light: float) -> Image:
+        gain = _in_pixels(cv2.merge([light / self._light[box.part(CELL_PX)]] * 3))
+        return as_image(cv2.multiply(self._picture[box.part()], gain, dtype=cv2.CV_8U))
 
 
 class TableMemory:
     def __init__(self, rows: int, columns: int) -> None:
-        self._picture: Image = np.zeros((rows * CELL_PX, columns * CELL_PX, 3), np.uint8)
-        self._light = np.ones((rows, columns), np.float32)
+        self._picture, self._bare_picture = _Patchwork(rows, columns), _Patchwork(rows, columns)
         self.known: Cells = np.zeros((rows, columns), np.bool_)
         self.faces: Cells = np.zeros((rows, columns), np.bool_)
         self.colours = np.zeros((rows, columns, 3), np.float32)
@@ -81,11 +93,12 @@ class TableMemory:
         box = Box(*(CELL_PX * edge for edge in (x, y, x + width, y + height)))
         part = box.part(CELL_PX)
         chosen = np.ascontiguousarray(cells[part])
-        mask = chosen.view(np.uint8)
-        cv2.copyTo(picture[box.part()], _in_pixels(mask), self._picture[box.part()])
-        cv2.copyTo(colours[part], mask, self.colours[part])
-        cv2.copyTo(colours[part], (chosen & ~faces[part]).view(np.uint8), self.bare_colours[part])
-        np.copyto(self._light[part], light[part], where=chosen)
+        for kept, colours_kept, which in (
+            (self._picture, self.colours, chosen),
+            (self._bare_picture, self.bare_colours, chosen & ~faces[part]),
+        ):
+            kept.patch(box, which, picture, light)
+            cv2.copyTo(colours[part], which.view(np.uint8), colours_kept[part])
         np.copyto(self.faces[part], faces[part], where=chosen)
         self.known[part] |= chosen
 
@@ -105,5 +118,14 @@ class TableMemory:
         return now < GHOSTLY * then
 
     def picture_of(self, box: Box, light: float) -> Image:
-        gain = _in_pixels(cv2.merge([light / self._light[box.part(CELL_PX)]] * 3))
-        return as_image(cv2.multiply(self._picture[box.part()], gain, dtype=cv2.CV_8U))
+        return self._picture.lit(box, light)
+
+    def new_ink_px(self, view: Image, box: Box, light: float, cells: Cells) -> int:
+        """Pixels far darker than any that was near them, as no shadow or shake of the table makes them.
+
+        The grain of the wood is no new ink, though a pile that has just gone was hiding it.
+        """
+        before = cv2.min(self._picture.lit(box, light), self._bare_picture.lit(box, light))
+        darkest = cv2.erode(cv2.extractChannel(before, 1), NEIGHBOURS)
+        inked = cv2.extractChannel(view, 1) < INK * darkest
+        return int(np.count_nonzero(inked & _in_pixels(cells.view(np.uint8)).view(np.bool_)))

@@ -21,7 +21,7 @@ from referee.core.units import ms, seconds
 from referee.vision.framing import NEIGHBOURS, Corners, Floats, Image, as_floats, as_image
 from referee.vision.glimpse import PLAIN_HEAT, UNMISTAKABLE_HEAT, Glimpse
 from referee.vision.layout import Frame
-from referee.vision.memory import TableMemory, colours_in, differs, new_ink_px
+from referee.vision.memory import TableMemory, colours_in, differs
 from referee.vision.outline import Outline, changed_outline
 from referee.vision.overhead import (
     BLOCK_PX,
@@ -332,17 +332,20 @@ class Scene:
             pose = Pose.of(sighting.corners + as_floats(box[:2]))
             if centred.holds(pose.centre) and pose.flatness > LEAST_FLATNESS:
                 if sighting.heat > PLAIN_HEAT:
-                    self._notice_white_on_white(pose, box, faces, remembered)
+                    self._notice_white_on_white(pose, box, faces)
                 glimpses += self._glimpse_if_a_face(frame.at_ns, pose, sighting.heat)
         return glimpses
 
-    def _notice_white_on_white(self, pose: Pose, box: Box, faces: Cells, remembered: Image) -> None:
+    def _notice_white_on_white(self, pose: Pose, box: Box, faces: Cells) -> None:
         """An ace on a white table changes the colour of hardly any cell, but its ink is new."""
         cells = box.part(CELL_PX)
         under = self.overhead.cells_under(pose.corners)[cells] & ~widened(self.arms[cells])
         if share(self.bare[cells] & faces, under) < 0.5:
             return
-        if new_ink_px(self.picture[box.part()], remembered, under) >= AN_ACES_INK_PX:
+        if (
+            self._memory.new_ink_px(self.picture[box.part()], box, self._light, under)
+            >= AN_ACES_INK_PX
+        ):
             face = under & faces
             self.faces[cells] |= face
             # A known card that is nudged has ink in new places too, and must not look new.

@@ -11,6 +11,8 @@ from referee.core.units import ms, seconds
 from referee.core.words import SEAT_COLOURS
 from referee.sim.brushes import SKINS
 from referee.sim.motions import Hand, Motion
+from referee.vision.memory import TableMemory
+from referee.vision.overhead import Box
 from referee.vision.table_model import Piles
 from tests.vision.test_tracker import KING, SEVEN, Watched
 
@@ -111,3 +113,14 @@ def test_the_back_of_the_next_card_is_not_remembered_with_the_card_beneath(watch
     watched.wait(0.1)
     tracker.scene.remember_card(tracker.model.piles[MIDDLE].top.pose.corners)
     assert pixels_changed(before, tracker.scene.remembered()) < 150  # Of the 550 that it hides.
+
+
+def test_the_grain_that_a_pile_was_hiding_is_not_the_ink_of_a_new_card():
+    memory, box, light = TableMemory(4, 4), Box(0, 0, 16, 16), np.ones((4, 4), np.float32)
+    everywhere, colours = np.ones((4, 4), np.bool_), np.zeros((4, 4, 3), np.float32)
+    card = np.full((16, 16, 3), 150, np.uint8)
+    wood, ace = card.copy(), card.copy()
+    wood[3:5], ace[10:14, 6:10] = 40, 40
+    memory.keep(everywhere, wood, colours, light, faces=~everywhere)
+    memory.keep(everywhere, card, colours, light, faces=everywhere)
+    assert [memory.new_ink_px(view, box, 1, everywhere) for view in (wood, ace)] == [0, 16]
