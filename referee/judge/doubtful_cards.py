@@ -60,7 +60,8 @@ def was_under_the_slaps(table: Table, flip: Flip) -> bool:
 def played_into_the_race(judging: Judging, flip: Flip) -> str | None:
     """Who laid a card that was under the slaps. If it may be one that was counted, its call must be heard."""
     table = judging.table
-    if flip.seat or MIDDLE not in table.loose_ends.pick_ups or not judging.cases:
+    still_lies_there = MIDDLE in table.loose_ends.pick_ups or table.asking
+    if flip.seat or not (still_lies_there and judging.cases):
         return None
     at_close = judging.cases[-1].at_close
     # Only its suit tells an old card from a new one, when gathering brings it up from further down.

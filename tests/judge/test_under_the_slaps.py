@@ -32,6 +32,15 @@ def test_a_card_that_was_under_the_slaps_does_not_answer_the_question_about_it()
     assert (verdict.player, verdict.cards) == ("blue", {"red": 25, "blue": 27})
 
 
+@pytest.mark.parametrize(("rank", "doubted"), [(Rank.TWO, False), (Rank.NINE, True)])
+def test_a_new_card_that_turns_up_while_the_table_is_asked_was_the_missed_one(rank, doubted):
+    race = NINE, Blocked(s(2), MIDDLE), Press(s(2.3), "red"), Press(s(2.4), "blue")
+    uncovered = Flip(s(3), MIDDLE, rank, blur_ns=ms(260))
+    assert (
+        judged(IRISH, [*race, uncovered, Answer(s(5), "snap")])[0].table.ledger.doubted is doubted
+    )
+
+
 @pytest.mark.parametrize(
     ("answers", "doubted"), [(["snap"], True), (["no-snap"], False), (["no-snap", "snap"], True)]
 )
