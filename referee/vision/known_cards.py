@@ -203,8 +203,9 @@ class KnownCards:
 
     def _may_be_its_twin(self, card: LyingCard, trail: Trail) -> bool:
         """It has been taken for this card, but may be another that looks the same."""
-        just_laid = trail.first.at_ns < card.played_ns + SOONEST_TWIN_NS
-        if just_laid:
+        # Without twins, it would take the fastest play and a misread suit together.
+        soonest_ns = SOONEST_TWIN_NS if self._twins else SETTLES_IN_NS
+        if trail.first.at_ns < card.played_ns + soonest_ns:
             return False
         # The doubt is brief on an own pile, and saves the next seat from being told it is out of turn.
         if (

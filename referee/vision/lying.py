@@ -233,6 +233,8 @@ class LyingCard:
         if self.pose.is_near(trail.first.pose, slack=2):
             return BY_STAYING
         # A hand that squares up the pile comes in dark, as a back does, and then shows the face.
-        landed_apart = turned_over and self.pose.distance_px(trail.pose) > CARD_PX / 2
-        flew = trail.flew and trail.showed_beyond(FLIGHT_PX)
-        return BY_TURNING if landed_apart else BY_FLIGHT * flew
+        landed_apart = self.pose.distance_px(trail.pose) > CARD_PX / 2
+        went_over_it = trail.plainly_moved and abs(trail.way_in) > TURNED_BY_PX
+        if turned_over and (landed_apart or (went_over_it and trail.first.plain)):
+            return BY_TURNING
+        return BY_FLIGHT * (trail.flew and trail.showed_beyond(FLIGHT_PX))

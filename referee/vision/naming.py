@@ -103,6 +103,14 @@ class ReadFace:
             return False
         return float(self.suit_chances @ other.suit_chances) < A_LIKELY_SUIT
 
+    def hinted_at(self, rank: Kind | None, suit_chances: Floats | None) -> bool:
+        """It mostly read as this card. Or hands muddled its rank, but it always had this one's suit."""
+        if rank is None or suit_chances is None:
+            return False
+        muddled = len(self.readings) > 1 and not (self.any_shape or self.hinted_rank)
+        its_suit = all(each.suit_chances @ suit_chances > 0.5 for each in self.readings)
+        return rank is self.likeliest_rank or (muddled and its_suit)
+
     def is_borne_out_as(self, rank: Kind) -> bool:
         """Both ends have plainly read so several times, if only once as one clean card."""
         plain = [each.rank for each in self.readings if each.has_plain_ends()]

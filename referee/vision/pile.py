@@ -18,6 +18,7 @@ from referee.core.units import ms
 from referee.vision.framing import Image
 from referee.vision.glimpse import Glimpse
 from referee.vision.lying import LyingCard
+from referee.vision.naming import ReadFace
 from referee.vision.overhead import CARD_PX, Cells, widened, without_specks
 from referee.vision.pick_ups import DRAGGED_AWAY_NS, PickUpWatch
 from referee.vision.pose import Pose
@@ -50,8 +51,8 @@ class Pile:
         """Its top card may have had its twin laid on it. Seeing that card plainly proves nothing."""
         self.lost_face: Glimpse | None = None
         """How the last such thing was first seen, at the spot where it stopped."""
-        self._lost_since_the_top: list[tuple[Pose | None, Kind | None]] = []
-        """Where each was, and what it had most read as. A spell of blindness has neither."""
+        self._lost_since_the_top: list[tuple[Pose | None, ReadFace]] = []
+        """Where each was, and its readings. A spell of blindness has neither."""
         self._scenery: Cells = np.zeros_like(self._zone)
         """What passed for faces when the pile was empty, such as a stack or a pattern in the cloth."""
         self._accounted_for: Cells = np.zeros_like(self._zone)
@@ -88,7 +89,9 @@ class Pile:
         """Whether all that it has lost since its top card came was this one, before it could be named."""
         lost = self._lost_since_the_top
         in_its_place = all(pose and pose.distance_px(card.pose) < CARD_PX / 3 for pose, _ in lost)
-        return in_its_place and card.rank is not None and card.rank in (rank for _, rank in lost)
+        return in_its_place and any(
+            face.hinted_at(card.rank, card.suit_chances) for _, face in lost
+        )
 
     def lost_a_face_before_the_top(self, pose: Pose) -> bool:
         """At this spot. A hand can hide one card until after the next has come."""
@@ -160,10 +163,10 @@ class Pile:
     def lose_sight(self, at_ns: int) -> list[Report]:
         """Anything could have happened."""
         self.may_lack_a_card, self._doubted_ns = True, at_ns - BLOCKED_AFTER_NS
-        self._lost_since_the_top = [(None, None)]
+        self._lost_since_the_top = [(None, ReadFace())]
         return self._say_if_vouched(at_ns, vouched=False)
 
-    def lose_a_face(self, face: Glimpse, read_as: Kind | None, now_ns: int) -> list[Report]:
+    def lose_a_face(self, face: Glimpse, read_as: ReadFace, now_ns: int) -> list[Report]:
         """A pile that is blocked already is reported again, since a turn may now have gone by."""
         self.may_lack_a_card, self.lost_face = True, face
         self._lost_since_the_top.append((face.pose, read_as))

@@ -391,7 +391,5 @@ class TableModel(KnownCards):
             return self._arrive(trail, face.pile, trail.reading_at_the_last, now_ns)
         self.trails.remove(trail)
         if face and face.may_have_been_a_card:
-            return face.pile.lose_a_face(
-                trail.first._replace(pose=trail.last.pose), trail.likeliest_rank, now_ns
-            )
+            return face.pile.lose_a_face(trail.first._replace(pose=trail.last.pose), trail, now_ns)
         return []

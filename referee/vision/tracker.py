@@ -240,7 +240,8 @@ class Tracker:
             landing = [
                 each for each in familiar if coming and each.pose.is_near(trail.last.pose, 2.5)
             ]
-            if onward := [each for each in (*strange, *landing) if trail.could_lead_to(each)]:
+            reachable = [each for each in strange if not trail.would_stray_to(each)]
+            if onward := [each for each in (*reachable, *landing) if trail.could_lead_to(each)]:
                 glimpse = min(
                     onward, key=lambda each: each.pose.distance_px(trail.last.pose) / each.heat**2
                 )

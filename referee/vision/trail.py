@@ -141,6 +141,11 @@ class Trail(Course, ReadFace):
         turned = not any_turn and last.pose.twist_deg(glimpse.pose) > 40
         return not turned and last.pose.distance_px(glimpse.pose) < FASTEST_PX * (frames + 0.3)
 
+    def would_stray_to(self, glimpse: Glimpse) -> bool:
+        """A face that had moved there would have changed that spot."""
+        unchanged = glimpse.new < PLAIN_NEWNESS / 2 and glimpse.hidden < CLEAR_VIEW
+        return unchanged and self.last.pose.distance_px(glimpse.pose) > FLIGHT_PX
+
     @property
     def seems_a_scrap(self) -> bool:
         """Of an old card, which a slap has shifted or fingers have crossed."""

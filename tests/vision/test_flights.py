@@ -219,3 +219,12 @@ def test_a_faint_card_that_slides_in_beside_the_top_one_is_a_flip(recogniser, fr
     pile.cards, model.trails = [replace(NINE, rank=Rank.TWO)], [face]
     reports = model._arrive(face, pile, face.readings[0], face.last.at_ns)
     assert sum(isinstance(each.seen, Flip) for each in reports) == flips
+
+
+@pytest.mark.parametrize(("new", "followed"), [(0.02, False), (0.4, True)])
+def test_a_trail_does_not_jump_to_a_face_that_has_not_changed(recogniser, new, followed):
+    tracker = Watched(recogniser).eyes._watching.tracker
+    face, elsewhere = flight(80, 80), flight(95, 95, 95, new=new).last
+    tracker.model.trails = [face]
+    tracker._follow([elsewhere], [])
+    assert (face.last is elsewhere) is followed

@@ -299,3 +299,23 @@ def test_the_judge_waits_for_a_half_held_face_of_another_suit_than_the_top(
     )
     face = replace(flight(84, 82, new=0.3, from_a_card=True), readings=[doubtful])
     assert tracker._may_be_a_flip(face) is waited_for
+
+
+@pytest.mark.parametrize(("first_heat", "is_another"), [(0.7, True), (0.4, False)])
+def test_a_card_that_turns_over_and_flies_across_its_like_is_new_though_its_suit_is_misread(
+    first_heat, is_another
+):
+    face = flight(62, 72, 88, 95, 95)
+    face.glimpses[0] = face.first._replace(pose=pose_at(62, 0.6), heat=first_heat)
+    face.glimpses[1] = face.glimpses[1]._replace(pose=pose_at(72, 0.7))
+    assert (replace(NINE, in_view=False).odds_against(face) > 0) is is_another
+
+
+@pytest.mark.parametrize(("played_ms", "doubted"), [(4650, False), (4000, True)])
+def test_a_card_that_seems_to_move_as_it_settles_is_not_doubted_for_its_like(
+    recogniser, played_ms, doubted
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    card = replace(NINE, played_ns=ms(played_ms), let_go_ns=ms(played_ms), in_view=False)
+    model.piles[MIDDLE].cards = [card]
+    assert model._may_be_its_twin(card, flight(68, 72, 80, 80, heat=0.55)) is doubted

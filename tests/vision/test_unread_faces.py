@@ -2,13 +2,19 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from referee.core.cards import Rank
 from referee.core.inputs import MIDDLE, Blocked, Flip
 from referee.core.units import ms
+from referee.vision.naming import ReadFace
 from tests.vision.faces import NINE, flight, picture_flight, pose_at, reading_of
 from tests.vision.test_tracker import Watched
+
+A_NINE, A_TWO = reading_of(Rank.NINE), reading_of(Rank.TWO)
+A_BLUR = replace(A_TWO, rank_chance=0.4)
+A_BLACK_BLUR = replace(A_BLUR, suit_chances=np.eye(4)[0])
 
 
 @pytest.mark.parametrize("flight_was_lost", [True, False])
@@ -221,9 +227,12 @@ def test_a_face_that_is_first_named_as_its_time_runs_out_gets_one_more_frame(mod
 @pytest.mark.parametrize(
     ("lost", "gap"),
     [
-        ([(82, Rank.NINE), (86, None)], False),
-        ([(82, Rank.TWO)], True),
-        ([(82, Rank.NINE), (120, None)], True),
+        ([(82, [A_NINE]), (86, [])], False),
+        ([(82, [A_TWO])], True),
+        ([(82, [A_NINE]), (120, [])], True),
+        ([(82, [A_TWO] * 2)], True),
+        ([(82, [A_BLUR] * 2)], False),
+        ([(82, [A_BLACK_BLUR, A_BLUR])], True),
     ],
 )
 def test_a_face_that_was_given_up_and_then_read_in_the_same_place_leaves_no_gap(
@@ -231,8 +240,8 @@ def test_a_face_that_was_given_up_and_then_read_in_the_same_place_leaves_no_gap(
 ):
     model = Watched(recogniser).eyes._watching.tracker.model
     pile, face = model.piles[MIDDLE], flight(80, 80)
-    for x_px, read_as in lost:
-        pile.lose_a_face(flight(x_px).last, read_as, ms(4900))
+    for x_px, readings in lost:
+        pile.lose_a_face(flight(x_px).last, ReadFace(readings=readings), ms(4900))
     model.trails.append(face)
     assert model._arrive(face, pile, face.readings[0], face.last.at_ns)[0].seen.gap is gap
 
