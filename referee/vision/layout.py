@@ -20,6 +20,10 @@ from referee.vision.framing import (
 
 SMALLEST_CARD_PX, SAME_PLACE_PX = 70, 4
 SAME_SHAPE = 0.01
+SHRINKS_BY = 1.5
+"""The power of its nearness that a card's size goes by: 1 across the picture, and 2 up it."""
+STEEPEST = 0.1
+"""The change of nearness over a card's length: a slant of 45 degrees from 60 cm. More is a bad place."""
 DARKEST_LEVEL = 55
 """Of 255. A guess at where noise starts to cost readings."""
 SOFTEST_EDGE_CARDS = 0.045
@@ -91,6 +95,26 @@ class Layout:
 
     def card_px(self, pile: str) -> float:
         return float(cv2.contourArea(self.places[pile]) ** 0.5)
+
+    def in_perspective(self, pile: str) -> Corners:
+        """A place as the camera sees a square there. A taught one is kept as a plain square of its size.
+
+        Cards look smaller in step with how near they are to the horizon, so the sizes of all the places
+        give the slant. Cards stay squashed by it, but alike all over the table.
+        """
+        square = self.places[pile]
+        if self.on_mat:
+            return square
+        centre = square.mean(axis=0)
+        away_px = np.array([each.mean(axis=0) - centre for each in self.places.values()])
+        nearness = np.array([self.card_px(each) for each in self.places]) ** (1 / SHRINKS_BY)
+        # Places that lie almost in a row say nothing of a slant across it.
+        spread_px = away_px - away_px.mean(axis=0)
+        steadied = spread_px.T @ spread_px + np.eye(2) * (self.card_px(pile) / 2) ** 2
+        slant = np.linalg.solve(steadied, spread_px.T @ nearness / nearness.mean())
+        slant *= STEEPEST / max(STEEPEST, np.hypot(*slant) * self.card_px(pile))
+        corners_px = square - centre
+        return as_floats(centre + corners_px / (1 - corners_px @ slant)[:, None])
 
     def pile_at(self, point_px: Floats) -> str | None:
         """The pile that a card centred here would touch."""

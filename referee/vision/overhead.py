@@ -94,11 +94,16 @@ def _sampled(pixels: Image, points: Floats) -> Image:
 class Overhead:
     def __init__(self, layout: Layout, piles: Sequence[str]) -> None:
         self._anchor = piles[-1]
-        # Taught places differ in size under a slanting camera, so the scale suits their mean.
-        mean_px = np.mean([layout.card_px(pile) for pile in piles])
-        self._side_px = side_px = float(CARD_PX * layout.card_px(self._anchor) / mean_px)
+        anchor = layout.in_perspective(self._anchor)
+        to_cards = cv2.getPerspectiveTransform(anchor, rectangle((0, 0), 1, 1, 0))
+        # Taught places may still differ in size, so the scale suits their mean.
+        sizes = [
+            cv2.contourArea(transformed(layout.places[each], to_cards)) ** 0.5 for each in piles
+        ]
+        self._side_px = side_px = CARD_PX / float(np.mean(sizes))
+        self._cards_px = {pile: size * side_px for pile, size in zip(piles, sizes, strict=True)}
         self._anchor_square = rectangle((0, 0), side_px, side_px, 0)
-        to_view = cv2.getPerspectiveTransform(layout.places[self._anchor], self._anchor_square)
+        to_view = cv2.getPerspectiveTransform(anchor, self._anchor_square)
         centres = {
             name: transformed(square, to_view).mean(axis=0)
             for name, square in layout.places.items()
@@ -112,10 +117,6 @@ class Overhead:
         self.places = {name: complex(*(centre - origin)) for name, centre in centres.items()}
         """Every place that is known, watched or not."""
         self._piles = piles
-        self._cards_px = {
-            pile: cv2.contourArea(transformed(layout.places[pile], to_view)) ** 0.5
-            for pile in piles
-        }
         self.aim(layout)
         cells = self._grid(CELL_PX) @ (1, 1j)
         away_px = np.array([abs(cells - self.places[pile]) for pile in piles])
@@ -138,7 +139,7 @@ class Overhead:
 
     def aim(self, layout: Layout) -> None:
         self._to_frame = cv2.getPerspectiveTransform(
-            self._anchor_square, layout.places[self._anchor]
+            self._anchor_square, layout.in_perspective(self._anchor)
         )
         self.to_view = np.linalg.inv(self._to_frame)
         # Points that are floats, and all inside the frame, take OpenCV's quickest path.
