@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import takewhile
 
 from referee.core.facts import Caution, Doubt, LateCard, OutOfTurn, Question, TooLate, Warned
 from referee.core.inputs import MIDDLE, Flip
@@ -117,9 +118,18 @@ def _an_unread_card_hides_the_turn(judging: Judging) -> bool:
     return judging.game.turn_follows_rank and not all(card.rank for card in middle)
 
 
+def _doubt_the_piles_passed_over(table: Table, seat: str) -> None:
+    """Their seats more likely played unseen than sat out a turn, so their tops may make a match."""
+    for passed in takewhile(seat.__ne__, table.rota.round_from(table.rota.due)):
+        if table.held(passed):
+            table.loose_ends.set_unaccounted(passed, unaccounted=True)
+
+
 def lay(judging: Judging, flip: Flip, seat: str) -> None:
     """Move a card from a seat's stack to its place."""
     table, game, rules = judging.table, judging.game, judging.rules
+    if game.own_piles and judging.setup.watched:
+        _doubt_the_piles_passed_over(table, seat)
     pile = seat if game.own_piles else MIDDLE
     may_be_a_hand = flip.rank is None and seat != table.next_player
     if may_be_a_hand or doubtful_cards.may_be_an_unread_card_again(table, flip):

@@ -92,3 +92,12 @@ def test_a_crowd_is_asked_without_waiting_for_its_hands_to_lift():
 def test_a_card_that_may_have_come_long_before_leaves_time_for_another():
     hidden = Blocked(s(1.3), MIDDLE), Press(s(1.4), "red"), InView(s(1.88), MIDDLE)
     assert outcomes(IRISH, replace(NINE, blur_ns=ms(300)), *hidden) == [("unsure", None)]
+
+
+@pytest.mark.parametrize(("blue_plays_later", "verdict"), [(False, "unsure"), (True, "false-snap")])
+def test_a_seat_that_seemed_to_miss_its_turn_may_show_a_match_until_it_plays_again(
+    blue_plays_later, verdict
+):
+    cards = [own(1, "red", Rank.NINE), own(3, "green", Rank.TWO), own(4, "red", Rank.KING)]
+    cards += [own(5, "blue", Rank.FOUR)] * blue_plays_later
+    assert outcomes(SNAP, *cards, Press(s(5.5), "red"))[-1][0] == verdict
