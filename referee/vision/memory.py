@@ -10,7 +10,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from referee.vision.framing import NEIGHBOURS, Floats, Image, as_floats, as_image
-from referee.vision.overhead import CELL_PX, Box, Cells, Patches
+from referee.vision.overhead import CELL_PX, Box, Cells, Patches, widened
 
 DARK_LEVEL = np.float32(4)
 """Added before dividing, so that black cells give no wild ratios."""
@@ -52,6 +52,10 @@ class _Patchwork:
             picture[box.part()], _in_pixels(chosen.view(np.uint8)), self._picture[box.part()]
         )
         np.copyto(self._light[part], light[part], where=chosen)
+
+    def take_from(self, other: "_Patchwork", cells: Cells) -> None:
+        height_px, width_px = self._picture.shape[:2]
+        self.patch(Box(0, 0, width_px, height_px), cells, other._picture, other._light)
 
     def lit(self, box: Box, light: float) -> Image:
         gain = _in_pixels(cv2.merge([light / self._light[box.part(CELL_PX)]] * 3))
@@ -95,12 +99,22 @@ class TableMemory:
         chosen = np.ascontiguousarray(cells[part])
         for kept, colours_kept, which in (
             (self._picture, self.colours, chosen),
-            (self._bare_picture, self.bare_colours, chosen & ~faces[part]),
+            (self._bare_picture, self.bare_colours, chosen & ~widened(faces)[part]),
         ):
             kept.patch(box, which, picture, light)
             cv2.copyTo(colours[part], which.view(np.uint8), colours_kept[part])
         np.copyto(self.faces[part], faces[part], where=chosen)
         self.known[part] |= chosen
+
+    def take_for_bare(self, cells: Cells) -> None:
+        if np.count_nonzero(cells):
+            self._bare_picture.take_from(self._picture, cells)
+            self.bare_colours[cells] = self.colours[cells]
+
+    def lay_bare(self, cells: Cells) -> None:
+        """Their cards have gone. White ones may have changed no colour, but their edges were kept."""
+        self._picture.take_from(self._bare_picture, cells)
+        self.colours[cells], self.faces[cells] = self.bare_colours[cells], False
 
     def ghosts(self, colours: Floats, arms: Cells, table: Cells, patches: Patches) -> Cells:
         """The patches of arm whose rims are more like the table beside them now than in the memory.
@@ -120,12 +134,8 @@ class TableMemory:
     def picture_of(self, box: Box, light: float) -> Image:
         return self._picture.lit(box, light)
 
-    def new_ink_px(self, view: Image, box: Box, light: float, cells: Cells) -> int:
-        """Pixels far darker than any that was near them, as no shadow or shake of the table makes them.
-
-        The grain of the wood is no new ink, though a pile that has just gone was hiding it.
-        """
-        before = cv2.min(self._picture.lit(box, light), self._bare_picture.lit(box, light))
-        darkest = cv2.erode(cv2.extractChannel(before, 1), NEIGHBOURS)
+    def ink_px(self, view: Image, box: Box, light: float, cells: Cells) -> int:
+        """Pixels far darker than the bare table near them, as no shadow or shake of it makes them."""
+        darkest = cv2.erode(cv2.extractChannel(self._bare_picture.lit(box, light), 1), NEIGHBOURS)
         inked = cv2.extractChannel(view, 1) < INK * darkest
         return int(np.count_nonzero(inked & _in_pixels(cells.view(np.uint8)).view(np.bool_)))

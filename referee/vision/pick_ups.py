@@ -57,6 +57,8 @@ class PickUpWatch:
         lay = overhead.cells_under(*(card.pose.corners for card in here[-3:]))
         lay |= overhead.spots[self._pile]
         top_lay = overhead.cells_under(*(card.pose.corners for card in here[-1:]))
+        if share(scene.faces, top_lay) > 0.5 and scene.shows_ink_in(top_lay):
+            return None
         arms = scene.whole_arms()
         table_shows = share(scene.bare & ~arms, top_lay) > TABLE_SHOWS
         if share(arms, lay) >= 0.25 and not table_shows:

@@ -19,7 +19,7 @@ import numpy as np
 
 from referee.core.units import ms, seconds
 from referee.vision.framing import NEIGHBOURS, Corners, Floats, Image, as_floats, as_image
-from referee.vision.glimpse import PLAIN_HEAT, UNMISTAKABLE_HEAT, Glimpse
+from referee.vision.glimpse import UNMISTAKABLE_HEAT, Glimpse
 from referee.vision.layout import Frame
 from referee.vision.memory import TableMemory, colours_in, differs
 from referee.vision.outline import Outline, changed_outline
@@ -173,12 +173,18 @@ class Scene:
 
     def take_for_bare(self, cells: Cells) -> None:
         """Whatever passes for a face there is the cloth."""
-        cells = cells & ~self._unlike_memory
-        self._memory.bare_colours[cells] = self._memory.colours[cells]
+        self._memory.take_for_bare(cells & ~self._unlike_memory)
 
     def forget_faces(self, cells: Cells) -> None:
-        """Their cards have gone, which changes no colour on a table as white as they are."""
-        self._memory.faces &= ~(cells & self.bare)
+        self._memory.lay_bare(cells & self.bare)
+
+    def shows_ink_in(self, cells: Cells) -> bool:
+        """On a table as white as the cards, nothing else may show that one lies there."""
+        cells = cells & self.faces & ~widened(self.arms)
+        whole = self.overhead.whole
+        return bool(cells.any()) and (
+            self._memory.ink_px(self.picture, whole, self._light, cells) >= AN_ACES_INK_PX
+        )
 
     def _paleness(self, cells: Cells) -> float:
         whites = np.sort(colours_in(self._seen_colours, cells).min(axis=1))
@@ -331,8 +337,7 @@ class Scene:
         for sighting in found.sightings:
             pose = Pose.of(sighting.corners + as_floats(box[:2]))
             if centred.holds(pose.centre) and pose.flatness > LEAST_FLATNESS:
-                if sighting.heat > PLAIN_HEAT:
-                    self._notice_white_on_white(pose, box, faces)
+                self._notice_white_on_white(pose, box, faces)
                 glimpses += self._glimpse_if_a_face(frame.at_ns, pose, sighting.heat)
         return glimpses
 
@@ -342,10 +347,7 @@ class Scene:
         under = self.overhead.cells_under(pose.corners)[cells] & ~widened(self.arms[cells])
         if share(self.bare[cells] & faces, under) < 0.5:
             return
-        if (
-            self._memory.new_ink_px(self.picture[box.part()], box, self._light, under)
-            >= AN_ACES_INK_PX
-        ):
+        if self._memory.ink_px(self.picture[box.part()], box, self._light, under) >= AN_ACES_INK_PX:
             face = under & faces
             self.faces[cells] |= face
             # A known card that is nudged has ink in new places too, and must not look new.

@@ -13,6 +13,7 @@ from referee.sim.brushes import SKINS
 from referee.sim.motions import Hand, Motion
 from referee.vision.memory import TableMemory
 from referee.vision.overhead import Box
+from referee.vision.pick_ups import PickUpWatch
 from referee.vision.table_model import Piles
 from tests.vision.test_tracker import KING, SEVEN, Watched
 
@@ -123,4 +124,26 @@ def test_the_grain_that_a_pile_was_hiding_is_not_the_ink_of_a_new_card():
     wood[3:5], ace[10:14, 6:10] = 40, 40
     memory.keep(everywhere, wood, colours, light, faces=~everywhere)
     memory.keep(everywhere, card, colours, light, faces=everywhere)
-    assert [memory.new_ink_px(view, box, 1, everywhere) for view in (wood, ace)] == [0, 16]
+    assert [memory.ink_px(view, box, 1, everywhere) for view in (wood, ace)] == [0, 16]
+    memory.lay_bare(everywhere)
+    assert np.array_equal(memory.picture_of(box, 1), wood)
+
+
+def test_a_pile_that_has_gone_leaves_no_trace_in_the_tables_memory(recogniser):
+    watched = Watched(recogniser)
+    scene = watched.eyes._watching.tracker.scene
+    before = scene.remembered()
+    for card in (SEVEN, KING):
+        watched.flip(card)
+    watched.table.sweep(MIDDLE, "blue", watched.now_ns + ms(200))
+    assert watched.wait(2) == [("Cleared", None)]
+    middle = np.s_[48:128, 48:128]
+    assert pixels_changed(before[middle], scene.remembered()[middle]) < 10
+
+
+def test_a_card_as_white_as_the_table_has_not_gone_while_its_ink_shows(watched):
+    tracker = watched.eyes._watching.tracker
+    scene, cards = tracker.scene, [replace(tracker.model.piles[MIDDLE].top, in_view=False)]
+    scene.bare[:] = True
+    watch = PickUpWatch(MIDDLE, scene)
+    assert not any(watch.has_gone(cards, scene.faces, seconds(at_s)) for at_s in (2, 3))
