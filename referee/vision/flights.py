@@ -27,6 +27,7 @@ def is_one_flight(earlier: Trail, trail: Trail) -> bool:
     lay_elsewhere = apart and earlier.rested_ns > LANDED_BY_NS / 2
     its_rank = earlier.hinted_rank if lay_elsewhere else earlier.unproven_rank
     another_card = trail.sure_readings and its_rank not in (None, ranks[0])
+    another_card = another_card or (earlier.plainly_flew and earlier.never_seemed_like(trail))
     if another_card or earlier.last.pose.distance_px(trail.first.pose) > 1.6 * CARD_PX:
         return False
     if not trail.flew and (earlier.flew or not earlier.from_a_card):

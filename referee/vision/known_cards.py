@@ -12,12 +12,11 @@ from referee.core.units import ms
 from referee.vision.course import FLIGHT_PX
 from referee.vision.glimpse import PLAIN_NEWNESS, Glimpse
 from referee.vision.lying import IF_DRAGGED, SETTLES_IN_NS, SURE_OF_A_SUIT, LyingCard
-from referee.vision.naming import A_LIKELY_SUIT
 from referee.vision.overhead import CARD_PX
 from referee.vision.pick_ups import DRAGGED_AWAY_NS
 from referee.vision.pile import Pile
 from referee.vision.pose import Pose
-from referee.vision.recogniser import CLEAR_VIEW
+from referee.vision.recogniser import A_LIKELY_SUIT, CLEAR_VIEW
 from referee.vision.scene import Scene
 from referee.vision.trail import Trail
 from referee.vision.twins import BY_BURIAL, NEARLY_A_TWIN, SOONEST_TWIN_NS, by_the_table
@@ -215,5 +214,6 @@ class KnownCards:
         ):
             return True
         # With no twins in the pack, it may be the card's like, with a suit that was misread.
-        came = trail.plainly_flew or (trail.looks_new and (self._twins or trail.moved))
+        unlike_it = self._twins or trail.moved or card.by_suit(trail) > 0
+        came = trail.plainly_flew or (trail.looks_new and unlike_it)
         return came and self._odds_against(card, trail) > NEARLY_A_TWIN

@@ -12,7 +12,6 @@ from referee.core.units import FRAME_NS, ms
 from referee.vision.course import FLIGHT_PX, HALF_HELD, TURNED_BY_PX
 from referee.vision.framing import Floats, Image, as_floats
 from referee.vision.glimpse import Glimpse
-from referee.vision.naming import A_LIKELY_SUIT
 from referee.vision.overhead import CARD_PX
 from referee.vision.pose import Pose
 from referee.vision.prints import Print
@@ -77,6 +76,7 @@ class LyingCard:
     sliding_until_ns: int = 0
     """A card is often read before it has quite stopped."""
     suit_checked: bool = False
+    """It has been read clear of fingers, so another reading would be no better."""
 
     def _note_if_missing(self, now_ns: int, *, missing: bool) -> None:
         self.missing_ns = (self.missing_ns or now_ns) if missing else None
@@ -130,15 +130,12 @@ class LyingCard:
             self.suit_chances = reading.suit_chances
 
     def may_turn_out_to_be(self, face: "LyingCard") -> bool:
-        """For an unread card. A doubtful reading seldom has both the rank and the suit wrong."""
+        """For an unread card."""
         if face.rank is None or face.suit_chances is None:
             return True
         if self.guess:
             return self.guess is face.rank
-        fitting = sum(
-            each.rank is face.rank or float(each.suit_chances @ face.suit_chances) > A_LIKELY_SUIT
-            for each in self.hints
-        )
+        fitting = sum(each.may_be(face.rank, face.suit_chances) for each in self.hints)
         return len(self.hints) < 2 or 2 * fitting >= len(self.hints)
 
     def is_a_mystery(self, now_ns: int) -> bool:
@@ -177,7 +174,7 @@ class LyingCard:
         lay_there_too = trail.any_shape and self.seen_ns > trail.last.at_ns - trail.rested_ns
         if apart and (lay_there_too or (self.in_view and self.seen_ns >= trail.last.at_ns)):
             return math.inf
-        by_suit = self._by_suit(trail)
+        by_suit = self.by_suit(trail)
         clear = any(each.in_clear_view for each in trail.sure_readings)
         another_suit = trail.flew and clear and by_suit > SUREST_SUIT
         too_faint = not (trail.plain_glimpses or another_suit) and self.pose.is_near(trail.pose, 2)
@@ -203,7 +200,8 @@ class LyingCard:
     def _was_buried_before(self, trail: Trail) -> bool:
         return not self.in_view and self.seen_ns < trail.first.at_ns - BURIED_FOR_NS
 
-    def _by_suit(self, trail: Trail) -> float:
+    def by_suit(self, trail: Trail) -> float:
+        """The log odds for another card, from the suit alone."""
         if self.suit_chances is None or self.rank is Rank.JOKER:
             return 0
         same = float(self.suit_chances @ trail.suit_chances)

@@ -10,13 +10,12 @@ import numpy as np
 
 from referee.core.cards import Kind
 from referee.vision.framing import Floats, as_floats, length_of
-from referee.vision.recogniser import LEAST_RANK_CHANCE, Reading
+from referee.vision.recogniser import A_LIKELY_SUIT, LEAST_RANK_CHANCE, Reading
 
 STEADY_READINGS, SURE_VOTES = 4, 3
 VETOING_READINGS = 3
 """Clean ones, of one other rank. Fingers that lie still tell the same lie, so no number outvotes these."""
 FAIR_RANK_CHANCE, NEARLY_SURE = 0.8, 0.9
-A_LIKELY_SUIT = 0.2
 ONE_LOOK_ENOUGH = 0.95
 """The confidence for naming a card that was read only once."""
 FINGERS_ON_IT = 0.12
@@ -103,13 +102,24 @@ class ReadFace:
             return False
         return float(self.suit_chances @ other.suit_chances) < A_LIKELY_SUIT
 
+    def never_seemed_like(self, named: "ReadFace") -> bool:
+        """It has passed for one clean card more than once, and never with that one's rank or suit."""
+        hints, sure = [each for each in self.readings if each.maybe_a_card], named.sure_readings
+        if self.any_shape or len(hints) < 2 or not sure:
+            return False
+        return not any(each.may_be(sure[0].rank, named.suit_chances) for each in hints)
+
     def hinted_at(self, rank: Kind | None, suit_chances: Floats | None) -> bool:
         """It mostly read as this card. Or hands muddled its rank, but it always had this one's suit."""
         if rank is None or suit_chances is None:
             return False
-        muddled = len(self.readings) > 1 and not (self.any_shape or self.hinted_rank)
-        its_suit = all(each.suit_chances @ suit_chances > 0.5 for each in self.readings)
-        return rank is self.likeliest_rank or (muddled and its_suit)
+        if self.any_shape:
+            return rank is self.likeliest_rank
+        if rank is self.likeliest_rank:
+            as_it = (each.suit_chances for each in self.readings if each.rank is rank)
+            return any(each @ suit_chances > A_LIKELY_SUIT for each in as_it)
+        muddled = len(self.readings) > 1 and not self.hinted_rank
+        return muddled and all(each.suit_chances @ suit_chances > 0.5 for each in self.readings)
 
     def is_borne_out_as(self, rank: Kind) -> bool:
         """Both ends have plainly read so several times, if only once as one clean card."""

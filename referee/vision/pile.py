@@ -28,7 +28,7 @@ BLOCKED_AFTER_NS = ms(200)
 """Nobody reacts to a card sooner, so a pile that is hidden for less cannot have caused a press."""
 TAKEN_BACK_AFTER_NS = ms(400)
 """Longer than it takes to find a pushed card again, or to read one that has landed on it."""
-A_TURN_NS = ms(400)
+A_TURN_NS, A_SLOW_TURN_NS = ms(400), ms(1000)
 MOST_KEPT_CARDS, COVERING_CARDS = 60, 2
 
 
@@ -80,10 +80,15 @@ class Pile:
         return self._pick_up.bare_since_ns is not None or self._doubted_ns is not None
 
     def may_lack_a_card_before(self, played_ns: int) -> bool:
-        """A top card that was covered well before the next one came was covered by another."""
+        """A top card that was covered well before the next one came was covered by another.
+
+        And cards can be slid in under a hand that hovers over a shared pile for a whole turn.
+        """
         covered_ns = self.top and self.top.missing_ns
         covered = bool(covered_ns and covered_ns < played_ns - A_TURN_NS)
-        return self.may_lack_a_card or self._may_be_a_pair or covered
+        hidden_ns = played_ns - (self._blocked_ns or played_ns)
+        hidden = self.name == MIDDLE and hidden_ns > A_SLOW_TURN_NS
+        return self.may_lack_a_card or self._may_be_a_pair or covered or hidden
 
     def lost_only(self, card: LyingCard) -> bool:
         """Whether all that it has lost since its top card came was this one, before it could be named."""

@@ -30,6 +30,7 @@ LEAST_RANK_CHANCE = 0.97
 LEAST_CLEAN_CHANCE = 0.8
 """A card is named only above both of these, in photos and in play alike."""
 MAYBE_CLEAN_CHANCE, LEAST_CHANCE_OF_A_CARD = 0.6, 0.2
+A_LIKELY_SUIT = 0.2
 MOST_SOFTNESS = 2.5
 """A sharp card gives about 1.1. From 2.6 or so, the reader can be certain and wrong."""
 
@@ -119,6 +120,10 @@ class Reading:
     @property
     def sure(self) -> bool:
         return self.clean_chance >= LEAST_CLEAN_CHANCE and self.names_a_card
+
+    def may_be(self, rank: Kind, suit_chances: Floats) -> bool:
+        """A doubtful reading seldom has both the rank and the suit wrong."""
+        return self.rank is rank or bool(self.suit_chances @ suit_chances > A_LIKELY_SUIT)
 
     def has_plain_ends(self, least_chance: float = LEAST_RANK_CHANCE) -> bool:
         """With no hand near, though it may not pass for one clean card."""

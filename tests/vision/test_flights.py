@@ -228,3 +228,12 @@ def test_a_trail_does_not_jump_to_a_face_that_has_not_changed(recogniser, new, f
     tracker.model.trails = [face]
     tracker._follow([elsewhere], [])
     assert (face.last is elsewhere) is followed
+
+
+@pytest.mark.parametrize(("suit", "one_flight"), [(0, False), (1, True)])
+def test_a_card_that_was_covered_unread_is_not_the_flight_of_one_of_another_rank_and_suit(
+    suit, one_flight
+):
+    hint = replace(reading_of(Rank.SEVEN), rank_chance=0.9, suit_chances=np.eye(4)[suit])
+    covered = replace(flight(100, 92, 84, 80), readings=[hint] * 2)
+    assert is_one_flight(covered, flight(84, 80, from_a_card=True)) is one_flight

@@ -20,7 +20,7 @@ def test_a_suit_that_was_in_doubt_as_its_card_came_is_read_again_once_it_lies_cl
     watched = Watched(recogniser)
     watched.flip(SEVEN, for_s=0.45)
     top = watched.eyes._watching.tracker.model.piles[MIDDLE].top
-    top.suit_chances = chances(S=0.6, H=0.4)
+    top.suit_chances, top.suit_checked = chances(S=0.6, H=0.4), False
     watched.wait(1)
     assert top.suit_chances[SEVEN.suit] > 0.95
 
@@ -57,3 +57,26 @@ def test_a_flip_says_that_it_is_the_other_colour(recogniser):
     assert not watched.last.other_colour
     watched.flip(RealCard(Rank.SEVEN, SUITS.index("S")))
     assert watched.last.other_colour
+
+
+@pytest.mark.parametrize(
+    ("suits", "doubted"), [(chances(D=0.77, H=0.23), True), (chances(H=1), False)]
+)
+def test_a_new_look_at_a_card_that_may_be_of_another_suit_leaves_a_doubt(
+    recogniser, suits, doubted
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    card = replace(NINE, suit_chances=suits, let_go_ns=1, in_view=False)
+    model.piles[MIDDLE].cards = [card]
+    assert model._may_be_its_twin(card, flight(80, 80, 80, from_a_card=True)) is doubted
+
+
+@pytest.mark.parametrize(("hidden", "read_again"), [(0.3, True), (0, False)])
+def test_one_more_reading_does_not_overrule_clear_ones_that_disagreed(
+    recogniser, hidden, read_again
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    torn = replace(reading_of(Rank.ACE, hidden), suit_chances=chances(S=0.5, C=0.5))
+    face = replace(flight(80, 80), readings=[torn])
+    card = replace(model._lay(face, torn, 0, face.last.at_ns), let_go_ns=1)
+    assert card.needs_its_suit_checked(face.last.at_ns) is read_again

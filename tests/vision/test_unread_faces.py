@@ -229,6 +229,7 @@ def test_a_face_that_is_first_named_as_its_time_runs_out_gets_one_more_frame(mod
     [
         ([(82, [A_NINE]), (86, [])], False),
         ([(82, [A_TWO])], True),
+        ([(82, [replace(A_NINE, suit_chances=A_BLACK_BLUR.suit_chances)])], True),
         ([(82, [A_NINE]), (120, [])], True),
         ([(82, [A_TWO] * 2)], True),
         ([(82, [A_BLUR] * 2)], False),
@@ -256,3 +257,14 @@ def test_nothing_unread_landed_half_over_a_top_card_that_showed_afterwards(
     face.glimpses[-1] = face.last._replace(hidden=hidden)
     model.trails.append(face)
     assert sum(isinstance(each.seen, Flip) for each in model._give_up_on(face, ms(5900))) == flips
+
+
+@pytest.mark.parametrize(("blocked_ms", "gap"), [(3500, True), (4400, False)])
+def test_a_card_may_have_been_slid_under_a_hand_that_hovered_for_a_whole_turn(
+    recogniser, blocked_ms, gap
+):
+    pile = Watched(recogniser).eyes._watching.tracker.model.piles[MIDDLE]
+    pile.cards = [replace(NINE, in_view=False)]
+    for at_ms in (blocked_ms - 200, blocked_ms):
+        pile._say_if_vouched(ms(at_ms), vouched=False)
+    assert pile.may_lack_a_card_before(ms(5000)) is gap
