@@ -62,8 +62,8 @@ class Flip(Seen):
     """Something came just before it that may have been another card."""
     like: tuple[Kind, ...] = ()
     """The pictures that the camera cannot tell from this one."""
-    other_colour: bool = False
-    """It is black and all of its rank on the table are red, or the reverse, so it is none of them."""
+    other_suit: bool = False
+    """Cards of its rank lie on the table, and by its suit it is surely none of them."""
 
 
 @dataclass(frozen=True)

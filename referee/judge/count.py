@@ -29,6 +29,8 @@ def _insert_missed_card(judging: Judging, under: int) -> None:
         table.ledger.lay(Card(None, table.piles[MIDDLE][-under].at_ns, seat), MIDDLE, under=under)
         table.rota.pass_on_from(seat)
         table.note_cardless()
+        # The last card may instead have been seen late, and then the next seat is in turn.
+        table.loose_ends.set_turn_in_doubt(in_doubt=True)
 
 
 def _move_the_count(judging: Judging, turn: Turn, ahead: int) -> None:

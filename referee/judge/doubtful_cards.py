@@ -67,7 +67,7 @@ def played_into_the_race(judging: Judging, flip: Flip) -> str | None:
     # Only its suit tells an old card from a new one, when gathering brings it up from further down.
     from_depth = 0 if judging.rules.has_twins else -SHIFTED_BY_SLAPS
     counted = {card.rank for card in at_close.piles[MIDDLE][from_depth:]}
-    unlike_them = None not in counted and (flip.rank not in counted or flip.other_colour)
+    unlike_them = None not in counted and (flip.rank not in counted or flip.other_suit)
     is_new = flip.rank is not None and (unlike_them or judging.cases[-1].next_call_heard)
     is_the_first = at_close.history.turn_number == table.history.turn_number
     seat = at_close.next_player

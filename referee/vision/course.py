@@ -172,9 +172,15 @@ class Course:
         """A back can pass for a face. It comes in flat, and is lost as it turns, short of the pile."""
         plain = [each for each in self.glimpses if each.plain and each.at_ns > self.disproved_ns]
         plain = plain or [self.last]
+        flew_in = not self.from_a_card and any(
+            each.pose.distance_px(self.first.pose) > FLIGHT_PX
+            for each in self.glimpses
+            if each.at_ns < plain[0].at_ns + LOST_AFTER_NS
+        )
         # Fingers on an old card can start a trail, which a new card takes over much later.
         while (
             plain[1:]
+            and not (flew_in and plain[0].pose.distance_px(plain[1].pose) < CARD_PX / 3)
             and plain[0].new < NEW_FACE
             and plain[1].at_ns - plain[0].at_ns > LANDED_BY_NS / 2
         ):

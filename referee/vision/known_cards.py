@@ -11,7 +11,7 @@ from referee.core.inputs import MIDDLE
 from referee.core.units import ms
 from referee.vision.course import FLIGHT_PX
 from referee.vision.glimpse import PLAIN_NEWNESS, Glimpse
-from referee.vision.lying import IF_DRAGGED, SETTLES_IN_NS, SURE_OF_A_SUIT, LyingCard
+from referee.vision.lying import IF_DRAGGED, SETTLES_IN_NS, LyingCard
 from referee.vision.overhead import CARD_PX
 from referee.vision.pick_ups import DRAGGED_AWAY_NS
 from referee.vision.pile import Pile
@@ -148,12 +148,11 @@ class KnownCards:
             for card in self._could_be_at(trail, now_ns)
         )
 
-    def is_the_other_colour(self, trail: Trail, rank: Kind | None) -> bool:
+    def is_of_another_suit(self, trail: Trail, rank: Kind | None) -> bool:
         """Than every known card of its rank, and past doubt."""
         its_like = [card for card in self.cards() if rank and card.rank is rank]
         clear = not trail.any_shape and any(each.in_clear_view for each in trail.sure_readings)
-        gaps = [card.colour_gap_to(trail) for card in its_like if clear]
-        return min(gaps, default=0) > SURE_OF_A_SUIT
+        return clear and bool(its_like) and all(card.is_surely_not(trail) for card in its_like)
 
     def _odds_against(self, card: LyingCard, trail: Trail) -> float:
         pile = self.pile_of(trail)

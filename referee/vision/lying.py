@@ -158,11 +158,17 @@ class LyingCard:
         stayed = all(self.pose.distance_px(each.pose) < TURNED_BY_PX / 2 for each in trail.glimpses)
         return trail.first.at_ns <= held_until_ns and stayed
 
-    def colour_gap_to(self, trail: Trail) -> float:
+    def _colour_gap_to(self, trail: Trail) -> float:
         """Between their chances of being red. Fingers can turn a spade into a club, but not a heart."""
         if self.suit_chances is None or self.rank is Rank.JOKER:
             return 0
         return float(abs(_IS_RED @ (self.suit_chances - trail.suit_chances)))
+
+    def is_surely_not(self, trail: Trail) -> bool:
+        """To be wrong takes a misread colour, or a misread suit and a card that was moved unseen."""
+        apart = self.pose.distance_px(trail.pose) > CARD_PX / 2
+        other_suit = self.by_suit(trail) > math.log(SURE_OF_A_SUIT / (1 - SURE_OF_A_SUIT))
+        return self._colour_gap_to(trail) > SURE_OF_A_SUIT or (apart and other_suit)
 
     def odds_against(self, trail: Trail, by_the_table: float | None = None) -> float:
         """The log odds that a face which reads as this card's rank is another card.
@@ -178,7 +184,7 @@ class LyingCard:
         clear = any(each.in_clear_view for each in trail.sure_readings)
         another_suit = trail.flew and clear and by_suit > SUREST_SUIT
         too_faint = not (trail.plain_glimpses or another_suit) and self.pose.is_near(trail.pose, 2)
-        if (too_faint or self._is_being_let_go(trail)) and self.colour_gap_to(trail) <= 0.5:
+        if (too_faint or self._is_being_let_go(trail)) and self._colour_gap_to(trail) <= 0.5:
             return -math.inf
         never_covered = self.in_view and self.covered_ns < trail.first.at_ns
         if by_the_table is not None:

@@ -326,7 +326,7 @@ class TableModel(KnownCards):
                 pile.may_lack_a_card_before(card.played_ns)
                 and (flight.flew or not pile.lost_only(card)),
                 self._watched.pack.album.like(card.rank),
-                self.is_the_other_colour(trail, card.rank),
+                self.is_of_another_suit(trail, card.rank),
             )
         alone = not (reports or any(self.pile_of(each) is pile for each in self.trails))
         just_read = alone and card.rank and card.in_view and isinstance(seen, Flip)

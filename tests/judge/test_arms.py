@@ -7,6 +7,7 @@ import pytest
 from referee.core.cards import Rank
 from referee.core.inputs import (
     MIDDLE,
+    Call,
     Flip,
     Press,
 )
@@ -82,3 +83,16 @@ def test_nobody_is_accused_after_a_card_from_nobody_that_may_be_an_unread_one_ag
     )
     flips = [*a_round, replace(unread, rank=None), after, again, in_turn]
     assert "take-back" not in [outcome for outcome, _ in outcomes(FOUR_SEATS, *flips)]
+
+
+def test_a_card_that_only_the_count_says_was_missed_accuses_nobody():
+    a_round = laid_by(*FOUR_SEATS.seats)
+    words = ("ace", "two", "three", "four", "five", "six")
+    calls = [Call(s(at_s + 0.05), word) for at_s, word in enumerate(words, 1)]
+    reds_seen_late, blues = (
+        Flip(s(5.9), MIDDLE, Rank.NINE),
+        Flip(s(6.3), MIDDLE, Rank.TEN, arm="blue"),
+    )
+    inputs = sorted([*a_round, *calls, reds_seen_late, blues], key=lambda each: each.at_ns)
+    state, verdicts = judged(FOUR_SEATS, inputs)
+    assert (verdicts, state.table.ledger.doubted) == ([], True)

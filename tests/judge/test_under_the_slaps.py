@@ -104,8 +104,8 @@ def test_the_next_call_during_the_race_shows_that_a_like_card_was_played(call, d
     assert doubted or table.stacks == {"red": 27, "blue": 25}
 
 
-def test_a_like_card_of_the_other_colour_was_played_into_the_race_though_no_call_was_heard():
-    late = Flip(s(1.8), MIDDLE, Rank.ACE, blur_ns=ms(230), other_colour=True)
+def test_a_like_card_of_another_suit_was_played_into_the_race_though_no_call_was_heard():
+    late = Flip(s(1.8), MIDDLE, Rank.ACE, blur_ns=ms(230), other_suit=True)
     table = judged(IRISH, [*RED_IS_LAST, late, Cleared(s(3), MIDDLE)])[0].table
     assert not table.ledger.doubted
     assert table.stacks == {"red": 27, "blue": 25}

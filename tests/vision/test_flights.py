@@ -237,3 +237,10 @@ def test_a_card_that_was_covered_unread_is_not_the_flight_of_one_of_another_rank
     hint = replace(reading_of(Rank.SEVEN), rank_chance=0.9, suit_chances=np.eye(4)[suit])
     covered = replace(flight(100, 92, 84, 80), readings=[hint] * 2)
     assert is_one_flight(covered, flight(84, 80, from_a_card=True)) is one_flight
+
+
+def test_a_card_that_flew_in_under_a_hand_is_timed_from_then_though_it_shows_better_later():
+    face = flight(60, 70, 76, 80, new=0.3)
+    face.glimpses[:2] = [each._replace(heat=0.4) for each in face.glimpses[:2]]
+    face.glimpses[3] = face.last._replace(at_ns=ms(6000), new=0.6)
+    assert face.reveal_ns < ms(5100)

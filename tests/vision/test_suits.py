@@ -32,7 +32,7 @@ def test_a_reading_of_another_rank_says_nothing_of_a_cards_suit():
 
 
 @pytest.mark.parametrize(
-    ("lying", "hidden", "other_colour"),
+    ("lying", "hidden", "other_suit"),
     [
         ([chances(S=1)], 0, True),
         ([chances(S=1)], 0.3, False),
@@ -42,21 +42,21 @@ def test_a_reading_of_another_rank_says_nothing_of_a_cards_suit():
         ([], 0, False),
     ],
 )
-def test_a_heart_is_the_other_colour_only_if_all_of_its_rank_are_surely_black(
-    recogniser, lying, hidden, other_colour
+def test_a_heart_in_their_place_is_none_of_its_rank_only_if_they_are_surely_black(
+    recogniser, lying, hidden, other_suit
 ):
     model = Watched(recogniser).eyes._watching.tracker.model
     model.piles[MIDDLE].cards = [replace(NINE, suit_chances=each) for each in lying]
     face = replace(flight(80, 80), readings=[reading_of(Rank.NINE, hidden)])
-    assert model.is_the_other_colour(face, Rank.NINE) is other_colour
+    assert model.is_of_another_suit(face, Rank.NINE) is other_suit
 
 
-def test_a_flip_says_that_it_is_the_other_colour(recogniser):
+def test_a_flip_says_that_it_is_of_another_suit(recogniser):
     watched = Watched(recogniser)
     watched.flip(RealCard(Rank.SEVEN, SUITS.index("H")))
-    assert not watched.last.other_colour
+    assert not watched.last.other_suit
     watched.flip(RealCard(Rank.SEVEN, SUITS.index("S")))
-    assert watched.last.other_colour
+    assert watched.last.other_suit
 
 
 @pytest.mark.parametrize(
@@ -80,3 +80,9 @@ def test_one_more_reading_does_not_overrule_clear_ones_that_disagreed(
     face = replace(flight(80, 80), readings=[torn])
     card = replace(model._lay(face, torn, 0, face.last.at_ns), let_go_ns=1)
     assert card.needs_its_suit_checked(face.last.at_ns) is read_again
+
+
+@pytest.mark.parametrize(("suit", "other_suit"), [("D", True), ("H", False)])
+def test_a_heart_that_lies_apart_from_a_diamond_is_not_that_card(suit, other_suit):
+    card = replace(NINE, suit_chances=chances(**{suit: 1}))
+    assert card.is_surely_not(flight(110, 110)) is other_suit
