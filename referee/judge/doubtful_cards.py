@@ -5,7 +5,7 @@ from referee.core.table import Table
 from referee.core.units import ms, seconds
 from referee.judge.judging import Judging
 
-HANDS_LIFT_NS = seconds(1.5)
+HANDS_LIFT_NS, VERDICT_HEARD_NS = seconds(1.5), ms(500)
 SHIFTED_BY_SLAPS = 3
 """Cards, from the top."""
 UNSEEN_FLIGHT_BLUR_NS = ms(180)
@@ -49,12 +49,15 @@ def was_under_the_slaps(table: Table, flip: Flip) -> bool:
     """A card that turns up as the hands lift belongs to the race, and is not playing on.
 
     They can drag the top card as if it flew, so one of its kind needs an arm to show that it was laid.
+    So does one that comes before anybody could have heard the verdict.
     """
     verdict_ns = table.history.verdict_ns
-    just_ruled = verdict_ns is not None and flip.at_ns < verdict_ns + HANDS_LIFT_NS
+    if verdict_ns is None or flip.at_ns >= verdict_ns + HANDS_LIFT_NS:
+        return False
     like_the_top = [card.rank for card in table.piles[flip.pile][-1:]] == [flip.rank]
-    dragged = like_the_top and not (flip.seat or flip.arm)
-    return just_ruled and (dragged or not _was_seen_to_come(table, flip))
+    too_soon = flip.blur_ns > 0 and flip.at_ns < verdict_ns + VERDICT_HEARD_NS
+    by_nobody = not (flip.seat or flip.arm)
+    return (by_nobody and (like_the_top or too_soon)) or not _was_seen_to_come(table, flip)
 
 
 def played_into_the_race(judging: Judging, flip: Flip) -> str | None:

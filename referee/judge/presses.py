@@ -200,12 +200,16 @@ def _false_race(judging: Judging, first: Press, *, spoken: bool) -> tuple[Race, 
     coming = judging.timeline.first(Flip, race.presses[-1].at_ns + ms(judging.rules.lead_ms))
     for flip in [*later, *filter(None, [coming])]:
         turns.lay_whoever_is_due(trial, flip)
-    mistaken = [
-        press
+    claimed = {
+        press: claims.claim_at(trial, press.at_ns, press.seat)
         for press in race.presses
-        if press == first
-        or not (claims.claim_at(trial, press.at_ns, press.seat).best or races.is_vague(press))
-    ]
+        if press == first or not races.is_vague(press)
+    }
+    mistaken = [press for press, claim in claimed.items() if press == first or not claim.best]
+    # A crowd's own hands can pass for an unread card, which must not leave the first of them to pay.
+    unexcused = [press for press, claim in claimed.items() if press == first or not claim.sure]
+    if judging.setup.watched and table.rota.is_most_of_the_table([each.seat for each in unexcused]):
+        mistaken = unexcused
     judging.table.clock.reach(race.closed_ns)
     return races.ordered(judging, mistaken, race.closed_ns, spoken=spoken), later
 

@@ -167,8 +167,12 @@ class LyingCard:
     def is_surely_not(self, trail: Trail) -> bool:
         """To be wrong takes a misread colour, or a misread suit and a card that was moved unseen."""
         apart = self.pose.distance_px(trail.pose) > CARD_PX / 2
-        other_suit = self.by_suit(trail) > math.log(SURE_OF_A_SUIT / (1 - SURE_OF_A_SUIT))
-        return self._colour_gap_to(trail) > SURE_OF_A_SUIT or (apart and other_suit)
+        other_colour = self._colour_gap_to(trail) > SURE_OF_A_SUIT
+        return other_colour or (apart and self.reads_as_another_suit(trail))
+
+    def reads_as_another_suit(self, trail: Trail) -> bool:
+        sure_odds = math.log(SURE_OF_A_SUIT / (1 - SURE_OF_A_SUIT))
+        return not trail.any_shape and self.by_suit(trail) > sure_odds
 
     def odds_against(self, trail: Trail, by_the_table: float | None = None) -> float:
         """The log odds that a face which reads as this card's rank is another card.

@@ -359,7 +359,8 @@ class TableModel(KnownCards):
         if card.played_ns - top.played_ns >= soonest_ns or flight.there_at_the_start:
             return False
         reframed = flight.any_shape and not flight.flew and top.pose.is_near(card.pose, slack=2)
-        return reframed or card.rank in (None, top.rank)
+        its_like = card.rank is top.rank and not top.reads_as_another_suit(flight)
+        return reframed or card.rank is None or its_like
 
     def _is_the_unread(self, top: LyingCard, card: LyingCard, flight: Trail) -> bool:
         # What was taken for an unread picture may have been this one's back.

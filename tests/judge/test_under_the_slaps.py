@@ -141,3 +141,22 @@ def test_a_call_in_the_race_counts_no_like_card_for_a_player_with_one_or_none(bl
 )
 def test_a_second_card_from_under_the_slaps_or_another_seats_arm_is_doubted(late):
     assert judged(IRISH, [*RED_IS_LAST, *late])[0].table.ledger.doubted
+
+
+@pytest.mark.parametrize(
+    ("at_s", "arm", "stacks"),
+    [(1.8, None, (27, 25)), (1.8, "red", (26, 26)), (2.3, None, (26, 26))],
+)
+def test_a_card_that_comes_before_the_verdict_can_be_heard_was_the_next_players(at_s, arm, stacks):
+    late = Flip(s(at_s), MIDDLE, Rank.NINE, blur_ns=ms(66), arm=arm)
+    table = judged(IRISH, [*RED_IS_LAST, late, Cleared(s(3), MIDDLE)])[0].table
+    assert tuple(table.stacks.values()) == stacks
+
+
+@pytest.mark.parametrize(("rank", "verdict"), [(None, "unsure"), (Rank.NINE, "false-snap")])
+def test_an_unread_card_among_a_crowds_presses_does_not_leave_the_first_to_pay(rank, verdict):
+    setup = replace(IRISH, seats=("red", "blue", "green", "yellow"))
+    presses = [Press(s(2 + place / 10), seat) for place, seat in enumerate(setup.seats)]
+    late = Flip(s(2.32 if rank is None else 2.2), MIDDLE, rank, blur_ns=ms(200 * (rank is None)))
+    inputs = sorted([NINE, *presses, late], key=lambda each: each.at_ns)
+    assert judged(setup, inputs)[1][0].outcome.value == verdict

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from referee.core.cards import SUITS, Rank
-from referee.core.inputs import MIDDLE
+from referee.core.inputs import MIDDLE, Flip, Showing
+from referee.core.units import ms
 from referee.sim.motions import RealCard
 from tests.vision.faces import NINE, flight, reading_of
 from tests.vision.test_tracker import SEVEN, Watched
@@ -86,3 +87,12 @@ def test_one_more_reading_does_not_overrule_clear_ones_that_disagreed(
 def test_a_heart_that_lies_apart_from_a_diamond_is_not_that_card(suit, other_suit):
     card = replace(NINE, suit_chances=chances(**{suit: 1}))
     assert card.is_surely_not(flight(110, 110)) is other_suit
+
+
+@pytest.mark.parametrize(("suit", "report"), [("D", Flip), ("H", Showing)])
+def test_a_card_that_comes_just_after_its_like_was_uncovered_is_a_flip(recogniser, suit, report):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    pile, face = model.piles[MIDDLE], flight(100, 90, 84, 84)
+    just_before = replace(NINE, suit_chances=chances(**{suit: 1}), played_ns=ms(4850))
+    pile.cards, model.trails = [just_before], [face]
+    assert type(model._arrive(face, pile, face.readings[0], face.last.at_ns)[0].seen) is report
