@@ -55,7 +55,8 @@ def was_under_the_slaps(table: Table, flip: Flip) -> bool:
     if verdict_ns is None or flip.at_ns >= verdict_ns + HANDS_LIFT_NS:
         return False
     like_the_top = [card.rank for card in table.piles[flip.pile][-1:]] == [flip.rank]
-    too_soon = flip.blur_ns > 0 and flip.at_ns < verdict_ns + VERDICT_HEARD_NS
+    to_be_taken = flip.pile in table.loose_ends.pick_ups and flip.blur_ns > 0
+    too_soon = to_be_taken and flip.at_ns < verdict_ns + VERDICT_HEARD_NS
     by_nobody = not (flip.seat or flip.arm)
     return (by_nobody and (like_the_top or too_soon)) or not _was_seen_to_come(table, flip)
 

@@ -123,6 +123,7 @@ def _doubt_the_piles_passed_over(table: Table, seat: str) -> None:
     for passed in takewhile(seat.__ne__, table.rota.round_from(table.rota.due)):
         if table.held(passed):
             table.loose_ends.set_unaccounted(passed, unaccounted=True)
+    table.loose_ends.set_unaccounted(seat, unaccounted=False)
 
 
 def lay(judging: Judging, flip: Flip, seat: str) -> None:

@@ -22,6 +22,8 @@ SMALLEST_CARD_PX, SAME_PLACE_PX = 70, 4
 SAME_SHAPE = 0.01
 SHRINKS_BY = 1.5
 """The power of its nearness that a card's size goes by: 1 across the picture, and 2 up it."""
+FEWEST_FOR_A_SLANT, MOST_UNEXPLAINED = 4, 1 / 3
+"""Any three places fit one. The second is a share of the spread of their sizes."""
 STEEPEST = 0.1
 """The change of nearness over a card's length: a slant of 45 degrees from 60 cm. More is a bad place."""
 DARKEST_LEVEL = 55
@@ -100,10 +102,11 @@ class Layout:
         """A place as the camera sees a square there. A taught one is kept as a plain square of its size.
 
         Cards look smaller in step with how near they are to the horizon, so the sizes of all the places
-        give the slant. Cards stay squashed by it, but alike all over the table.
+        give the slant. Cards stay squashed by it, but alike all over the table. A card's length also
+        depends on how it was turned, so sizes that fit no one slant are not believed.
         """
         square = self.places[pile]
-        if self.on_mat:
+        if self.on_mat or len(self.places) < FEWEST_FOR_A_SLANT:
             return square
         centre = square.mean(axis=0)
         away_px = np.array([each.mean(axis=0) - centre for each in self.places.values()])
@@ -111,7 +114,10 @@ class Layout:
         # Places that lie almost in a row say nothing of a slant across it.
         spread_px = away_px - away_px.mean(axis=0)
         steadied = spread_px.T @ spread_px + np.eye(2) * (self.card_px(pile) / 2) ** 2
-        slant = np.linalg.solve(steadied, spread_px.T @ nearness / nearness.mean())
+        nearer_by = nearness / nearness.mean() - 1
+        slant = np.linalg.solve(steadied, spread_px.T @ nearer_by)
+        if np.std(nearer_by - spread_px @ slant) >= MOST_UNEXPLAINED * np.std(nearer_by):
+            return square
         slant *= STEEPEST / max(STEEPEST, np.hypot(*slant) * self.card_px(pile))
         corners_px = square - centre
         return as_floats(centre + corners_px / (1 - corners_px @ slant)[:, None])

@@ -76,7 +76,7 @@ class LyingCard:
     sliding_until_ns: int = 0
     """A card is often read before it has quite stopped."""
     suit_checked: bool = False
-    """It has been read clear of fingers, so another reading would be no better."""
+    """It has been read clear of fingers, or has had its one more try."""
 
     def _note_if_missing(self, now_ns: int, *, missing: bool) -> None:
         self.missing_ns = (self.missing_ns or now_ns) if missing else None
@@ -122,6 +122,7 @@ class LyingCard:
         if self.suit_checked or self.suit_chances is None or self.rank is Rank.JOKER:
             return False
         lies_clear = self.in_view and not self.is_settling(now_ns)
+        lies_clear &= self.print.share_showing > 1 - CLEAR_VIEW
         return lies_clear and bool(self.suit_chances.max() < SURE_OF_A_SUIT)
 
     def check_its_suit(self, reading: Reading) -> None:

@@ -28,7 +28,7 @@ BLOCKED_AFTER_NS = ms(200)
 """Nobody reacts to a card sooner, so a pile that is hidden for less cannot have caused a press."""
 TAKEN_BACK_AFTER_NS = ms(400)
 """Longer than it takes to find a pushed card again, or to read one that has landed on it."""
-A_TURN_NS, A_SLOW_TURN_NS = ms(400), ms(1000)
+A_TURN_NS, A_SLOW_TURN_NS = ms(400), ms(1200)
 MOST_KEPT_CARDS, COVERING_CARDS = 60, 2
 
 
@@ -86,7 +86,7 @@ class Pile:
         """
         covered_ns = self.top and self.top.missing_ns
         covered = bool(covered_ns and covered_ns < played_ns - A_TURN_NS)
-        hidden_ns = played_ns - (self._blocked_ns or played_ns)
+        hidden_ns = played_ns - (self._doubted_ns or played_ns)
         hidden = self.name == MIDDLE and hidden_ns > A_SLOW_TURN_NS
         return self.may_lack_a_card or self._may_be_a_pair or covered or hidden
 

@@ -275,6 +275,7 @@ class TableModel(KnownCards):
             for each in self.trails
             if each.first.at_ns <= trail.first.at_ns and self.pile_of(each) is pile
         ]
+        earlier.sort(key=lambda each: each.first.at_ns)
         for other in reversed(earlier):
             if is_one_flight(other, flight) or is_one_flight(other, trail):
                 self.trails.remove(other)

@@ -101,3 +101,8 @@ def test_a_seat_that_seemed_to_miss_its_turn_may_show_a_match_until_it_plays_aga
     cards = [own(1, "red", Rank.NINE), own(3, "green", Rank.TWO), own(4, "red", Rank.KING)]
     cards += [own(5, "blue", Rank.FOUR)] * blue_plays_later
     assert outcomes(SNAP, *cards, Press(s(5.5), "red"))[-1][0] == verdict
+
+
+def test_a_seat_that_plays_late_after_a_card_out_of_turn_has_shown_its_top():
+    cards = own(1, "red", Rank.NINE), own(2, "green", Rank.TWO), own(3, "blue", Rank.KING)
+    assert "blue" not in judged(SNAP, cards)[0].table.loose_ends.unaccounted

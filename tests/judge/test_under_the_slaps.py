@@ -160,3 +160,8 @@ def test_an_unread_card_among_a_crowds_presses_does_not_leave_the_first_to_pay(r
     late = Flip(s(2.32 if rank is None else 2.2), MIDDLE, rank, blur_ns=ms(200 * (rank is None)))
     inputs = sorted([NINE, *presses, late], key=lambda each: each.at_ns)
     assert judged(setup, inputs)[1][0].outcome.value == verdict
+
+
+def test_a_card_just_after_a_warning_was_not_under_any_slaps():
+    first = Flip(s(1.4), MIDDLE, Rank.NINE, blur_ns=ms(66))
+    assert not judged(IRISH, [Press(s(1), "red"), first])[0].table.ledger.doubted

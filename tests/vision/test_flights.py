@@ -244,3 +244,17 @@ def test_a_card_that_flew_in_under_a_hand_is_timed_from_then_though_it_shows_bet
     face.glimpses[:2] = [each._replace(heat=0.4) for each in face.glimpses[:2]]
     face.glimpses[3] = face.last._replace(at_ns=ms(6000), new=0.6)
     assert face.reveal_ns < ms(5100)
+
+
+def test_the_pieces_of_a_flight_are_joined_in_whatever_order_they_were_noted(recogniser):
+    model = Watched(recogniser).eyes._watching.tracker.model
+
+    def piece(from_ms, *places_px):
+        trail = replace(flight(*places_px), readings=[])
+        trail.glimpses = [each._replace(at_ns=each.at_ns + ms(from_ms)) for each in trail.glimpses]
+        return trail
+
+    landed = replace(piece(180, 80, 80), readings=[reading_of(Rank.NINE)])
+    model.trails = [piece(66, 55, 70), piece(0, 35, 50), landed]
+    (report,) = model._arrive(landed, model.piles[MIDDLE], landed.readings[0], landed.last.at_ns)
+    assert report.seen.at_ns < ms(5000)

@@ -9,6 +9,7 @@ from referee.core.cards import SUITS, Rank
 from referee.core.inputs import MIDDLE, Flip, Showing
 from referee.core.units import ms
 from referee.sim.motions import RealCard
+from referee.vision.prints import NO_PRINT
 from tests.vision.faces import NINE, flight, reading_of
 from tests.vision.test_tracker import SEVEN, Watched
 
@@ -79,7 +80,8 @@ def test_one_more_reading_does_not_overrule_clear_ones_that_disagreed(
     model = Watched(recogniser).eyes._watching.tracker.model
     torn = replace(reading_of(Rank.ACE, hidden), suit_chances=chances(S=0.5, C=0.5))
     face = replace(flight(80, 80), readings=[torn])
-    card = replace(model._lay(face, torn, 0, face.last.at_ns), let_go_ns=1)
+    seen_whole = replace(NO_PRINT, showing=~NO_PRINT.showing)
+    card = replace(model._lay(face, torn, 0, face.last.at_ns), let_go_ns=1, print=seen_whole)
     assert card.needs_its_suit_checked(face.last.at_ns) is read_again
 
 

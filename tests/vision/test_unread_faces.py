@@ -267,4 +267,5 @@ def test_a_card_may_have_been_slid_under_a_hand_that_hovered_for_a_whole_turn(
     pile.cards = [replace(NINE, in_view=False)]
     for at_ms in (blocked_ms - 200, blocked_ms):
         pile._say_if_vouched(ms(at_ms), vouched=False)
+    pile.wait_for_a_face(ms(5050), ms(5300))
     assert pile.may_lack_a_card_before(ms(5000)) is gap

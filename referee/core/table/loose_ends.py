@@ -30,7 +30,7 @@ class LooseEnds(Part):
     swept: frozenset[str] = frozenset()
     """Piles that went with no verdict."""
     unaccounted: frozenset[str] = frozenset()
-    """Piles that show a card which the ledger does not have."""
+    """Piles that show, or may show, a card which the ledger does not have."""
     out_of_touch: bool = False
     """The camera has come back, and has yet to see a card played. A match may be lying there."""
     unchecked: frozenset[str] = frozenset()
