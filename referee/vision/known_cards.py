@@ -154,12 +154,21 @@ class KnownCards:
         clear = not trail.any_shape and any(each.in_clear_view for each in trail.sure_readings)
         return clear and bool(its_like) and all(card.is_surely_not(trail) for card in its_like)
 
+    def _is_out_of_reach(self, card: LyingCard, trail: Trail) -> bool:
+        """Gathering brings up a shared pile's cards, but only a take-back uncovers an own pile's."""
+        pile = self.pile_of(trail)
+        if pile is None or card not in pile.cards[:-1]:
+            return False
+        top = pile.cards[-1]
+        in_the_tops_place = not top.in_view and top.pose.distance_px(trail.pose) < CARD_PX / 4
+        if pile.name != MIDDLE and in_the_tops_place and trail.plain_glimpses > 1:
+            return True
+        return trail.looks_new and trail.moved and not trail.drawn_in and pile.has_covered(card)
+
     def _odds_against(self, card: LyingCard, trail: Trail) -> float:
         pile = self.pile_of(trail)
         if not self._twins:
-            came = trail.looks_new and trail.moved and not trail.drawn_in
-            buried = pile is not None and card in pile.cards and pile.has_covered(card)
-            return card.odds_against(trail) + BY_BURIAL / 2 * (came and buried)
+            return card.odds_against(trail) + BY_BURIAL / 2 * self._is_out_of_reach(card, trail)
         in_its_pile = any(card in each.cards for each in self.piles.values())
         played_on = pile if in_its_pile and pile and not self.is_the_pool(pile) else None
         odds = card.odds_against(trail, by_the_table(self._scene, card, trail, played_on))

@@ -235,8 +235,8 @@ class LyingCard:
         turned_over = trail.turned_over and trail.seen_in_the_air
         if max(from_px, default=0) > FLIGHT_PX * 3 / 4 and not trail.drawn_in:
             plainly = sum(each > FLIGHT_PX / 2 for each in from_px) > 1 and from_px[0] > FLIGHT_PX
-            landed = turned_over or (plainly and trail.seen_in_the_air)
-            if landed:
+            # Where a pile is squared up, one scrap of a lower card can pass for a face being turned.
+            if (turned_over and not trail.from_a_card) or (plainly and trail.seen_in_the_air):
                 return BY_TURNING
             return BY_A_PICTURES_FLIGHT if plainly and trail.any_shape else BY_FLIGHT
         if self.pose.is_near(trail.first.pose, slack=2):

@@ -155,8 +155,10 @@ class Scene:
             self._arms_doubted_ns = now_ns
             self.arms &= ~(still & self._no_real_arms(now_ns))
         had_time = self._changed_ns < now_ns - FACE_STILL_NS
-        still &= ~widened(self.whole_arms()) & (had_time | ~widened(self.faces))
-        self._remember(still & ~widened(self.overhead.cells_under(*unexplained)))
+        still &= ~widened(self.arms) & (had_time | ~widened(self.faces))
+        if still.any():
+            unsettled = self.whole_arms() | self.overhead.cells_under(*unexplained)
+            self._remember(still & ~widened(unsettled))
 
     def _no_real_arms(self, now_ns: int) -> Cells:
         """A real arm moves a little, stands out from the table, and reaches in from the edge."""

@@ -44,7 +44,8 @@ class UnreadFace:
     def may_have_been_a_card(self) -> bool:
         trail = self.trail
         glimpsed = self.known.came_in(trail) and not trail.is_no_card
-        named = any(each.sure for each in trail.sure_readings)
+        slid_in = trail.plainly_moved and not trail.drawn_in
+        named = any(each.sure or slid_in for each in trail.sure_readings)
         return not self._is_under_the_top and (
             self._lay_there or (trail.plain_glimpses > 0 and (glimpsed or named))
         )

@@ -319,3 +319,10 @@ def test_a_card_that_seems_to_move_as_it_settles_is_not_doubted_for_its_like(
     card = replace(NINE, played_ns=ms(played_ms), let_go_ns=ms(played_ms), in_view=False)
     model.piles[MIDDLE].cards = [card]
     assert model._may_be_its_twin(card, flight(68, 72, 80, 80, heat=0.55)) is doubted
+
+
+@pytest.mark.parametrize(("from_a_card", "is_another"), [(True, False), (False, True)])
+def test_one_scrap_of_a_lower_card_does_not_turn_the_top_one_over_again(from_a_card, is_another):
+    face = flight(66, 80, 80, from_a_card=from_a_card)
+    face.glimpses[0] = face.first._replace(pose=pose_at(66, 0.7))
+    assert (replace(NINE, in_view=False).odds_against(face) > 0) is is_another

@@ -10,7 +10,7 @@ from referee.core.inputs import MIDDLE, Flip, Showing
 from referee.core.units import ms
 from referee.sim.motions import RealCard
 from referee.vision.prints import NO_PRINT
-from tests.vision.faces import NINE, flight, reading_of
+from tests.vision.faces import NINE, flight, picture_on, reading_of
 from tests.vision.test_tracker import SEVEN, Watched
 
 
@@ -98,3 +98,16 @@ def test_a_card_that_comes_just_after_its_like_was_uncovered_is_a_flip(recognise
     just_before = replace(NINE, suit_chances=chances(**{suit: 1}), played_ns=ms(4850))
     pile.cards, model.trails = [just_before], [face]
     assert type(model._arrive(face, pile, face.readings[0], face.last.at_ns)[0].seen) is report
+
+
+@pytest.mark.parametrize(
+    ("suits", "is_new"), [(chances(S=0.78, H=0.22), True), (chances(H=1), False)]
+)
+def test_a_face_on_an_own_pile_is_the_card_beneath_the_top_only_if_its_suit_fits(
+    recogniser, suits, is_new
+):
+    model = Watched(recogniser, ("red", "blue", MIDDLE)).eyes._watching.tracker.model
+    face = replace(picture_on(model, "red"), any_shape=False)
+    beneath = replace(NINE, pose=face.pose, suit_chances=suits, in_view=False, let_go_ns=1)
+    model.piles["red"].cards = [beneath, replace(beneath, rank=Rank.TWO, played_ns=1)]
+    assert (model._known_as(face, Rank.NINE, face.last.at_ns) is None) is is_new

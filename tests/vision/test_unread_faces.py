@@ -269,3 +269,12 @@ def test_a_card_may_have_been_slid_under_a_hand_that_hovered_for_a_whole_turn(
         pile._say_if_vouched(ms(at_ms), vouched=False)
     pile.wait_for_a_face(ms(5050), ms(5300))
     assert pile.may_lack_a_card_before(ms(5000)) is gap
+
+
+@pytest.mark.parametrize(("from_px", "doubted"), [(65, True), (80, False)])
+def test_a_face_that_slid_in_and_was_fairly_read_once_leaves_a_doubt(recogniser, from_px, doubted):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    face = flight(from_px, (from_px + 80) / 2, 80, new=0.3, from_a_card=True)
+    face.readings, model.trails = [replace(A_TWO, clean_chance=0.7)], [face]
+    model._give_up_on(face, ms(5900))
+    assert model.piles[MIDDLE].may_lack_a_card is doubted
