@@ -10,7 +10,7 @@ import numpy as np
 
 from referee.core.cards import Kind
 from referee.vision.framing import Floats, as_floats, length_of
-from referee.vision.recogniser import A_LIKELY_SUIT, LEAST_RANK_CHANCE, Reading
+from referee.vision.recogniser import A_LIKELY_SUIT, LEAST_CLEAN_CHANCE, LEAST_RANK_CHANCE, Reading
 
 STEADY_READINGS, SURE_VOTES = 4, 3
 VETOING_READINGS = 3
@@ -165,12 +165,12 @@ class ReadFace:
 
     @property
     def often_hinted_rank(self) -> Kind | None:
-        """What it has nearly surely read as, time after time, though hands may never have left it."""
-        rank = self.hinted_rank
-        nearly_sure = sum(
-            each.rank is rank and each.rank_chance >= NEARLY_SURE for each in self.readings
-        )
-        return rank if nearly_sure >= STEADY_READINGS - 1 else None
+        """What it has been time after time, nearly surely or as a clean card, though hands lay on it."""
+        rank = None if self.any_shape else self.likeliest_rank
+        as_it = [each for each in self.readings if each.rank is rank]
+        nearly_sure = sum(each.rank_chance >= NEARLY_SURE for each in as_it if self.hinted_rank)
+        clean = sum(each.clean_chance >= LEAST_CLEAN_CHANCE for each in as_it)
+        return rank if nearly_sure >= STEADY_READINGS - 1 or clean >= STEADY_READINGS else None
 
     @property
     def suit_chances(self) -> Floats:

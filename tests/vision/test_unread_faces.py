@@ -278,3 +278,15 @@ def test_a_face_that_slid_in_and_was_fairly_read_once_leaves_a_doubt(recogniser,
     face.readings, model.trails = [replace(A_TWO, clean_chance=0.7)], [face]
     model._give_up_on(face, ms(5900))
     assert model.piles[MIDDLE].may_lack_a_card is doubted
+
+
+@pytest.mark.parametrize(("clean_chance", "flips"), [(0.95, [None]), (0.3, [])])
+def test_a_new_face_that_lies_clean_under_a_hovering_hand_is_a_card(
+    recogniser, clean_chance, flips
+):
+    model = Watched(recogniser).eyes._watching.tracker.model
+    model.piles[MIDDLE].cards, face = [replace(NINE)], flight(*[125] * 5, new=0.28)
+    face.glimpses = [each._replace(hidden=0.55) for each in face.glimpses]
+    face.readings = [replace(A_BLUR, hidden=0.4, clean_chance=clean_chance)] * 4
+    model.trails.append(face)
+    assert [each.seen.rank for each in model._give_up_on(face, ms(5900))] == flips
