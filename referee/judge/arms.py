@@ -8,11 +8,14 @@ one disagreement must be followed by another such round.
 from dataclasses import replace
 
 from referee.core.inputs import Flip
+from referee.core.units import ms
 from referee.judge import doubtful_cards, turns
 from referee.judge.judging import Judging
 
 FEWEST_AGREEMENTS = 3
 """A round of two is too few to rule out chance."""
+UNCOVERED_WITHIN_NS = ms(1200)
+"""Of a call that had no card. One that turns up so soon, with none lost before it, lay under a hand."""
 
 
 def _lay_a_missed_card(judging: Judging, flip: Flip, seat: str) -> None:
@@ -37,8 +40,12 @@ def checked(judging: Judging, flip: Flip) -> Flip:
             _lay_a_missed_card(judging, flip, due)
             table.ledger.doubt_a_card_on(due)  # This card may have been out of turn instead.
         return flip
-    if flip.arm != due and flip.blur_ns > doubtful_cards.UNSEEN_FLIGHT_BLUR_NS:
-        flip = replace(flip, arm=None)  # A card that was not seen to come accuses nobody.
+    if flip.blur_ns > doubtful_cards.UNSEEN_FLIGHT_BLUR_NS:
+        if flip.arm != due:
+            flip = replace(flip, arm=None)  # A card that was not seen to come accuses nobody.
+        call_ns = table.count.unseen_call_ns
+        if call_ns is not None and not flip.gap and flip.at_ns < call_ns + UNCOVERED_WITHIN_NS:
+            table.count.find_its_card()
     believed = flip.arm in table.seats and table.loose_ends.arms_agreed >= max(
         FEWEST_AGREEMENTS, len(table.seats)
     )

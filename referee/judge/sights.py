@@ -73,7 +73,8 @@ def _on_showing(judging: Judging, sight: Showing) -> None:
     top, pool = pile[-1], judging.game.own_piles and sight.pile == MIDDLE
     if sight.rank in (top.rank, *top.misread_as) or (taken_back and sight.rank is None):
         return
-    if top.rank is None:
+    # A name that is withdrawn was wrong from the start, so a press that is still to be judged gains too.
+    if top.rank is None or (sight.rank is None and not pool):
         table.rename_top(sight.pile, sight.rank)
         judging.game.follow_the_top_card(table, judging.rules)
         if not pool:

@@ -7,7 +7,7 @@ untried at a real table.
 import math
 from dataclasses import dataclass
 
-from referee.core.cards import SUITS, Kind, Rank
+from referee.core.cards import COUNT, SUITS, Kind, Rank
 from referee.core.units import FRAME_NS, ms
 from referee.vision.course import FLIGHT_PX, HALF_HELD, TURNED_BY_PX
 from referee.vision.framing import Floats, Image, as_floats
@@ -44,6 +44,8 @@ BY_A_PICTURES_FLIGHT = 4.5
 """The network is seldom sure enough of a picture for it to count as seen in the air."""
 BY_A_COPY = -1.0
 """The most that a suit can say against a new card, if the pack has twins."""
+_COUNTED_BY_PIPS = set(COUNT[3:10])
+"""Four to ten. Fingers on two of an eight's pips leave a six."""
 _IS_RED = as_floats([suit in "HD" for suit in SUITS])
 
 
@@ -75,7 +77,7 @@ class LyingCard:
     """The seat, if its arm was plainly the one."""
     sliding_until_ns: int = 0
     """A card is often read before it has quite stopped."""
-    suit_checked: bool = False
+    read_clear: bool = False
     """It has been read clear of fingers, or has had its one more try."""
 
     def _note_if_missing(self, now_ns: int, *, missing: bool) -> None:
@@ -117,18 +119,26 @@ class LyingCard:
             self.print = Print.at(scene, self.pose)
             scene.remember_card(self.pose.corners)
 
-    def needs_its_suit_checked(self, now_ns: int) -> bool:
-        """Only its suit will tell it from the next card of its rank, and it was read as it came."""
-        if self.suit_checked or self.suit_chances is None or self.rank is Rank.JOKER:
+    def needs_reading_again(self, now_ns: int) -> bool:
+        """It was named under fingers, which can hide pips or leave its suit in doubt, and they have gone."""
+        if self.read_clear or self.suit_chances is None or self.rank is Rank.JOKER:
             return False
-        lies_clear = self.in_view and not self.is_settling(now_ns)
-        lies_clear &= self.print.share_showing > 1 - CLEAR_VIEW
-        return lies_clear and bool(self.suit_chances.max() < SURE_OF_A_SUIT)
+        lies_clear = self.in_view and self.print.share_showing > 1 - CLEAR_VIEW
+        in_doubt = self.rank in _COUNTED_BY_PIPS or self.suit_chances.max() < SURE_OF_A_SUIT
+        return bool(lies_clear and in_doubt and not self.is_settling(now_ns))
 
-    def check_its_suit(self, reading: Reading) -> None:
-        self.suit_checked = True
-        if reading.rank is self.rank and reading.sure and reading.in_clear_view:
-            self.suit_chances = reading.suit_chances
+    def read_again(self, reading: Reading) -> None:
+        self.read_clear = True
+        if not (reading.sure and reading.in_clear_view):
+            return
+        its_suit = self.suit_chances is not None and self.suit_chances @ reading.suit_chances > 0.5
+        by_pips = {self.rank, reading.rank} <= _COUNTED_BY_PIPS
+        if reading.rank is self.rank or (its_suit and by_pips and reading.ends_agree):
+            self.rank, self.suit_chances, self.crop = (
+                reading.rank,
+                reading.suit_chances,
+                reading.crop,
+            )
 
     def may_turn_out_to_be(self, face: "LyingCard") -> bool:
         """For an unread card."""

@@ -70,12 +70,10 @@ class TableMemory:
         self.colours = np.zeros((rows, columns, 3), np.float32)
         self.bare_colours = self.colours.copy()
         """Of each cell when it last had no card on it. Black if it never has been seen so."""
+        self.seen_bare: Cells = np.zeros_like(self.known)
+        """Cells that have matched that colour since the camera last moved."""
         self._light_samples: Cells = np.zeros_like(self.known)
         self._light_samples[::3, ::3] = True
-
-    @property
-    def seen_bare(self) -> Cells:
-        return np.asarray(self.bare_colours.any(axis=-1))
 
     def light_in(self, glance: Image, hidden: Cells) -> float | None:
         """Most of the view is as it was, so the middling ratio is the light's."""
@@ -97,9 +95,11 @@ class TableMemory:
         box = Box(*(CELL_PX * edge for edge in (x, y, x + width, y + height)))
         part = box.part(CELL_PX)
         chosen = np.ascontiguousarray(cells[part])
+        bare = chosen & ~widened(faces)[part]
+        self.seen_bare[part] |= bare
         for kept, colours_kept, which in (
             (self._picture, self.colours, chosen),
-            (self._bare_picture, self.bare_colours, chosen & ~widened(faces)[part]),
+            (self._bare_picture, self.bare_colours, bare),
         ):
             kept.patch(box, which, picture, light)
             cv2.copyTo(colours[part], which.view(np.uint8), colours_kept[part])

@@ -165,6 +165,12 @@ class Pile:
         in_view_ns = max(shown_ns, report.at_ns, (self._blocked_ns or 0) + 1)
         return [Report(report, card.crop), *self._say_if_vouched(in_view_ns, vouched=True)]
 
+    def say_the_tops_new_name(self, now_ns: int) -> list[Report]:
+        """The old one is withdrawn first, or this could pass for the card beneath, after a take-back."""
+        top = self.cards[-1]
+        names = [Report(Showing(now_ns, self.name, rank), top.crop) for rank in (None, top.rank)]
+        return names + [Report(Blocked(now_ns, self.name))] * (self._blocked_ns is not None)
+
     def lose_sight(self, at_ns: int) -> list[Report]:
         """Anything could have happened."""
         self.may_lack_a_card, self._doubted_ns = True, at_ns - BLOCKED_AFTER_NS

@@ -34,6 +34,7 @@ from referee.vision.overhead import (
     share,
     widened,
     without_holes,
+    without_specks,
 )
 from referee.vision.pose import FLAT_AREA_PX, Pose
 from referee.vision.recogniser import Recogniser
@@ -116,12 +117,20 @@ class Scene:
         """With all that joins them and is neither card nor table.
 
         The network can lose a forearm of the table's colour, and specks of such skin pass for the table.
+        But a change of light or a bump joins any hand too, so what stays so for long is left out.
         """
-        if not np.count_nonzero(self.arms):
+        hands = without_specks(self.arms)
+        if not np.count_nonzero(hands):
             return self.arms
-        strange = self.arms | (self._unlike_memory & ~(self.faces | self.bare))
-        with_a_hand = Patches(strange).total(self.arms) > SMALLEST_HAND_CELLS / 2
-        return without_holes(self.arms | (strange & with_a_hand))
+        lately = self._changed_ns > self._changed_ns.max() - ARM_STILL_NS
+        strange = self.arms | (self._unlike_memory & lately & ~(self.faces | self.bare))
+        strange &= self._memory.seen_bare
+        with_a_hand = Patches(strange).total(hands) > SMALLEST_HAND_CELLS / 2
+        return self.arms | without_holes(strange & with_a_hand)
+
+    def doubt_the_bare_table(self) -> None:
+        """The camera has moved, and no new aim puts every line of the grain back in its own cell."""
+        self._memory.seen_bare[:] = False
 
     def look_at_everything_again(self) -> None:
         self._seen_colours[:] = 0
@@ -313,6 +322,7 @@ class Scene:
         unknown = ~memory.known[cells]
         unlike = differs(glance, memory.colours[cells], self._light, *UNLIKE)
         self.bare[cells] = ~differs(glance, memory.bare_colours[cells], self._light, *UNLIKE)
+        memory.seen_bare[cells] |= self.bare[cells] & ~memory.faces[cells]
         self._unlike_memory[cells] = unlike
         return unlike, unknown
 

@@ -257,7 +257,7 @@ class TableModel(KnownCards):
                 (each.rank for each in trail.sure_readings if each.ends_agree and not each.in_part),
                 trail.unproven_rank,
             ),
-            suit_checked=any(each.in_clear_view for each in trail.sure_readings),
+            read_clear=any(each.in_clear_view for each in trail.sure_readings),
             hints=() if reading else self._hints_in(trail),
             let_go_ns=reveal_ns if reading and reading.hidden < CLEAR_VIEW else None,
             sliding_until_ns=now_ns + SLIDES_ON_NS

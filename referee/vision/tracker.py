@@ -88,7 +88,7 @@ class Tracker:
         ):
             boxes = self._look(frame)
             self.worth_replaying = bool(boxes)
-            self._reader.read_one(frame)
+            reports += self._reader.read_one(frame)
             reports += model.explain(now_ns)
             reports += self._review(boxes, now_ns)
             reports += self._tops_if_wanted(now_ns)

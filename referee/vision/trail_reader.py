@@ -14,6 +14,7 @@ from referee.vision.known_cards import KnownCards
 from referee.vision.layout import Frame
 from referee.vision.pack_size import PackSize
 from referee.vision.packs import Lie, Pack
+from referee.vision.pile import Report
 from referee.vision.pose import Pose
 from referee.vision.ration import Ration
 from referee.vision.recogniser import CLEAR_VIEW, LEAST_CLEAN_CHANCE, Reading, Recogniser
@@ -127,23 +128,28 @@ class TrailReader:
             )
         return max(reversed(readings), key=lambda each: round(each.clean_chance, 1))
 
-    def _check_a_suit(self, frame: Frame) -> None:
-        doubtful = (top for top in self._model.tops() if top.needs_its_suit_checked(frame.at_ns))
-        if not self._pack.any_shape and (top := next(doubtful, None)):
-            self._ration.pay_for_a_reading()
-            corners = self._scene.overhead.in_frame(top.pose.corners)
-            top.check_its_suit(self._recogniser.read(frame.pixels, corners, tries=1))
+    def _read_a_top_again(self, frame: Frame) -> list[Report]:
+        for pile in () if self._pack.any_shape else self._model.piles.values():
+            if (top := pile.top) and top.needs_reading_again(frame.at_ns):
+                corners, rank = self._scene.overhead.in_frame(top.pose.corners), top.rank
+                lie = Lie(corners, True, 0, 0, outlined=False, stranger=False, hand=None)
+                top.read_again(self._best_of(1, frame, lie))
+                return [] if top.rank is rank else pile.say_the_tops_new_name(frame.at_ns)
+        return []
 
-    def read_one(self, frame: Frame) -> None:
+    def read_one(self, frame: Frame) -> list[Report]:
+        """The most pressing trail, or else a top card. Only the second can bring news at once."""
         readable = [
             trail
             for trail in self._model.trails
             if self.is_due(trail, frame.at_ns) and self._can_be_read(trail, frame)
         ]
         if not readable:
-            self._check_a_suit(frame)
-            return
-        trail = max(readable, key=self._urgency)
+            return self._read_a_top_again(frame)
+        self._read(max(readable, key=self._urgency), frame)
+        return []
+
+    def _read(self, trail: Trail, frame: Frame) -> None:
         corners, outline = self._framing_of(trail, frame), self._outline_of(trail)
         hand = self._scene.hand_by(trail.pose) if trail.any_shape else None
         lie = Lie(

@@ -47,6 +47,7 @@ class Watch:
 
     def relocate(self, layout: Layout) -> None:
         self.tracker.overhead.aim(layout)
+        self.tracker.scene.doubt_the_bare_table()
 
     def cut_footage(self, case_ns: int, from_ns: int, until_ns: int) -> None:
         """It is given once the camera has got that far."""

@@ -96,3 +96,12 @@ def test_a_card_that_only_the_count_says_was_missed_accuses_nobody():
     inputs = sorted([*a_round, *calls, reds_seen_late, blues], key=lambda each: each.at_ns)
     state, verdicts = judged(FOUR_SEATS, inputs)
     assert (verdicts, state.table.ledger.doubted) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("blur_ms", "gap", "rival"), [(300, False, 0), (66, False, 1), (300, True, 1)]
+)
+def test_a_card_that_turns_up_unseen_after_a_call_with_no_card_is_that_calls(blur_ms, gap, rival):
+    calls = Call(s(1.05), "ace"), Call(s(2.05), "two")
+    late = Flip(s(2.8), MIDDLE, Rank.NINE, blur_ns=ms(blur_ms), gap=gap)
+    assert judged(FOUR_SEATS, [*laid_by("red"), *calls, late])[0].table.count.rival == rival

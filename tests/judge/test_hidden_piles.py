@@ -106,3 +106,9 @@ def test_a_seat_that_seemed_to_miss_its_turn_may_show_a_match_until_it_plays_aga
 def test_a_seat_that_plays_late_after_a_card_out_of_turn_has_shown_its_top():
     cards = own(1, "red", Rank.NINE), own(2, "green", Rank.TWO), own(3, "blue", Rank.KING)
     assert "blue" not in judged(SNAP, cards)[0].table.loose_ends.unaccounted
+
+
+def test_a_press_on_a_card_that_is_then_named_again_is_judged_by_its_new_name():
+    cards = own(1, "red", Rank.EIGHT), own(2, "blue", Rank.SIX)
+    named_again = Showing(s(2.45), "blue", None), Showing(s(2.45), "blue", Rank.EIGHT)
+    assert outcomes(SNAP, *cards, Press(s(2.33), "red"), *named_again) == [("snap", "red")]

@@ -56,6 +56,7 @@ def test_a_card_that_a_hand_hid_until_after_the_next_is_not_taken_for_the_top(
     with monkeypatch.context() as unreadable:
         unreadable.setattr("referee.vision.recogniser.vote", lambda _: (0, 0.1))
         unreadable.setattr(Reading, "maybe_a_card", False)
+        unreadable.setattr("referee.vision.naming.LEAST_CLEAN_CHANCE", 2)
         assert watched.flip(KING, for_s=1.3, covered_until_ns=watched.now_ns + ms(2200)) == []
     assert watched.flip(RealCard(Rank.TWO, 2), seat="blue", for_s=2.5) == [("Flip", "2")]
     assert watched.last.gap

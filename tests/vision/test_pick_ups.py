@@ -147,3 +147,16 @@ def test_a_card_as_white_as_the_table_has_not_gone_while_its_ink_shows(watched):
     scene.bare[:] = True
     watch = PickUpWatch(MIDDLE, scene)
     assert not any(watch.has_gone(cards, scene.faces, seconds(at_s)) for at_s in (2, 3))
+
+
+@pytest.mark.parametrize(
+    ("since", "joined"), [("nothing", True), ("a bump", False), ("5 s", False)]
+)
+def test_a_changed_table_is_not_taken_for_part_of_the_hand_beside_it(watched, since, joined):
+    scene, beside = watched.eyes._watching.tracker.scene, np.s_[4:12, 12:30]
+    scene.arms[4:12, 4:12] = True
+    scene._unlike_memory[beside], scene.bare[beside] = True, False
+    scene._changed_ns[4:12, 4:12] = watched.now_ns + seconds(5 * (since == "5 s"))
+    if since == "a bump":
+        scene.doubt_the_bare_table()
+    assert scene.whole_arms()[beside].all() == joined

@@ -22,14 +22,14 @@ def test_a_suit_that_was_in_doubt_as_its_card_came_is_read_again_once_it_lies_cl
     watched = Watched(recogniser)
     watched.flip(SEVEN, for_s=0.45)
     top = watched.eyes._watching.tracker.model.piles[MIDDLE].top
-    top.suit_chances, top.suit_checked = chances(S=0.6, H=0.4), False
+    top.suit_chances, top.read_clear = chances(S=0.6, H=0.4), False
     watched.wait(1)
     assert top.suit_chances[SEVEN.suit] > 0.95
 
 
 def test_a_reading_of_another_rank_says_nothing_of_a_cards_suit():
     card = replace(NINE, suit_chances=chances(S=0.6, C=0.4))
-    card.check_its_suit(reading_of(Rank.TWO))
+    card.read_again(reading_of(Rank.TWO))
     assert card.suit_chances.tolist() == chances(S=0.6, C=0.4).tolist()
 
 
@@ -82,7 +82,7 @@ def test_one_more_reading_does_not_overrule_clear_ones_that_disagreed(
     face = replace(flight(80, 80), readings=[torn])
     seen_whole = replace(NO_PRINT, showing=~NO_PRINT.showing)
     card = replace(model._lay(face, torn, 0, face.last.at_ns), let_go_ns=1, print=seen_whole)
-    assert card.needs_its_suit_checked(face.last.at_ns) is read_again
+    assert card.needs_reading_again(face.last.at_ns) is read_again
 
 
 @pytest.mark.parametrize(("suit", "other_suit"), [("D", True), ("H", False)])
@@ -111,3 +111,14 @@ def test_a_face_on_an_own_pile_is_the_card_beneath_the_top_only_if_its_suit_fits
     beneath = replace(NINE, pose=face.pose, suit_chances=suits, in_view=False, let_go_ns=1)
     model.piles["red"].cards = [beneath, replace(beneath, rank=Rank.TWO, played_ns=1)]
     assert (model._known_as(face, Rank.NINE, face.last.at_ns) is None) is is_new
+
+
+@pytest.mark.parametrize(
+    ("named", "seen"), [(Rank.FIVE, [("Showing", None), ("Showing", "7")]), (Rank.JACK, [])]
+)
+def test_a_card_whose_pips_were_miscounted_under_fingers_is_named_again(recogniser, named, seen):
+    watched = Watched(recogniser)
+    watched.flip(SEVEN, for_s=0.45)
+    top = watched.eyes._watching.tracker.model.piles[MIDDLE].top
+    top.rank, top.read_clear = named, False
+    assert watched.wait(1) == seen
