@@ -106,6 +106,11 @@ class TableMemory:
         np.copyto(self.faces[part], faces[part], where=chosen)
         self.known[part] |= chosen
 
+    def relight_the_bare_table(self, colours: Floats, cells: Cells) -> None:
+        """The light has changed colour in these cells, and so it will have under the piles too."""
+        now, then = (colours_in(each, cells) + DARK_LEVEL for each in (colours, self.bare_colours))
+        self.bare_colours *= np.median(now / then, axis=0)
+
     def take_for_bare(self, cells: Cells) -> None:
         if np.count_nonzero(cells):
             self._bare_picture.take_from(self._picture, cells)

@@ -61,6 +61,8 @@ AN_ACES_INK_PX = 10
 CARD_CELLS = SMALLEST_HAND_CELLS = FLAT_AREA_PX / CELL_PX**2
 STIRRED = 0.3
 """A hand's shadow changes less of a pile."""
+RELIT = 0.2
+"""A share of the view. If so much has changed, and is no arm, it is the light and not the cards."""
 CROWD_CELLS = 500
 """An arm that reaches to a pile covers about 170."""
 TABLE_STILL_NS, FACE_STILL_NS, ARM_STILL_NS = ms(250), seconds(1.2), seconds(4)
@@ -160,6 +162,9 @@ class Scene:
         still = self._unlike_memory & (self._changed_ns < now_ns - TABLE_STILL_NS)
         if not still.any():
             return
+        relit = still & ~(self.arms | self.faces | self._memory.faces)
+        if share(relit, self.overhead.watched) > RELIT:
+            self._memory.relight_the_bare_table(self._seen_colours, relit)
         if now_ns >= self._arms_doubted_ns + DOUBTS_ARMS_EVERY_NS and (still & self.arms).any():
             self._arms_doubted_ns = now_ns
             self.arms &= ~(still & self._no_real_arms(now_ns))

@@ -160,3 +160,11 @@ def test_a_changed_table_is_not_taken_for_part_of_the_hand_beside_it(watched, si
     if since == "a bump":
         scene.doubt_the_bare_table()
     assert scene.whole_arms()[beside].all() == joined
+
+
+def test_the_table_under_a_pile_is_expected_in_the_lights_new_colour(watched):
+    scene = watched.eyes._watching.tracker.scene
+    before = scene._memory.bare_colours[22, 22].copy()
+    watched.light = lambda pixels: cv2.multiply(pixels, (0.7, 1, 1, 0))
+    watched.wait(1)
+    assert scene._memory.bare_colours[22, 22] / before == pytest.approx((0.7, 1, 1), abs=0.06)
