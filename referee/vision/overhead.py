@@ -5,6 +5,7 @@ so what is known of the cards still holds after the camera has been moved.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import cv2
@@ -117,6 +118,8 @@ class Overhead:
         self.places = {name: complex(*(centre - origin)) for name, centre in centres.items()}
         """Every place that is known, watched or not."""
         self._piles = piles
+        # The same few cards and trails are asked about several times in every frame.
+        self._nearest = lru_cache(maxsize=256)(self._find_the_nearest)
         self.aim(layout)
         cells = self._grid(CELL_PX) @ (1, 1j)
         away_px = np.array([abs(cells - self.places[pile]) for pile in piles])
@@ -181,7 +184,7 @@ class Overhead:
     def from_frame(self, corners: Corners) -> Corners:
         return transformed(corners, self.to_view)
 
-    def _nearest(self, point: complex) -> str:
+    def _find_the_nearest(self, point: complex) -> str:
         return min(self._piles, key=lambda pile: abs(self.places[pile] - point))
 
     def card_px_near(self, point: complex) -> float:
