@@ -20,7 +20,8 @@ def is_one_flight(earlier: Trail, trail: Trail) -> bool:
     """Whether this is where an earlier trail went, while hands hid it or it was being turned."""
     ranks = [each.sure_readings[0].rank for each in (earlier, trail) if each.sure_readings]
     if len(ranks) == 2:
-        return ranks[0] is ranks[1] and earlier.pose.distance_px(trail.pose) < CARD_PX
+        one_card = ranks[0] is ranks[1] and not earlier.is_surely_another_suit_than(trail)
+        return one_card and earlier.pose.distance_px(trail.pose) < CARD_PX
     if ranks == [earlier.likeliest_rank] and earlier.last.pose.is_near(trail.last.pose, 2):
         return True
     apart = earlier.last.pose.distance_px(trail.pose) > CARD_PX / 2

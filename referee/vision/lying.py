@@ -176,10 +176,11 @@ class LyingCard:
         return float(abs(_IS_RED @ (self.suit_chances - trail.suit_chances)))
 
     def is_surely_not(self, trail: Trail) -> bool:
-        """To be wrong takes a misread colour, or a misread suit and a card that was moved unseen."""
+        """With few pips a suit can be misread, so it must then be the other colour, or lie apart."""
         apart = self.pose.distance_px(trail.pose) > CARD_PX / 2
+        told_by_suit = apart or self.rank in _COUNTED_BY_PIPS
         other_colour = self._colour_gap_to(trail) > SURE_OF_A_SUIT
-        return other_colour or (apart and self.reads_as_another_suit(trail))
+        return other_colour or (told_by_suit and self.reads_as_another_suit(trail))
 
     def reads_as_another_suit(self, trail: Trail) -> bool:
         sure_odds = math.log(SURE_OF_A_SUIT / (1 - SURE_OF_A_SUIT))

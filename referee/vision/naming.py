@@ -102,6 +102,15 @@ class ReadFace:
             return False
         return float(self.suit_chances @ other.suit_chances) < A_LIKELY_SUIT
 
+    def is_surely_another_suit_than(self, other: "ReadFace") -> bool:
+        """Each has been named more than once, and never with the other's suit."""
+        mine, theirs = self.sure_readings, other.sure_readings
+        if self.any_shape or min(len(mine), len(theirs)) < 2:
+            return False
+        return all(
+            a.suit_chances @ b.suit_chances < A_LIKELY_SUIT / 4 for a in mine for b in theirs
+        )
+
     def never_seemed_like(self, named: "ReadFace") -> bool:
         """It has passed for one clean card more than once, and never with that one's rank or suit."""
         hints, sure = [each for each in self.readings if each.maybe_a_card], named.sure_readings

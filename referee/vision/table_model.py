@@ -152,6 +152,9 @@ class TableModel(KnownCards):
     def _is_settled_as(card: LyingCard, trail: Trail, pile: Pile | None) -> bool:
         """A face that may be a new card of the same rank must be at rest, and its suit well read."""
         sure = trail.sure_readings
+        in_the_clear = any(each.in_clear_view for each in sure)
+        if trail.flew and card.reads_as_another_suit(trail) and not in_the_clear:
+            return False
         # A half-covered card never reads well, and the next card must not inherit its trail.
         if (
             pile

@@ -9,7 +9,9 @@ from referee.core.cards import SUITS, Rank
 from referee.core.inputs import MIDDLE, Flip, Showing
 from referee.core.units import ms
 from referee.sim.motions import RealCard
+from referee.vision.flights import is_one_flight
 from referee.vision.prints import NO_PRINT
+from referee.vision.table_model import TableModel
 from tests.vision.faces import NINE, flight, picture_on, reading_of
 from tests.vision.test_tracker import SEVEN, Watched
 
@@ -44,13 +46,13 @@ def test_a_reading_of_another_rank_says_nothing_of_a_cards_suit():
         ([], 0, False),
     ],
 )
-def test_a_heart_in_their_place_is_none_of_its_rank_only_if_they_are_surely_black(
+def test_a_red_ace_in_their_place_is_none_of_the_others_only_if_they_are_surely_black(
     recogniser, lying, hidden, other_suit
 ):
     model = Watched(recogniser).eyes._watching.tracker.model
-    model.piles[MIDDLE].cards = [replace(NINE, suit_chances=each) for each in lying]
-    face = replace(flight(80, 80), readings=[reading_of(Rank.NINE, hidden)])
-    assert model.is_of_another_suit(face, Rank.NINE) is other_suit
+    model.piles[MIDDLE].cards = [replace(NINE, rank=Rank.ACE, suit_chances=each) for each in lying]
+    face = replace(flight(80, 80), readings=[reading_of(Rank.ACE, hidden)])
+    assert model.is_of_another_suit(face, Rank.ACE) is other_suit
 
 
 def test_a_flip_says_that_it_is_of_another_suit(recogniser):
@@ -85,10 +87,13 @@ def test_one_more_reading_does_not_overrule_clear_ones_that_disagreed(
     assert card.needs_reading_again(face.last.at_ns) is read_again
 
 
-@pytest.mark.parametrize(("suit", "other_suit"), [("D", True), ("H", False)])
-def test_a_heart_that_lies_apart_from_a_diamond_is_not_that_card(suit, other_suit):
-    card = replace(NINE, suit_chances=chances(**{suit: 1}))
-    assert card.is_surely_not(flight(110, 110)) is other_suit
+@pytest.mark.parametrize(
+    ("rank", "suit", "x_px", "other_suit"),
+    [(Rank.ACE, "D", 110, True), (Rank.ACE, "H", 110, False), (Rank.NINE, "D", 80, True)],
+)
+def test_a_heart_is_not_a_diamond_that_lies_apart_or_has_many_pips(rank, suit, x_px, other_suit):
+    card = replace(NINE, rank=rank, suit_chances=chances(**{suit: 1}))
+    assert card.is_surely_not(flight(x_px, x_px)) is other_suit
 
 
 @pytest.mark.parametrize(("suit", "report"), [("D", Flip), ("H", Showing)])
@@ -122,3 +127,18 @@ def test_a_card_whose_pips_were_miscounted_under_fingers_is_named_again(recognis
     top = watched.eyes._watching.tracker.model.piles[MIDDLE].top
     top.rank, top.read_clear = named, False
     assert watched.wait(1) == seen
+
+
+@pytest.mark.parametrize(("suit", "one_flight"), [("C", False), ("H", True)])
+def test_two_faces_of_one_rank_are_one_flight_only_if_their_suits_agree(suit, one_flight):
+    named = replace(reading_of(Rank.NINE), suit_chances=chances(**{suit: 1}))
+    earlier = replace(flight(60, 70), readings=[named] * 2)
+    later = replace(flight(75, 85), readings=[reading_of(Rank.NINE)] * 2)
+    assert is_one_flight(earlier, later) is one_flight
+
+
+@pytest.mark.parametrize(("suit", "settled"), [("D", False), ("H", True)])
+def test_a_faint_face_that_flew_in_as_another_suit_waits_for_its_fingers_to_go(suit, settled):
+    card = replace(NINE, suit_chances=chances(**{suit: 1}))
+    face = replace(flight(95, 85, 80, 80, new=0.19), readings=[reading_of(Rank.NINE, 0.25)] * 2)
+    assert TableModel._is_settled_as(card, face, None) is settled
