@@ -40,7 +40,7 @@ FAIR_TRIES = 4
 """Readings. One face is read in a frame, and at the start every pile may have several."""
 SLIDES_ON_NS, STOPPED_PX = ms(140), 1
 """How long a card may go on, if it was moving by more than the second in a frame when it was read."""
-TELLING_FLIGHT_PX = 0.3 * CARD_PX
+TELLING_FLIGHT_PX = 0.5 * CARD_PX
 """A shorter flight can point to a neighbour, so the arm must say more."""
 OWN_ARM, WHOLE_HAND = (10, 0.7), (20, 0.9)
 """A seat's cells over a flight's first frames, and its share of all. A hand gives about 35, and a scrap

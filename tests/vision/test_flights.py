@@ -259,3 +259,10 @@ def test_the_pieces_of_a_flight_are_joined_in_whatever_order_they_were_noted(rec
     model.trails = [piece(66, 55, 70), piece(0, 35, 50), landed]
     (report,) = model._arrive(landed, model.piles[MIDDLE], landed.readings[0], landed.last.at_ns)
     assert report.seen.at_ns < ms(5000)
+
+
+@pytest.mark.parametrize(("from_px", "arm"), [(64, None), (54, "green")])
+def test_a_short_flight_from_under_a_hovering_hand_names_no_seat(recogniser, from_px, arm):
+    model = Watched(recogniser, seats=("green", "yellow")).eyes._watching.tracker.model
+    face = replace(flight(from_px, 72, 80), holders=Counter(green=48, yellow=6))
+    assert model._laid_by(face) == arm
