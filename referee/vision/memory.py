@@ -95,7 +95,8 @@ class TableMemory:
         box = Box(*(CELL_PX * edge for edge in (x, y, x + width, y + height)))
         part = box.part(CELL_PX)
         chosen = np.ascontiguousarray(cells[part])
-        bare = chosen & ~widened(faces)[part]
+        # A cell beside a face may have its edge in it, which is still better than never being known.
+        bare = chosen & ~(faces | (widened(faces) & self.known))[part]
         self.seen_bare[part] |= bare
         for kept, colours_kept, which in (
             (self._picture, self.colours, chosen),

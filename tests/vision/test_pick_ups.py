@@ -168,3 +168,13 @@ def test_the_table_under_a_pile_is_expected_in_the_lights_new_colour(watched):
     watched.light = lambda pixels: cv2.multiply(pixels, (0.7, 1, 1, 0))
     watched.wait(1)
     assert scene._memory.bare_colours[22, 22] / before == pytest.approx((0.7, 1, 1), abs=0.06)
+
+
+def test_the_table_beside_a_stain_that_passes_for_a_face_is_known_bare_from_the_first_look():
+    memory, everywhere = TableMemory(4, 4), np.ones((4, 4), np.bool_)
+    picture, light = np.full((16, 16, 3), 150, np.uint8), np.ones((4, 4), np.float32)
+    stain = np.zeros_like(everywhere)
+    stain[1, 1] = True
+    for level in (150, 90):
+        memory.keep(everywhere, picture, np.full((4, 4, 3), level, np.float32), light, stain)
+    assert memory.bare_colours[1, :, 0].tolist() == [150, 0, 150, 90]
