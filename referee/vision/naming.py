@@ -103,9 +103,10 @@ class ReadFace:
         return float(self.suit_chances @ other.suit_chances) < A_LIKELY_SUIT
 
     def is_surely_another_suit_than(self, other: "ReadFace") -> bool:
-        """Each has been named more than once, and never with the other's suit."""
+        """Each has been named flawlessly or more than once, and never with the other's suit."""
         mine, theirs = self.sure_readings, other.sure_readings
-        if self.any_shape or min(len(mine), len(theirs)) < 2:
+        named = (len(each.sure_readings) > 1 or each.was_flawlessly_read for each in (self, other))
+        if self.any_shape or not all(named):
             return False
         return all(
             a.suit_chances @ b.suit_chances < A_LIKELY_SUIT / 4 for a in mine for b in theirs

@@ -77,6 +77,7 @@ def test_a_crowd_of_hands_on_a_first_card_that_went_unseen_is_asked_about(home, 
     monkeypatch.setattr("referee.vision.unread.HALF_HIDDEN", 0)
     monkeypatch.setattr("referee.vision.recogniser.vote", lambda _: (0, 0.1))
     monkeypatch.setattr(Reading, "maybe_a_card", False)
+    monkeypatch.setattr("referee.vision.naming.LEAST_CLEAN_CHANCE", 2)
     slap(table, lay(table, Rank.ACE, "purple") + ms(500), *SEATS[:3])
     table.wait(5)
     assert table.verdicts[-1].reason == "I may have missed a card: was that a snap?"
